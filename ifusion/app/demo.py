@@ -1,7 +1,7 @@
 """A short study on the bundled site. It keeps nothing, and never touches the person's own data."""
 
-import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
@@ -10,6 +10,7 @@ from ifusion.app.analysis import LiveAnalysis
 from ifusion.app.personal import Personal, Setup
 from ifusion.app.shell import Shell
 from ifusion.browser.options import BrowserOptions
+from ifusion.errors import IFusionError
 from ifusion.gaze.choice import CameraChoice
 from ifusion.screens.parts import MessageScreen
 from ifusion.store.folders import Folder
@@ -37,12 +38,11 @@ class Demo(QObject):
     ) -> None:
         super().__init__(shell)
         self._shell, self._leave = shell, leave
-        self._folder = Folder(data_dir.absolute(), data_dir.absolute() / "demo")
-        self._folder.lock().close()  # another demo may be running in it
-        shutil.rmtree(self._folder.path)  # a crash may have left the last one's data
+        store = Store.open(Folder.new_demo(data_dir))
+        store.folder.mark()
         options = BrowserOptions(SITE, lambda url: url.startswith(SITE), offers_private=False, texts=_TEXTS)
         setup = Setup(camera, options, is_demo=True, scripted=scripted)
-        self.personal = Personal(shell, Store.open(self._folder), setup, self._finish)
+        self.personal = Personal(shell, store, setup, self._finish)
         shell.closing.connect(self._erase)
 
     def introduce(self) -> None:
@@ -63,6 +63,7 @@ class Demo(QObject):
         if child := LiveAnalysis.of(self._shell, self.personal.store).stop():
             child.wait()
         self.personal.store.close()
-        shutil.rmtree(self._folder.path, ignore_errors=True)  # Windows may hold a file; the next demo removes it
+        with suppress(IFusionError):  # Windows may hold a file; the next start removes it
+            self.personal.store.folder.erase()
         self.personal.deleteLater()
         self.deleteLater()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from ifusion.app.application import application
 from ifusion.app.personal import Personal, Setup
@@ -16,11 +16,14 @@ from ifusion.errors import IFusionError
 from ifusion.gaze.choice import CameraChoice
 from ifusion.screens.parts import MessageScreen
 from ifusion.sessions.personal import unrated
-from ifusion.store.folders import Folder
+from ifusion.store.folders import Folder, finish_erasing
 from ifusion.store.store import Store
 
 if TYPE_CHECKING:
     from ifusion.screens.start import Choice
+    from ifusion.sessions.enrolments import StudyHere
+
+_AFTER_FIRST_PAGE_MS = 2000
 
 
 def given_camera(camera: str | None) -> CameraChoice | None:
@@ -32,6 +35,16 @@ def given_camera(camera: str | None) -> CameraChoice | None:
     source = parse_camera(camera)
     check_source(source)
     return CameraChoice(source)
+
+
+def tidy_up(data_dir: Path) -> None:
+    """The code for studies is loaded only where there are some."""
+    if (data_dir / "studies").is_dir():
+        from ifusion.sessions.tidying import tidy
+
+        tidy(data_dir)
+    else:
+        finish_erasing(data_dir)
 
 
 def show_home(shell: Shell, data_dir: Path, camera: str | None) -> None:
@@ -52,10 +65,19 @@ class Home(QObject):
         shell.closing.connect(self.personal.close_browser)
         shell.closed.connect(store.close)
         application().file_opened.connect(self._open_file)
+        self._is_tidy = False
+        QTimer.singleShot(_AFTER_FIRST_PAGE_MS, self, self._tidy)
+        shell.closed.connect(self._tidy)
+
+    def _tidy(self) -> None:
+        if not self._is_tidy:
+            self._is_tidy = True
+            tidy_up(self._data_dir)
 
     def show(self) -> None:
         from ifusion.screens.start import Choice, StartScreen
 
+        self._tidy()
         choices = [
             Choice(
                 "Browse",
@@ -76,6 +98,9 @@ class Home(QObject):
         self.personal.close_browser()
         take_part(self._shell, self._data_dir, study, self._camera, None, self.show)
 
+    def _reopen(self, study: "StudyHere") -> None:
+        self.take_part(study.path())
+
     def _open_file(self, file: str) -> None:
         from ifusion.screens.start import StartScreen
 
@@ -91,11 +116,17 @@ class Home(QObject):
             about = f"Pages from your last browsing that have no rating yet: {count}."
             found.append(Choice("Rate them", about, partial(self.personal.rate_sessions, sessions)))
         if (self._data_dir / "studies").is_dir():
-            from ifusion.sessions.enrolments import studies_here
+            from ifusion.screens.study.frame import show_folder
+            from ifusion.sessions.enrolments import stranded_results, studies_here
+            from ifusion.study.texts import StudyTexts
 
             found += [
-                Choice("Reopen" if study.finished else "Resume", study.title, partial(self.take_part, study.path))
+                Choice("Reopen" if study.finished else "Resume", study.title, partial(self._reopen, study))
                 for study in studies_here(self._data_dir)
+            ]
+            found += [
+                Choice(StudyTexts.show_file, StudyTexts.stranded, partial(show_folder, folder))
+                for folder in stranded_results(self._data_dir)
             ]
         return found
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from ifusion.screens.parts import Screen
+from ifusion.screens.stray_keys import HeldKeyGuard, TypingGuard
 
 _FRAME = QSize(8, 36)  # room for the system's title bar and borders
 
@@ -29,9 +30,16 @@ class Shell(QStackedWidget):
         self.setCurrentWidget(widget)
         self._retitle()
         (widget.first if isinstance(widget, Screen) else widget).setFocus()
+        if isinstance(widget, Screen):
+            HeldKeyGuard(widget.first)
         if passing is not None and passing is not widget:
             self.removeWidget(passing)
             passing.deleteLater()
+
+    def interrupt(self, notice: Screen) -> None:
+        """Show a notice that nobody asked for, perhaps in the middle of a word."""
+        self.present(notice)
+        TypingGuard(notice)
 
     def prepare_for_pages(self) -> None:
         """Call before `show`. Qt remakes a window when it first gets a widget that the graphics card draws."""

@@ -18,14 +18,16 @@ from ifusion.screens.camera_check import CameraCheckScreen
 from ifusion.screens.parts import MessageScreen, Screen
 from ifusion.screens.rating import RatingScreen
 from ifusion.screens.study.finish import FinishScreen
-from ifusion.screens.study.frame import StepScreen, add_withdrawal, reading_direction
+from ifusion.screens.study.frame import StepScreen, add_withdrawal, reading_direction, show_folder
 from ifusion.screens.study.joining import ConsentScreen, IdentityScreen, ReadyScreen, ReturningScreen
 from ifusion.screens.study.questionnaire import QuestionnaireScreen
 from ifusion.screens.study.review import ReviewScreen
 from ifusion.sessions.camera import parse_camera
-from ifusion.sessions.enrolments import Enrolment, Step, enrolments, find_enrolment
+from ifusion.sessions.enrolments import Enrolment, Step, enrolments, find_enrolment, stranded_results
 from ifusion.sessions.participation import Participation, checked_id
+from ifusion.sessions.tidying import tidy
 from ifusion.store.database import StorageError
+from ifusion.store.folders import RESULTS
 from ifusion.study.answers import AnswerError
 from ifusion.study.camera_texts import CameraTexts
 from ifusion.study.consent import contact_line
@@ -90,48 +92,51 @@ class StudyFlow(QObject):
         def slot(*arguments: Any) -> None:
             try:
                 action(*arguments)
-                self._show_step()
+                with self.participation.store.explained():
+                    self._show_step()
             except IFusionError as error:
                 self._show_problem(error)
 
         return slot
 
-    def _show_problem(self, error: IFusionError) -> None:
+    def _show_problem(self, error: IFusionError, *offers: tuple[str, Callable[[], object]]) -> None:
         texts = self._study.texts
         again = [(texts.try_again, self._carry_on)] if self._participation else []
         cause = texts.storage_problem if isinstance(error, StorageError) else ""
         text = "\n\n".join(filter(None, (cause, str(error), texts.problem_help, contact_line(self._study))))
-        self._shell.present(MessageScreen(texts.problem_title, text, *again, (texts.leave, self._leave)))
+        self._shell.interrupt(MessageScreen(texts.problem_title, text, *again, *offers, (texts.leave, self._leave)))
 
     def _carry_on(self) -> None:
         self._then(lambda: None)()
 
     def begin(self, participant: str | None) -> None:
+        tidy(self._data_dir)
         known = enrolments(self._data_dir, self._study.settings.id)
+        stranded = stranded_results(self._data_dir, self._study.settings.id)
         if participant is not None:
             own = [each for each in known if each.progress.belongs_to(participant)]
         else:
             own = known if len(known) == 1 and known[0].progress.own_computer else []
         if own:
-            self._then(self._resume)(own[0])
-        elif known and participant is None:
-            self._ask_who(known)
+            self._resume(own[0])
+        elif (known or stranded) and participant is None:
+            self._ask_who(known, stranded)
         else:
             self._ask_consent(participant)
 
-    def _ask_who(self, known: list[Enrolment]) -> None:
+    def _ask_who(self, known: list[Enrolment], stranded: list[Path]) -> None:
         def come_back(participant: str) -> None:
             if enrolment := find_enrolment(self._data_dir, self._study.settings.id, participant):
-                self._then(self._resume)(enrolment)
+                self._resume(enrolment)
             else:
                 screen.alert.say(self._study.texts.unknown_id)
 
         unnamed = [
-            (_local_time(each.progress.consent.given), partial(self._then(self._resume), each))
+            (_local_time(each.progress.consent.given), partial(self._resume, each))
             for each in known
             if each.progress.step is Step.IDENTITY
         ]
-        screen = ReturningScreen(self._study, unnamed)
+        screen = ReturningScreen(self._study, unnamed, stranded)
         screen.new.connect(lambda: self._ask_consent(None))
         screen.returned.connect(come_back)
         screen.left.connect(self._leave)
@@ -149,8 +154,15 @@ class StudyFlow(QObject):
         self._shell.present(screen)
 
     def _resume(self, enrolment: Enrolment) -> None:
-        self._participation = Participation.resume(enrolment.folder)
-        self._study = self._participation.study
+        try:
+            self._participation = Participation.resume(enrolment.folder, self._study)
+        except IFusionError as error:
+            results = enrolment.folder.path / RESULTS
+            offers = [(self._study.texts.show_file, partial(show_folder, results))] if results.is_dir() else []
+            self._show_problem(error, *offers)
+        else:
+            self._study = self._participation.study
+            self._carry_on()
 
     def _show_step(self) -> None:
         if self.participation.step is Step.CAMERA and self._no_camera:
@@ -239,7 +251,8 @@ class StudyFlow(QObject):
             self._then(end)()
             return
         # A pause between the page and the next screen, so that keys meant for the one do not answer the other.
-        self._shell.present(MessageScreen(word, "", (self._study.texts.go_on, self._carry_on)))
+        texts = self._study.texts
+        self._shell.interrupt(MessageScreen(word, texts.time_up_help, (texts.go_on, self._carry_on)))
         try:
             end()
         except IFusionError as error:
@@ -272,12 +285,11 @@ class StudyFlow(QObject):
         if not complete:
             text = study.texts.next_session.format(number=participation.number + 1)
             offers.append((text, self._then(participation.next_session)))
-        elif study.settings.show_preferences:
+        elif study.settings.show_preferences and participation.session:
             offers.append((study.texts.see_preferences, self._show_preferences))
         results = [(participation.results_file(each), each.receipt) for each in participation.sealed]
-        screen = FinishScreen(
-            study, results, study.protocol.closing(study, participation.sitting.state), complete, offers
-        )
+        closing = study.protocol.closing(study, state) if (state := participation.sitting.state) else ""
+        screen = FinishScreen(study, results, closing, complete, offers, participation.progress.keeps_only_results)
         screen.done.connect(self._leave)
         screen.erase.connect(self._confirm_erasure)
         return screen

@@ -19,7 +19,7 @@ def command(scripted: bool, out: Path | None, camera: str | None, data_dir: Path
         raise click.UsageError("--scripted and -o DIR go together.")
     from ifusion.app.application import run_window
     from ifusion.app.demo import Demo
-    from ifusion.app.home import given_camera
+    from ifusion.app.home import given_camera, tidy_up
     from ifusion.gaze.choice import CameraChoice
 
     choice = given_camera(camera)
@@ -29,4 +29,5 @@ def command(scripted: bool, out: Path | None, camera: str | None, data_dir: Path
         play_demo(out, choice or CameraChoice(None), lambda step: click.echo(step, err=True), software_rendering)
         click.echo(f"The data set, marked as scripted, and the screenshots are in {out}", err=True)
     else:
+        tidy_up(data_dir)
         run_window(lambda shell: Demo(shell, data_dir, choice, shell.close).introduce(), data_dir, software_rendering)

@@ -4,9 +4,11 @@ Every change is committed before its method returns, so that a crash at any step
 """
 
 import json
+import logging
 import re
 import time
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any
@@ -14,29 +16,30 @@ from typing import Any
 from ifusion.errors import IFusionError, InputError
 from ifusion.outputs import whole_folder
 from ifusion.sessions.enrolments import (
+    DAMAGE,
     PROGRESS,
-    RESULTS,
-    STUDY_COPY,
+    Enrolment,
     Progress,
     Sitting,
     Step,
-    erase_enrolment,
+    clear_browsing,
     find_enrolment,
     stored_progress,
 )
-from ifusion.sessions.forgetting import SomePages, forget
 from ifusion.sessions.gate import Gate
 from ifusion.sessions.journal import timestamp
 from ifusion.sessions.rating import RatingQueue, session_cards
 from ifusion.sessions.recorder import Recorder, software
+from ifusion.sessions.unticking import erase_unticked
 from ifusion.signals.recording import Session
-from ifusion.store.folders import Folder
+from ifusion.store.erasing import Eraser
+from ifusion.store.folders import STUDY_COPY, Folder
 from ifusion.store.store import Store
 from ifusion.study.answers import Entry, read_answers
-from ifusion.study.bundle import SUFFIX, Answer, Bundle, Consent, StudyInfo, write_bundle
+from ifusion.study.bundle import Answer, Bundle, Consent, StudyInfo, write_bundle
 from ifusion.study.consent import consent_form
 from ifusion.study.loading import load_study
-from ifusion.study.packing import copy_study, file_stem
+from ifusion.study.packing import copy_study
 from ifusion.study.schema import Question
 from ifusion.study.study import Study
 
@@ -100,32 +103,55 @@ class Participation:
                 made.identify(participant)
         except IFusionError:
             store.close()
-            erase_enrolment(store.folder)
+            store.folder.erase()
             raise
         return made
 
     @classmethod
-    def resume(cls, folder: Folder) -> "Participation":
-        """Carries on with the study as it was agreed to, whatever has become of its file since."""
+    def resume(cls, folder: Folder, opened: Study | None = None) -> "Participation":
+        """Carries on with the study as it was agreed to, whatever has become of its file since.
+
+        If the database is gone, that is from the last results file. If the enrolment's copy of the study is damaged,
+        `opened` still serves for the last screen.
+        """
         store = Store.open(folder)
         try:
-            progress = stored_progress(store)
-            assert progress is not None
-            made = cls(store, load_study(folder.path / STUDY_COPY), progress, SystemRandom())
-        except IFusionError:
+            with store.explained():
+                if (progress := stored_progress(store.sql, folder)) is None:
+                    raise IFusionError(f"{folder.path} holds no part in a study.")
+                try:
+                    study = load_study(folder.path / STUDY_COPY)
+                except InputError:
+                    if not (opened and progress.complete):
+                        raise
+                    study = opened
+                made = cls(store, study, progress, SystemRandom())
+                if made.step is Step.TASK and made.session and made.session.ended:
+                    made.finish_task()
+        except BaseException:
             store.close()
             raise
-        if made.step is Step.TASK and made.session and made.session.ended:
-            made.finish_task()
         return made
 
     def close(self) -> None:
-        self.store.close()
+        """After the last session on a shared computer, only the results stay. The browser's profile must be closed."""
+        try:
+            with self.store:
+                if not self.progress.keeps_only_results:
+                    return
+                self._keep_results()
+            clear_browsing(self.enrolment)
+        except DAMAGE as error:  # the next start tries again
+            logging.getLogger(__name__).warning("An enrolment cannot be cleared: %s", type(error).__name__)
 
     def erase(self) -> None:
         """Withdraw. The browser's profile must be closed."""
-        self.close()
-        erase_enrolment(self.store.folder)
+        self.store.close()
+        self.store.folder.erase()
+
+    @property
+    def enrolment(self) -> Enrolment:
+        return Enrolment(self.store.folder, self.progress)
 
     @property
     def step(self) -> Step:
@@ -147,8 +173,7 @@ class Participation:
 
     @property
     def sealed(self) -> list[Sitting]:
-        """The sessions that have a results file."""
-        return self.progress.sittings[: None if self.step is Step.FINISHED else -1]
+        return self.progress.sealed
 
     def _save(self) -> None:
         self.store.set_setting(PROGRESS, self.progress.model_dump(mode="json"))
@@ -257,8 +282,10 @@ class Participation:
     def whole_bundle(self, sitting: Sitting) -> Bundle:
         """All that could be sent, before anything is removed."""
         study, progress, release = self.study, self.progress, self.study.settings.release
-        session = self.store.sessions.get(sitting.session)
-        assert session is not None
+        # An enrolment of version 1 can lack a session of which every page was unticked.
+        session = self.store.sessions.get(sitting.session) or Session(
+            sitting.session, progress.participant, progress.consent.given, ended=True, scripted=progress.pilot
+        )
         return Bundle(
             StudyInfo(
                 study.settings.id,
@@ -292,24 +319,41 @@ class Participation:
     def seal(self) -> Path:
         """Write the session's results file. Removed pages leave this computer too, since it may be the lab's."""
         self._expect(Step.REVIEW)
-        bundle, removed = self.whole_bundle(self.sitting), set(self.sitting.removed)
-        if addresses := {page.url for page in bundle.recording.pages if page.id in removed}:
-            forget(self.store, SomePages(frozenset(addresses)))
-        write_bundle(bundle.without(removed), self.study.settings.public_key, self._path_of(self.sitting))
-        self._go_on_from(Step.REVIEW)
-        return self._path_of(self.sitting)
-
-    def _path_of(self, sitting: Sitting) -> Path:
-        number = self.progress.sittings.index(sitting) + 1
-        name = f"{file_stem(self.progress.title)}-{number}-{sitting.receipt}{SUFFIX}"
-        return self.store.folder.path / RESULTS / name
+        store, sitting, whole = self.store, self.sitting, self.whole_bundle(self.sitting)
+        sent = whole.without(set(sitting.removed))
+        self.enrolment.spare_path(sitting).unlink(missing_ok=True)  # of a try that a crash cut short
+        write_bundle(sent, self.study.settings.public_key, self.enrolment.results_path(sitting))
+        if unticked := sent.recording.pages != whole.recording.pages:
+            store.folder.remove_profile()  # Chromium cannot remove one page from its storage
+        try:
+            with store.transaction():
+                if unticked:
+                    erase_unticked(store, whole.recording, sent.recording)
+                self._go_on_from(Step.REVIEW)
+        except IFusionError:
+            self.progress.step = Step.REVIEW
+            raise
+        if unticked:
+            with store.explained():
+                Eraser(store.sql).rewrite()
+            store.scrub()
+        return self.results_file(sitting)
 
     def results_file(self, sitting: Sitting) -> Path:
-        """That of a sealed session. It is written again if it was moved away, as attaching it can do."""
-        path = self._path_of(sitting)
-        if not path.exists():
-            write_bundle(self.whole_bundle(sitting).without(set(sitting.removed)), self.study.settings.public_key, path)
-        return path
+        """That of a sealed session. It is put back if it was moved away, unless nothing is left to make it from."""
+        self._keep_results()
+        return self.enrolment.results_path(sitting)
+
+    def _keep_results(self) -> None:
+        for sitting in self.sealed:
+            if not self.enrolment.has_results(sitting) and (
+                sitting.removed or self.store.sessions.get(sitting.session)
+            ):
+                bundle = self.whole_bundle(sitting).without(set(sitting.removed))
+                # Dated back, so that the file as it was first made counts if the researcher gets both.
+                bundle = replace(bundle, made=bundle.recording.session.started)
+                write_bundle(bundle, self.study.settings.public_key, self.enrolment.results_path(sitting))
+        self.enrolment.keep_results()
 
     def next_session(self) -> None:
         self._expect(Step.FINISHED)

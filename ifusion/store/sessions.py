@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, fields
 from operator import attrgetter
 
@@ -120,6 +120,19 @@ class Sessions:
             (session,),
         )
         return [Page(*row) for row in rows]
+
+    def documents_of(self, session: str, pages: Collection[str]) -> list[tuple[int, int]]:
+        """This session's views of these pages, as the Eraser takes them."""
+        rows = self._sql.execute(f"SELECT session, document, page FROM documents WHERE session = {_NUMBER}", (session,))
+        return [(number, document) for number, document, page in rows if page in pages]
+
+    def replace_own_page(self, session: str, page: Page) -> None:
+        """Change the address and title of a page, unless another session has it too."""
+        self._sql.execute(
+            "UPDATE pages SET url = ?, title = ? WHERE id = ? "
+            f"AND NOT EXISTS (SELECT 1 FROM documents WHERE page = pages.id AND session != {_NUMBER})",
+            (page.url, page.title, page.id, session),
+        )
 
     def ratings(self, session: str) -> list[Rating]:
         rows = self._sql.execute(

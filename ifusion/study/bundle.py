@@ -24,6 +24,7 @@ from ifusion.signals.recording import EVENTS_VERSION, Page, Rating, Recording, S
 from ifusion.signals.tables import EXPERIMENT_TABLES, TABLES
 from ifusion.study.keys import recipient
 from ifusion.study.plausibility import check_recording, check_rows, check_time
+from ifusion.study.quotations import without_quotations
 
 BUNDLE_VERSION = 1
 SUFFIX = ".ifusion"
@@ -90,12 +91,14 @@ class Bundle:
     made: str = field(default_factory=_now)  # of two bundles of one session, the later counts
 
     def without(self, pages: Collection[str]) -> "Bundle":
-        """The same bundle with these pages gone from every table."""
+        """The same bundle with these pages gone from every table, and from other pages' addresses and titles."""
         tables = {}
         for name, rows in self.tables.items():
             columns = [column.name for column in TABLES[name].columns if column.holds_page]
             tables[name] = [row for row in rows if not any(row.get(column) in pages for column in columns)]
-        return replace(self, recording=self.recording.without(pages), tables=tables)
+        recording = self.recording.without(pages)
+        kept = without_quotations(recording.pages, [page for page in self.recording.pages if page.id in pages])
+        return replace(self, recording=replace(recording, pages=kept), tables=tables)
 
 
 class _Heading(BaseModel):

@@ -19,6 +19,7 @@ class StudyTexts(ConsentTexts):
     returning_help: str = "Type your participant ID to carry on where you stopped, or to see your results file again."
     unknown_id: str = "Nobody has taken part on this computer with that ID. If you have lost yours, ask the researcher."
     resume_unnamed: str = "I agreed on {time} and have no ID yet"
+    stranded: str = "A results file here has lost its participant ID. If it is yours and not sent yet, send it."
 
     task_heading: str = "What you will do"
     surfing_outline: str = (
@@ -53,7 +54,7 @@ class StudyTexts(ConsentTexts):
     id_typed: str = "Type the ID that the researcher gave you, not your name. You need it again if iFusion closes."
     id_invalid: str = "An ID has up to 40 letters, digits, dots, hyphens and underscores, and no spaces."
     id_taken: str = "That ID has already been used on this computer. Check it, or ask the researcher for another."
-    own_computer: str = "Nobody else will take part on this computer, so do not ask for my ID again."
+    own_computer: str = "This is my own computer: do not ask for my ID again, and keep what I browsed after the study."
 
     before_title: str = "Before you start"
     after_title: str = "A few last questions"
@@ -73,6 +74,7 @@ class StudyTexts(ConsentTexts):
     time_left: str = "{time} left"
     time_nearly_up: str = "One minute of browsing is left."
     time_up: str = "Browsing time is up"
+    time_up_help: str = "When you are ready, press Enter or click the button."
 
     review_title: str = "Review what you will send"
     review_help: str = "Untick any page that you would rather not share. It is then left out of everything you send."
@@ -113,6 +115,8 @@ class StudyTexts(ConsentTexts):
     next_session: str = "Start session {number}"
     see_preferences: str = "See what iFusion learned"
     done: str = "Done"
+    file_gone: str = "This file has been moved or deleted. Look for it by its name."
+    only_results_stay: str = "When you leave, your browsing is erased here. Your encrypted files and receipts stay."
     reopen_help: str = "To see this screen again, open the study again."
 
     withdraw: str = "Withdraw…"

@@ -2,19 +2,26 @@
 
 import sqlite3
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
+from ifusion.app.demo import Demo
+from ifusion.app.home import Home
 from ifusion.app.shell import Shell
 from ifusion.app.study import StudyFlow, take_part
+from ifusion.gaze.choice import CameraChoice
+from ifusion.screens.stray_keys import QUIET_SECONDS
 from ifusion.screens.study.finish import FinishScreen
 from ifusion.screens.study.joining import ConsentScreen, ReturningScreen
 from ifusion.sessions.enrolments import Step, enrolments
 from ifusion.study.bundle import read_bundle
 from ifusion.study.keys import read_key
+from tests.sessions.test_participation import enrol, go_to, stored_bytes
 from tests.studies import make_study
 
 PATIENCE = 60_000
@@ -206,6 +213,81 @@ def test_time_runs_out_by_itself(person, plain):
     person.wait_for("Browsing time is up")
     session = person.flow.participation.session
     assert session.ended and session.seconds >= 1.2
+
+
+def test_keys_typed_as_time_runs_out_answer_nothing(person, plain):
+    person.start(plain(surfing__minutes=0.05), "P1")
+    person.wait_for("Browsing time is up")
+    notice, window = person.screen, person.shell.windowHandle()
+
+    def type_then_pause(keys):
+        for key in keys:
+            person.qtbot.keyClick(window, {"\n": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab}.get(key, key))
+        typed = time.monotonic()
+        assert person.screen is notice
+        person.qtbot.waitUntil(lambda: time.monotonic() - typed > QUIET_SECONDS)
+
+    type_then_pause("\nflat 42\t 3\n15")
+    type_then_pause(" and 2 more\n4")
+    person.qtbot.keyClick(window, Qt.Key.Key_Return)
+    assert "Rate your pages" in person.shell.windowTitle() and not person.flow.participation.rating_queue().done
+
+
+def test_a_held_key_does_not_answer_the_next_screen(person, plain):
+    person.open(plain(), "P1")
+    person.agree()
+    held = QKeyEvent(QKeyEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, "\r", True)
+    QApplication.sendEvent(person.screen.first, held)
+    assert "Ready to begin" in person.sees()
+    person.qtbot.keyClick(person.screen.first, Qt.Key.Key_Return)
+    person.wait_for("Page /")
+
+
+def test_closing_the_last_screen_leaves_the_results_and_no_browsing(person, site, plain):
+    study = plain(completion_code="C0DE")
+    person.start(study, "P1")
+    for path in ("mortifying", f"share?url={site.url}mortifying"):
+        person.screen.go(site.url + path)
+        person.wait_for(f"Page /{path[:5]}")
+    person.finish_browsing()
+    pages = person.screen.pages
+    pages.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
+    assert pages.topLevelItem(2).text(1) == site.url + "share"
+    person.press("Make my results file")
+    assert "your browsing is erased" in person.sees() and b"/share" in stored_bytes(person.data)
+    person.shell.closing.emit()
+    assert b"/share" not in stored_bytes(person.data) and not list(person.data.rglob("profile"))
+    person.open(study, "p1")
+    assert [page.url for page in person.sent().recording.pages] == [site.url, site.url + "share"]
+    assert all(text in person.sees() for text in ("C0DE", person.sent().receipt, "Save a copy"))
+    assert "learned" not in person.sees()
+
+
+def test_the_start_screen_survives_damage_and_leads_to_results(person, plain):
+    study = plain(sessions=2)
+    sound, damaged, stranded = (go_to(enrol(study, person.data, name), Step.FINISHED) for name in "abc")
+    for each in (sound, damaged, stranded):
+        each.close()
+    damaged.store.folder.database.write_bytes(b"not a database" * 100)
+    (damaged.store.folder.path / "study" / "study.toml").write_text("[")
+    for name in ("ifusion.sqlite", "receipts.json"):
+        (stranded.store.folder.path / name).unlink()
+    Home(person.shell, person.data, "none").show()
+    assert "lost its participant ID" in person.sees()
+    person.press("Resume")
+    person.screen.returned.emit("a")
+    assert sound.sitting.receipt in person.sees()
+    person.open(study, "b")
+    assert "is damaged" in person.sees() and "Show in folder" in person.sees()
+
+
+def test_the_demo_erases_its_own_folder_and_no_other(person):
+    (person.data / "demo").mkdir(parents=True)
+    (person.data / "demo" / "talk.txt").write_text("mine")
+    Demo(person.shell, person.data, CameraChoice(None), lambda: None).personal.browse()
+    person.wait_for("Small Wonders")
+    person.shell.close()
+    assert [path.name for path in person.data.rglob("*")] == ["demo", "talk.txt"]
 
 
 def test_the_last_screen_says_what_to_do_and_offers_erasing(person, plain, monkeypatch, tmp_path):

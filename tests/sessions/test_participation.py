@@ -1,6 +1,4 @@
 import shutil
-import time
-from contextlib import closing
 
 import pytest
 
@@ -8,7 +6,6 @@ from ifusion.errors import IFusionError, InputError
 from ifusion.sessions.acting import Actor
 from ifusion.sessions.enrolments import Step, enrolments, erase_enrolment, find_enrolment, studies_here
 from ifusion.sessions.participation import Participation
-from ifusion.signals.recording import Page
 from ifusion.signals.urls import page_id
 from ifusion.study.bundle import bundle_contents, read_bundle
 from ifusion.study.consent import consent_form
@@ -198,23 +195,3 @@ def test_withdrawal_erases_everything_of_that_person_alone(study, data, step):
     enrol(study, data, "stays").close()
     go_to(enrol(study, data), step).erase()
     assert [each.progress.participant for each in enrolments(data)] == ["stays"]
-
-
-def test_an_interrupted_erasure_is_finished_and_damage_stops_nobody_else(study, data):
-    erased, damaged, sound = (go_to(enrol(study, data, name), Step.FINISHED) for name in ("a", "b", "c"))
-    for each in (erased, damaged, sound):
-        each.close()
-    erased.store.folder.database.unlink()
-    damaged.store.folder.database.write_bytes(b"not a database" * 100)
-    assert [each.progress.participant for each in enrolments(data)] == ["c"]
-    assert not erased.store.folder.path.exists() and damaged.store.folder.database.exists()
-
-
-def test_an_enrolment_that_is_never_opened_again_loses_its_old_thumbnails(study, data):
-    with closing(enrol(study, data)) as participation:
-        pages = participation.store.pages
-        pages.put(Page("old", "https://example.org/a"))
-        pages.put_thumbnail("old", b"picture", time.time() - 15 * 86400)
-        assert pages.thumbnail("old")
-        studies_here(data)
-        assert pages.thumbnail("old") is None

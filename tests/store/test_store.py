@@ -22,11 +22,12 @@ def test_a_second_writer_is_refused_while_a_reader_is_not(store):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
-def test_the_folder_is_for_its_owner_alone(tmp_path):
-    (tmp_path / "data").mkdir(0o755)
+def test_new_folders_are_for_their_owner_alone_and_the_users_own_stays_as_it_is(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data").chmod(0o755)
     with Store.open(Folder.enrolment(tmp_path / "data", "study", "person")) as store:
         paths = [store.folder.database, *(each for each in store.folder.database.parents if tmp_path in each.parents)]
-        assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o600, 0o700, 0o700, 0o700, 0o700]
+        assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o600, 0o700, 0o700, 0o700, 0o755]
 
 
 def test_a_newer_database_is_refused_and_left_alone(tmp_path):

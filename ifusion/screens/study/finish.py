@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QVBoxLayout
 from ifusion.errors import IFusionError
 from ifusion.outputs import whole_file
 from ifusion.screens.parts import Card, Screen, button, label, row
-from ifusion.screens.study.frame import field, selectable
+from ifusion.screens.study.frame import field, selectable, show_folder
 from ifusion.study.consent import contact_line
 from ifusion.study.study import Study
 
@@ -32,6 +32,7 @@ class FinishScreen(Screen):
         closing: str,
         complete: bool,
         offers: Sequence[tuple[str, Callable[[], object]]],
+        keeps_only_results: bool,
     ) -> None:
         """`results` has each session's file and receipt, in order. `offers` are further buttons."""
         self._texts = texts = study.texts
@@ -76,15 +77,20 @@ class FinishScreen(Screen):
         self.column.addLayout(
             row(button(texts.done, self.done.emit), *further, None, button(texts.erase, self.erase.emit))
         )
-        self.column.addWidget(label(texts.reopen_help, "quiet"))
+        self.column.addWidget(
+            label(f"{texts.only_results_stay * keeps_only_results} {texts.reopen_help}".strip(), "quiet")
+        )
         self.column.addStretch(1)
 
     def _add_file(self, card: Card, file: Path, latest: bool) -> None:
+        card.column.addWidget(selectable(file.name, "heading"))
+        if not file.exists():
+            card.column.addWidget(label(self._texts.file_gone))
+            return
         save = button(self._texts.save_copy, lambda: self._save_copy(file), primary=latest)
-        show = button(self._texts.show_file, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent)))
+        show = button(self._texts.show_file, lambda: show_folder(file.parent))
         place = field(file.name, str(file))
         place.setReadOnly(True)
-        card.column.addWidget(selectable(file.name, "heading"))
         card.column.addLayout(row(save, show, place))
         if latest:
             self.first = save

@@ -1,10 +1,11 @@
 """What the study's screens share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from ifusion.screens.parts import Button, Role, Screen, button, label, row
@@ -80,6 +81,10 @@ def text_box(name: str, text: str = "", read_only: bool = False) -> QPlainTextEd
     widget = QPlainTextEdit(text, readOnly=read_only, tabChangesFocus=True)
     widget.setAccessibleName(name)
     return widget
+
+
+def show_folder(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
 def reading_direction(texts: StudyTexts) -> Qt.LayoutDirection:

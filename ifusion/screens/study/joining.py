@@ -1,12 +1,14 @@
 """Coming to a study: new or returning, consent, the participant id, and the word before the task."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from ifusion.screens.parts import Card, Screen, button, label, row
-from ifusion.screens.study.frame import Alert, Option, StepScreen, field, selectable
+from ifusion.screens.study.frame import Alert, Option, StepScreen, field, selectable, show_folder
 from ifusion.study.consent import consent_form, contact_line
 from ifusion.study.study import Study
 from ifusion.study.texts import StudyTexts
@@ -19,7 +21,9 @@ class ReturningScreen(Screen):
     returned = Signal(str)
     left = Signal()
 
-    def __init__(self, study: Study, unnamed: Sequence[tuple[str, Callable[[], object]]]) -> None:
+    def __init__(
+        self, study: Study, unnamed: Sequence[tuple[str, Callable[[], object]]], stranded: Sequence[Path]
+    ) -> None:
         """`unnamed` has the time of consent, and the way back in, of each who stopped before getting an id."""
         super().__init__(study.settings.title)
         texts = study.texts
@@ -34,6 +38,10 @@ class ReturningScreen(Screen):
         returner.column.addWidget(self.alert)
         for time, resume in unnamed:
             returner.column.addLayout(row(button(texts.resume_unnamed.format(time=time), resume), None))
+        if stranded:
+            returner.column.addWidget(label(texts.stranded))
+        for folder in stranded:
+            returner.column.addLayout(row(button(texts.show_file, partial(show_folder, folder)), None))
         for widget in (label(texts.returning), newcomer, returner):
             self.column.addWidget(widget)
         self.column.addLayout(row(button(texts.leave, self.left.emit), None))

@@ -28,10 +28,14 @@ def _list(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> 
     for column in (0, 1):
         widget.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
     for cells in rows:
-        item = QTreeWidgetItem(widget, list(cells))
-        for column in (0, 1):
-            item.setToolTip(column, f"<p>{escape(cells[column])}</p>")
+        _set_texts(QTreeWidgetItem(widget, list(cells)), *cells[:2])
     return widget
+
+
+def _set_texts(item: QTreeWidgetItem, *texts: str) -> None:
+    for column, text in enumerate(texts):
+        item.setText(column, text)
+        item.setToolTip(column, f"<p>{escape(text)}</p>")
 
 
 class ReviewScreen(StepScreen):
@@ -43,12 +47,13 @@ class ReviewScreen(StepScreen):
         super().__init__(texts.review_title, 1100)
         self._bundle, self.removed = bundle, set(removed)
         pages = reviewed_pages(study, bundle)
-        mark = "\N{LEFT-TO-RIGHT MARK}" if texts.right_to_left else ""  # or an address's last slash comes first
+        # Without it, an address's last slash comes first.
+        self._mark = "\N{LEFT-TO-RIGHT MARK}" if texts.right_to_left else ""
         self.pages = _list(
             texts.review_pages,
             (texts.column_title, texts.column_address, texts.column_views, texts.column_time, texts.column_rating),
             (
-                (page.title, page.url + mark, str(page.views), clock_text(page.seconds), str(page.rating or ""))
+                (page.title, page.url, str(page.views), clock_text(page.seconds), str(page.rating or ""))
                 for page in pages
             ),
         )
@@ -59,6 +64,7 @@ class ReviewScreen(StepScreen):
             if item := self.pages.topLevelItem(index):
                 item.setCheckState(0, Qt.CheckState.Unchecked if page in removed else Qt.CheckState.Checked)
                 self._strike(item)
+        self._show_what_is_left()
         self.pages.setCurrentIndex(self.pages.model().index(0, 0))
         self.pages.itemChanged.connect(self._follow_tick)
         self.pages.currentItemChanged.connect(lambda item: self.pages.setCurrentItem(item, 0))  # so that Space ticks
@@ -90,8 +96,17 @@ class ReviewScreen(StepScreen):
         if (item.checkState(0) == Qt.CheckState.Unchecked) != (page in self.removed):
             self.removed ^= {page}
             self._strike(item)
+            self._show_what_is_left()
             self._count()
             self.removed_changed.emit()
+
+    def _show_what_is_left(self) -> None:
+        """A page that quotes an unticked one loses that part of its address or title."""
+        left = {page.id: page for page in self._bundle.without(self.removed).recording.pages}
+        for index, whole in enumerate(self._bundle.recording.pages):
+            if item := self.pages.topLevelItem(index):
+                page = left.get(whole.id, whole)
+                _set_texts(item, page.title or page.url, page.url + self._mark)
 
     def _count(self) -> None:
         kept = len(set(self._ids) - self.removed)
