@@ -279,6 +279,10 @@ def test_the_start_screen_survives_damage_and_leads_to_results(person, plain):
     assert sound.sitting.receipt in person.sees()
     person.open(study, "b")
     assert "is damaged" in person.sees() and "Show in folder" in person.sees()
+    damaged.store.folder.database.unlink()
+    (damaged.store.folder.path / "study" / "study.toml").write_bytes(study.path.read_bytes())
+    person.open(study, "b")
+    assert damaged.sitting.receipt in person.sees()
 
 
 def test_the_demo_erases_its_own_folder_and_no_other(person):
