@@ -1,67 +1,95 @@
 """Changes a study file's values and keeps its comments and layout."""
 
+import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT
 
 from ifusion.outputs import whole_file
 from ifusion.study.loading import parse_toml, read_source
 from ifusion.study.protocol import Key
+from ifusion.study.statements import keyed_statements
 
 
 def edit_study(path: Path, changes: Mapping[Key, Any]) -> None:
     """Set these keys, or remove those given None. A wrong value is written too: the check then names its line."""
     source = read_source(path)
     parse_toml(source, path)
-    document = tomlkit.parse(source)
-    for (*tables, name), value in changes.items():
-        table: Any = document
-        for each in tables:
-            if not isinstance(table.get(each), dict):
-                table[each] = tomlkit.table()
-            table = table[each]
-        if isinstance(table.get(name), AoT) and value:
-            _set_tables(table[name], value)
-        elif value is None or isinstance(table.get(name), AoT):
-            table.pop(name, None)
-        else:
-            _set(table, str(name), value)
-    source = tomlkit.dumps(document)
+    for key, value in changes.items():
+        is_array_of_tables = isinstance(value, list) and any(each == (*key, 0) for each, _ in keyed_statements(source))
+        source = _with_tables(source, key, value) if is_array_of_tables else _with_value(source, key, value)
     parse_toml(source, path)
     with whole_file(path) as scratch:
         scratch.write_text(source, "utf-8")
 
 
+def _with_value(source: str, key: Key, value: Any) -> str:
+    table: Any = (document := tomlkit.parse(source))
+    for name in key[:-1]:
+        if not isinstance(table.get(name), dict):
+            table[name] = {}
+        table = table[name]
+    _set(table, str(key[-1]), value)
+    return tomlkit.dumps(document)
+
+
 def _set(table: Any, name: str, value: Any) -> None:
-    if name in table and table[name] == value:
+    old = table.unwrap().get(name)
+    if repr(old) == repr(value):  # with ==, a mistaken 1 could not be mended to true
         return
-    several_lines = isinstance(value, str) and "\n" in value
-    table[name] = tomlkit.string(value, multiline=True) if several_lines else value
+    if value is None:
+        del table[name]
+    elif isinstance(value, dict) and isinstance(old, dict) and value:
+        for each in [*value, *(old.keys() - value.keys())]:
+            _set(table[name], each, value.get(each))
+    else:
+        if isinstance(old, dict):  # a [table] cannot be replaced where it stands
+            table.pop(name, None)
+        table[name] = _item(value)
 
 
-def _set_tables(tables: AoT, rows: list[Mapping[str, Any]]) -> None:
-    """A question keeps its comments wherever it moves."""
-    known = {table.get("id"): table for table in tables}
-    # Comments that follow the last table are parsed as part of it, but are about whatever comes next.
-    following = _trailing_comments(tables[-1])
-    while tables:
-        del tables[-1]
+def _item(value: Any) -> Any:
+    """Line breaks and tabs are written as they are, since their escapes would look like a Windows path's."""
+    if isinstance(value, list) and any(isinstance(each, dict) for each in value):
+        return [{name: _item(inner) for name, inner in each.items()} for each in value]
+    item: Any = tomlkit.item(value)
+    if isinstance(value, dict):
+        item = tomlkit.inline_table()
+        item.update(value)
+    elif isinstance(value, str) and "\n" in value:
+        item = tomlkit.string(value.lstrip("\n"), multiline=True)  # TOML drops a break after the opening quotes
+    return tomlkit.value(re.sub(r"\\.", lambda escape: "\t" if escape[0] == r"\t" else escape[0], item.as_string()))
+
+
+def _with_tables(source: str, key: Key, rows: list[Mapping[str, Any]]) -> str:
+    """A question keeps its comments wherever it moves. Those above the first are about them all, and stay."""
+    header = f"[[{'.'.join(map(str, key))}]]\n"
+    before, after = "", ""
+    blocks: dict[str | int, str] = {}
+    for inner, statement in keyed_statements(source.removesuffix("\n") + "\n"):
+        if inner[: len(key)] == key:
+            place = inner[len(key)]
+            before += "" if blocks else statement.above
+            blocks[place] = blocks.get(place, "") + (statement.above if blocks else "") + statement.text
+        elif blocks:
+            after += statement.above + statement.text
+        else:
+            before += statement.above + statement.text
+    known = {str(_only_table(tomllib.loads(block), key).get("id")): block for block in blocks.values()}
+    written = []
     for row in rows:
-        table = known.pop(row.get("id"), None) or tomlkit.table()
-        for name in [name for name in table if name not in row]:
-            del table[name]
-        for name, value in row.items():
-            _set(table, name, value)
-        tables.append(table)
-    tables[-1].value.body.extend(following)
+        document = tomlkit.parse(known.pop(str(row.get("id")), header).lstrip("\n"))
+        table = _only_table(document, key)
+        for name in dict.fromkeys([*table, *row]):
+            _set(table, name, row.get(name))
+        written.append(tomlkit.dumps(document))
+    return before + "\n".join(written) + after
 
 
-def _trailing_comments(table: Any) -> list[Any]:
-    body = table.value.body
-    trailing: list[Any] = []
-    while body and body[-1][0] is None:
-        trailing.insert(0, body.pop())
-    return trailing
+def _only_table(document: Any, key: Key) -> Any:
+    for name in key:
+        document = document[name]
+    return document[0]

@@ -15,32 +15,17 @@ from ifusion.errors import InputError
 from ifusion.study.keys import recipient
 from ifusion.study.mistakes import StudyError, did_you_mean, explained, keys_of
 from ifusion.study.packing import unpack
-from ifusion.study.protocol import Key, Mistake
+from ifusion.study.protocol import Mistake
 from ifusion.study.protocols import PROTOCOLS
 from ifusion.study.schema import STUDY_FORMAT, Settings
 from ifusion.study.study import MAX_FILES, MAX_TOTAL_BYTES, PACKED_SUFFIX, PRIVATE_KEY_MARK, STUDY_FILE, Study
+from ifusion.study.syntax import swallowed_backslashes, syntax_error
 from ifusion.study.translation import replaced_texts, text_mistakes
 
 MAX_SOURCE_BYTES = 512 * 2**10
 
 # Python's parser takes quadratic time over the parts of one dotted key.
 _LONG_KEY = re.compile(r"""(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.M)
-_TEXT_OPENING = re.compile(r'\s*[\w.]+\s*=\s*"""')
-_BACKSLASH = "a backslash in text must be doubled, as in S:\\\\results"
-_SYNTAX_CAUSES = {
-    "Cannot overwrite": "this is set twice",
-    "Cannot declare": "this is set twice",
-    "Invalid value": "this is not a value: text needs quotes, and true and false take small letters",
-    "Illegal character '\\n'": 'a closing quote is missing; text over several lines goes between """ and """',
-    "Expected newline": (
-        'something follows the value: a number is written as 2.5, with no unit, and a quote within text as \\"'
-    ),
-    "Expected '='": "a setting is written as name = value, with no space in the name",
-    "Invalid statement": "this line is not a setting; a comment begins with #",
-    "Unclosed array": "a list needs commas between its entries, and ] at its end",
-    "Invalid hex value": _BACKSLASH,
-    "Unescaped '\\'": _BACKSLASH,
-}
 
 
 def load_study(path: Path) -> Study:
@@ -96,44 +81,16 @@ def parse_toml(source: str, path: Path) -> dict[str, Any]:
     except RecursionError as error:
         raise InputError("is nested too deeply", path) from error
     except ValueError as error:
-        raise _syntax_error(str(error), source, path) from error
+        raise syntax_error(source, path) from error
 
 
-def _syntax_error(message: str, source: str, path: Path) -> InputError:
-    cause, _, place = message.partition(" (at ")
-    lines = source.rstrip("\n").split("\n")
-    found = re.match(r"line (\d+)", place)
-    number = min(int(found[1]), len(lines)) if found else len(lines)
-    if source.count('"""') % 2 and (opening := _unclosed_text(lines)):
-        cause, number = 'the text that begins here has no closing """', opening
-    elif "\xa0" in lines[number - 1].partition('"')[0]:
-        cause = "this line has a no-break space, as pasted text can; type an ordinary space in its place"
-    elif cause == "Invalid value" and re.search("[“”„‘’]", lines[number - 1]):
-        cause = 'text needs straight quotes ("), not curly ones'
-    else:
-        cause = next((plain for start, plain in _SYNTAX_CAUSES.items() if cause.startswith(start)), cause)
-    return InputError(f"not valid TOML: {cause[0].lower()}{cause[1:]}", path, number)
+def _escape_mistakes(source: str, content: dict[str, Any]) -> list[Mistake]:
+    """Only in what a person typed: in the copy that `pack` writes, each escape stands for a real line break or tab."""
+    if not (mistakes := list(swallowed_backslashes(source))):
+        return []
+    import tomlkit
 
-
-def _unclosed_text(lines: list[str]) -> int | None:
-    """The parser takes the next text's opening quotes for the closing ones, and complains far below the mistake."""
-    opening = None
-    for number, line in enumerate(lines, 1):
-        if line.count('"""') % 2:
-            begins = _TEXT_OPENING.match(line)
-            if begins and opening:
-                break
-            opening = number if begins else None
-    return opening
-
-
-def _swallowed_backslashes(value: object, key: Key = ()) -> Iterator[Mistake]:
-    """TOML reads the `\\r`, `\\b` or `\\f` of a Windows path as a control character."""
-    if isinstance(value, str) and re.search("[\b\f]|\r(?!\n)", value):
-        yield Mistake(key, _BACKSLASH)
-    elif isinstance(value, dict) and len(key) < 3:
-        for name, inner in value.items():
-            yield from _swallowed_backslashes(inner, (*key, name))
+    return [] if source == tomlkit.dumps(content) else mistakes
 
 
 def parse_study(source: str, path: Path, folder: Path) -> Study:
@@ -151,7 +108,7 @@ def parse_study(source: str, path: Path, folder: Path) -> Study:
         )
 
     known = [*keys_of(Settings), (kind.name,), *keys_of(kind, (kind.name,))]
-    mistakes = [*text_mistakes(content.get("texts")), *_swallowed_backslashes(content)]
+    mistakes = [*text_mistakes(content.get("texts")), *_escape_mistakes(source, content)]
     try:
         settings = Settings.model_validate({key: value for key, value in content.items() if key != kind.name})
     except ValidationError as error:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from ifusion.errors import InputError
 from ifusion.study.protocol import Key, Mistake
+from ifusion.study.statements import keyed_statements
 
 MOST_SHOWN = 20
 
@@ -37,7 +38,7 @@ class StudyError(InputError):
     """Every mistake found, one to a line of the message."""
 
     def __init__(self, file: Path, source: str, mistakes: Sequence[Mistake]) -> None:
-        lines = key_lines(source)
+        lines = _key_lines(source)
         placed = sorted(((_line_of(each.key, lines), each) for each in mistakes), key=lambda pair: pair[0] or 0)
         messages = [str(InputError(f"{key_name(m.key)}: {m.cause}", file, line)) for line, m in placed[:MOST_SHOWN]]
         if len(placed) > MOST_SHOWN:
@@ -101,37 +102,9 @@ def _line_of(key: Key, lines: dict[Key, int]) -> int | None:
     return next((lines[key[:length]] for length in range(len(key), 0, -1) if key[:length] in lines), None)
 
 
-def key_lines(source: str) -> dict[Key, int]:
-    """No TOML parser gives positions, so each item gets a mark as its indent, and the file is written out again."""
-    import tomlkit
-    from tomlkit import items
-    from tomlkit.exceptions import TOMLKitError
-
-    keys: list[Key] = []
-
-    def mark(key: Key, item: Any) -> None:
-        item.trivia.indent += f"\0{len(keys)}\0"
-        keys.append(key)
-        if isinstance(item, items.Table):
-            mark_all(key, item.value.body)
-
-    def mark_all(under: Key, body: Any) -> None:
-        for name, item in body:
-            if isinstance(item, items.AoT):
-                for index, table in enumerate(item.body):
-                    mark((*under, name.key, index), table)
-            elif name is not None:
-                mark((*under, name.key), item)
-
-    try:
-        document = tomlkit.parse(source)
-    except TOMLKitError:  # nested more deeply than it allows; the mistake is then given without its line
-        return {}
-    mark_all((), document.body)
+def _key_lines(source: str) -> dict[Key, int]:
     lines: dict[Key, int] = {}
-    for number, line in enumerate(document.as_string().split("\n"), 1):
-        for index in re.findall("\0(\\d+)\0", line):
-            key = keys[int(index)]
-            for length in range(1, len(key) + 1):
-                lines.setdefault(key[:length], number)
+    for key, statement in keyed_statements(source):
+        for length in range(1, len(key) + 1):
+            lines.setdefault(key[:length], statement.line)
     return lines

@@ -1,9 +1,10 @@
+import re
 import tomllib
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ifusion.errors import InputError
@@ -11,9 +12,11 @@ from ifusion.signals.rules import Rules
 from ifusion.study.consent import consent_form
 from ifusion.study.editing import edit_study
 from ifusion.study.loading import load_study, parse_study
+from ifusion.study.packing import pack
 from ifusion.study.protocols import PROTOCOLS
 from ifusion.study.rating_texts import RatingTexts
 from ifusion.study.reference import reference
+from ifusion.study.statements import statements
 from ifusion.study.templates import new_study
 from ifusion.study.translation import texts_as_toml
 from tests.studies import make_study
@@ -89,6 +92,21 @@ def test_a_new_study_overwrites_nothing(path):
         ('how_to_return = ""', r'how_to_return = "S:\Users"', "must be doubled"),
         ('how_to_return = ""', r'how_to_return = "S:\lab"', "must be doubled"),
         ('how_to_return = ""', r'how_to_return = "S:\results"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "S:\new"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "Copy it to d:\temp, please"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = """Use (S:\nback)"""', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "\\server\new"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "S:\\lab\notes"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "%USERPROFILE%\new"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "Documents\team"', "must be doubled"),
+        ('how_to_return = ""', r'how_to_return = "S:\"', "must be doubled"),
+        ('how_to_return = ""', 'how_to_return = """\nOne\nS:\\lab"""', "must be doubled"),
+        ("# [texts.rating]", '[[after]]\nid = "q"\ntext = "Is it in C:\\new?"', "after[2].text: a backslash"),
+        ("# [texts.rating]", "[privacy]", "set twice"),
+        ("# [texts.rating]", "[texts", "stands alone on its line"),
+        ("# [texts.rating]", "\xa0# A comment", "no-break space"),
+        ("domains = []", 'domains = [\n"a.org",\n"b.org" "c.org"]', "needs commas"),
+        ("domains = []", 'domains = ["a.org"', "] at its end"),
         ("domains = []", 'domains = ["a.org" "b.org"]', "needs commas"),
         ("minutes = 30", "minutes =\xa030", "no-break space"),
         ('contact = ""', 'contact = "me', "closing quote is missing"),
@@ -111,6 +129,42 @@ def test_a_mistake_is_named_with_its_line(path, old, new, cause):
     (message,) = complaint(path).split("\n")
     assert message.startswith(f"{path}, line {line}: ")
     assert cause in message
+
+
+@pytest.mark.parametrize(
+    "written",
+    [r"'S:\new\team'", r'"S:\\new\\team"', r'"Plan B:\nAsk us.\nor\n\twrite"', r'"Part A:\n1. Save\n2. Send"'],
+)
+def test_an_escape_that_is_meant_is_read(path, written):
+    rewrite(path, 'how_to_return = ""', f"how_to_return = {written}")
+    assert load_study(path).settings.how_to_return == tomllib.loads(f"text = {written}")["text"]
+
+
+def test_real_line_breaks_that_look_like_a_path_survive_packing(tmp_path):
+    text = "Drive S:\nnew folder S:\\results\nthen\ttell us"
+    study = make_study(tmp_path, how_to_return=text)
+    assert load_study(pack(study)).settings.how_to_return == text
+
+
+@pytest.mark.parametrize("name", [r"tables\new.csv", r"data\titles.csv"])
+def test_a_catalogs_windows_path_is_not_misread(tmp_path, name):
+    path = new_study(tmp_path, "basket")
+    line = rewrite(path, "generated-books.csv", name)
+    assert re.search(f"line {line}: basket.catalog: a backslash in text must be doubled", complaint(path))
+
+
+PIECES = ['"', "'", '"""', "'" * 3, "\\", "[", "]", "{", "}", "=", "#", ",", "\n", "\r", " ", "\xa0", "a", ".", "1"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.integers(0, 10_000), st.sampled_from(PIECES)), min_size=1, max_size=3))
+def test_any_slip_of_the_hand_is_accepted_or_explained(slips):
+    source = (ROOT / "data" / "templates" / "surfing" / "study.toml").read_text("utf-8")
+    for place, piece in slips:
+        source = source[: place % len(source)] + piece + source[place % len(source) :]
+    assert "".join(each.above + each.text for each in statements(source)) == source
+    with pytest.raises(InputError, match=r"study\.toml"):  # a template has no key yet
+        parse_study(source, Path("study.toml"), Path())
 
 
 def test_all_mistakes_are_named_at_once_in_order(path):
@@ -189,6 +243,36 @@ def test_editing_keeps_every_comment(path):
     assert (load_study(path).settings.before, load_study(path).texts.begin) == ([], "Begin")
     edit_study(path, {("before",): [{"id": "again", "text": "Again?"}]})
     assert load_study(path).settings.before[0].id == "again"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "[pairs]\nitems = 2\n# Next\n[[after]]\nid = 'a'",
+        "[pairs]\nlabels = { old = 'x', 'a.b' = 'y' }\nitems = 2\n",
+        "[pairs]\nlabels.old = 'x'\nitems = 2\nlabels.'a.b' = 'y'\n",
+        "[pairs]\nitems = 2\n[privacy]\n[pairs.labels]\nold = 'x'\n",
+        "pairs.items = 2\npairs.labels.old = 'x'\nafter = []\n[privacy]\n",
+        "pairs = { items = 2, labels = 'old = x' }\nafter = [{ id = 'a' }]\n",
+        "[[after]]\nid = 'b'\n[pairs]\nitems = 2\n[[after]]\nid = 'a'\n",
+    ],
+)
+@pytest.mark.parametrize("labels", [{"a.b": "z", "new": 'A "b"'}, {}])
+def test_an_edit_holds_however_the_file_is_laid_out(tmp_path, layout, labels):
+    (path := tmp_path / "study.toml").write_text(f"sessions = 1.0\n{layout}")
+    after = [{"id": "b", "text": "B\nb"}, {"id": "a", "options": ["x"]}]
+    changes = {("pairs", "labels"): labels, ("pairs", "pairs"): 3, ("after",): after, ("sessions",): 1, ("id",): "x"}
+    edit_study(path, changes)
+    content = tomllib.loads(path.read_text())
+    assert content["pairs"] == {"items": 2, "labels": labels, "pairs": 3}
+    assert (content["after"], repr(content["sessions"]), content["id"]) == (after, "1", "x")
+
+
+def test_a_question_takes_its_comments_along(tmp_path):
+    a, b = '[[after]]\nid = "a"  # of a\n', '# above b\n[[after]]\nid = "b"\n'
+    (path := tmp_path / "study.toml").write_text(f"# All\n{a}\n{b}\n# The end\n")
+    edit_study(path, {("after",): [{"id": "b"}, {"id": "a"}]})
+    assert path.read_text() == f"# All\n{b}\n{a}\n# The end\n"
 
 
 VALUES = st.sampled_from(["1", "-1", "1e400", "true", '""', '"x"', "[]", "[1]", "[[]]", "{}", "{a = 1}", "1979-05-27"])

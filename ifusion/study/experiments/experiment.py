@@ -6,16 +6,16 @@ The state is plain JSON and is never changed in place, so the caller can commit 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, PrivateAttr
 
 from ifusion.errors import InputError
 from ifusion.study.experiments.steps import Action, Step, page_at
 from ifusion.study.experiments.texts import ExperimentTexts
 from ifusion.study.protocol import Mistake, Protocol, State
 from ifusion.study.schema import FilledLine, Line
+from ifusion.study.syntax import BACKSLASH
 
 if TYPE_CHECKING:
     from ifusion.preferences.catalog import Columns
@@ -26,13 +26,17 @@ MAX_ITEMS = 20_000
 MAX_ID = 90  # two of them make the PageID of a pair
 _MOST_NAMED = 10
 
-_stocks: "WeakKeyDictionary[Study, Stock]" = WeakKeyDictionary()
+
+def _file_name(name: str) -> str:
+    if "\n" in name:  # as TOML reads "tables\new.csv"
+        raise ValueError(BACKSLASH)
+    return name
 
 
 class Experiment(Protocol):
     samples = ("catalog/generated-books.csv",)
 
-    catalog: FilledLine
+    catalog: Annotated[FilledLine, AfterValidator(_file_name)]
     """A table in the study's folder with a row per item. Its first column is the id."""
     items: int = Field(ge=2, le=500)
     """How many items are shown one to a page. Everyone gets the same ones."""
@@ -49,8 +53,11 @@ class Experiment(Protocol):
     notice: Line = ""
     """Shown at the top of every page."""
 
+    _stock: "Stock | None" = PrivateAttr(None)
+
     def stock(self, study: "Study") -> "Stock":
-        if study not in _stocks:
+        """The catalog as shown. It is read once, from the study that this experiment is part of."""
+        if self._stock is None:
             from ifusion.datasets.tables import read_table
             from ifusion.preferences.catalog import Columns, catalog_of, column_named
             from ifusion.study.experiments.stock import Stock
@@ -59,8 +66,8 @@ class Experiment(Protocol):
             catalog = catalog_of(table, self.columns() or Columns(ignore=list(table.cells.columns)))
             hidden = {column_named(catalog.table, name, "hiding") for name in self.hide}
             labels = {column_named(catalog.table, name, "a label"): label for name, label in self.labels.items()}
-            _stocks[study] = Stock(catalog, hidden, labels)
-        return _stocks[study]
+            self._stock = Stock(catalog, hidden, labels)
+        return self._stock
 
     def columns(self) -> "Columns | None":
         """How the catalog's attributes are read; None when they are only shown."""
