@@ -14,7 +14,7 @@ from ifusion.study.rating_texts import RatingTexts
 from ifusion.study.schema import MAX_TEXT
 from ifusion.study.texts import StudyTexts
 
-# Frozen dataclasses whose fields are texts or tuples of texts.
+# Frozen dataclasses whose fields are texts.
 TEXT_TABLES: dict[str, type] = {
     "study": StudyTexts,
     "camera": CameraTexts,
@@ -25,12 +25,7 @@ TEXT_TABLES: dict[str, type] = {
 
 
 def replaced_texts(tables: Mapping[str, Mapping[str, Any]]) -> dict[type, Any]:
-    return {
-        kind: kind(
-            **{key: tuple(text) if isinstance(text, list) else text for key, text in tables.get(name, {}).items()}
-        )
-        for name, kind in TEXT_TABLES.items()
-    }
+    return {kind: kind(**tables.get(name, {})) for name, kind in TEXT_TABLES.items()}
 
 
 def texts_as_toml(texts: Mapping[type, Any]) -> str:
@@ -58,11 +53,7 @@ def text_mistakes(tables: object) -> Iterator[Mistake]:
                     yield Mistake(("texts", name, key), cause)
 
 
-def _fault(text: object, default: Any) -> str | None:
-    if isinstance(default, tuple):
-        if not isinstance(text, list) or len(text) != len(default):
-            return f"must be a list of {len(default)} texts"
-        return next(filter(None, map(_fault, text, default)), None)
+def _fault(text: object, default: str) -> str | None:
     if not isinstance(text, str):
         return "must be text in quotes"
     if len(text) > MAX_TEXT:

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton
 
 from ifusion.app.desk import Desk, open_desk
@@ -46,6 +47,7 @@ def test_a_study_is_made_and_edited_with_forms(shell, qtbot, tmp_path, monkeypat
     screen.questions.add.click()
     screen.questions.area.widget().widgets["text",].setText("Where do you live?")
     press(screen.questions, "Up")
+    screen.texts.list.setCurrentItem(screen.texts.list.findItems("Continue", Qt.MatchFlag.MatchExactly)[0])
     screen.texts.replacement.setPlainText("Weiter")
     assert "Give participants" in work(qtbot, desk, "pack")
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ifusion.screens.desk.form import Choices, Form, Scrolling
+from ifusion.screens.desk.form import Choices, Form, Scrolling, text_in
 from ifusion.screens.parts import button, label, row
 from ifusion.screens.study.frame import field, text_box
 from ifusion.study.protocol import Key
@@ -159,7 +159,7 @@ class TextsPage(_ListPage):
         self.search = field("Find a text")
         self.search.setPlaceholderText("Find a text")
         self.search.textChanged.connect(self._filter)
-        self.list.addItems([_joined(text).replace("\n", " / ") for text in self._defaults.values()])
+        self.list.addItems([text.replace("\n", " / ") for text in self._defaults.values()])
         self._name, self._original = label(role="quiet"), label()
         self.replacement = text_box("Replacement")
         self.replacement.setPlaceholderText("Your wording or translation. Leave words in {braces} as they are.")
@@ -178,16 +178,11 @@ class TextsPage(_ListPage):
     def _show(self, index: int) -> None:
         key = self._keys[index]
         self._name.setText(".".join(key))
-        self._original.setText(_joined(self._defaults[key]))
+        self._original.setText(self._defaults[key])
         self.replacement.blockSignals(True)
-        self.replacement.setPlainText(_joined(self._given[key] or ""))
+        self.replacement.setPlainText(str(self._given[key] or ""))
         self.replacement.blockSignals(False)
 
     def _note(self) -> None:
-        key, text = self._keys[self.list.currentRow()], self.replacement.toPlainText().strip()
-        value = text.split("\n") if isinstance(self._defaults[key], tuple) else text
-        self.changes[key] = self._given[key] = value if text else None
-
-
-def _joined(text: object) -> str:
-    return "\n".join(map(str, text)) if isinstance(text, list | tuple) else str(text)
+        key, text = self._keys[self.list.currentRow()], text_in(self.replacement).strip("\n")
+        self.changes[key] = self._given[key] = text if text.strip() else None

@@ -1,6 +1,5 @@
 """A form made from a table of the study file's schema. It shows whatever the file holds, mistakes included."""
 
-import json
 import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping
@@ -49,18 +48,49 @@ class _Editor:
     hint: str = ""
 
 
+def text_in(box: QPlainTextEdit) -> str:
+    """`toPlainText` would turn no-break spaces into ordinary ones."""
+    return re.sub("[\u2028\u2029]", "\n", box.document().toRawText())
+
+
 def _typed(text: str) -> Any:
-    """What is no number or table stays text, for the check to name."""
+    """What is no TOML value stays text, for the check to name."""
     try:
         return tomllib.loads(f"value = {text}")["value"] if text.strip() else None
     except (ValueError, RecursionError):
         return text
 
 
+def _unquoted(text: str) -> str:
+    """Quotes are not needed, but someone who knows the file will type them. A backslash is a backslash."""
+    return found[1] if (found := re.fullmatch('"([^"]*)"', text.strip())) else text.strip()
+
+
+def _shown(value: object) -> str:
+    return "" if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
 def _lines(name: str, text: str) -> QPlainTextEdit:
     widget = text_box(name, text)
     widget.setFixedHeight(76)
     return widget
+
+
+def _entries(name: str, given: list[tuple[str, Any]], read: Callable[[str], Any], kind: type, hint: str) -> _Editor:
+    """`given` has each entry's line and value. A line that is left alone keeps its value, whatever that holds."""
+    shown = [(" ".join(line.splitlines()).strip(), entry) for line, entry in given]
+    known, box = dict(shown), _lines(name, "\n".join(line for line, _ in shown))
+
+    def value() -> Any:
+        lines = filter(None, map(str.strip, text_in(box).split("\n")))
+        return kind(known[line] if line in known else read(line) for line in lines)
+
+    return _Editor(box, box.textChanged, value, hint)
+
+
+def _pair(line: str, of_texts: bool) -> tuple[str, Any]:
+    key, _, value = line.partition(" = " if " = " in line else "=")
+    return _unquoted(key), _unquoted(value) if of_texts or not value else _typed(value)
 
 
 def _editor(name: str, info: FieldInfo, value: Any) -> _Editor:
@@ -76,23 +106,18 @@ def _editor(name: str, info: FieldInfo, value: Any) -> _Editor:
         tick.setChecked(value is True)
         return _Editor(Option(tick, name), tick.toggled, tick.isChecked)
     if kind is list:
-        lines = _lines(name, "\n".join(map(str, value)) if isinstance(value, list) else str(value))
-        return _Editor(
-            lines,
-            lines.textChanged,
-            lambda: [line.strip() for line in lines.toPlainText().split("\n") if line.strip()],
-            "One to a line.",
-        )
+        entries = value if isinstance(value, list) else [value]
+        return _entries(name, [(_shown(each), _shown(each)) for each in entries], str, list, "One to a line.")
     if kind is dict:
+        of_texts = get_args(get_args(annotation)[1])[:1] == (str,)
         pairs = value.items() if isinstance(value, dict) else ()
-        table = field(name, ", ".join(f"{json.dumps(key, ensure_ascii=False)} = {each}" for key, each in pairs))
-        return _Editor(
-            table, table.textChanged, lambda: _typed(f"{{{table.text()}}}"), 'As in: "name" = 2, "other" = 1'
-        )
+        given = [(f"{key} = {_shown(each)}", (key, each)) for key, each in pairs]
+        hint = f"One to a line, as in: price = {'Price in euros' if of_texts else 2}"
+        return _entries(name, given, lambda line: _pair(line, of_texts), dict, hint)
     if any(getattr(limit, "max_length", 0) == MAX_TEXT for limit in info.metadata):
         prose = _lines(name, str(value).strip())
-        return _Editor(prose, prose.textChanged, prose.toPlainText)
-    line = field(name, "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value))
+        return _Editor(prose, prose.textChanged, lambda: text_in(prose))
+    line = field(name, _shown(value))
     line.setCursorPosition(0)
     if {int, float} & {kind, *get_args(annotation)}:
         line.setFixedWidth(120)
