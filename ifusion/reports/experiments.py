@@ -12,6 +12,7 @@ from ifusion.outputs import whole_folder
 from ifusion.reports import experiment_charts as charts
 from ifusion.reports.page import Page, Section, Table, write_page
 from ifusion.reports.scripted import scripted_warnings
+from ifusion.study.answers import SEPARATOR, count_choices
 from ifusion.study.experiments import analysis
 from ifusion.study.experiments.analysis import Result
 from ifusion.study.experiments.data_set import ExperimentData, read_experiment
@@ -180,10 +181,11 @@ def _summary(answers: pd.Series) -> str:
     numbers = pd.to_numeric(answers, errors="coerce").astype(float)
     if numbers.notna().all():
         return f"mean {numbers.mean():.1f}, from {numbers.min():g} to {numbers.max():g}"
-    counts = answers.str.split(";").explode().value_counts().sort_index()
-    if len(counts) > 12 or counts.index.str.len().max() > 60:
+    counts = count_choices(answers)
+    if len(counts) > 12 or any(len(answer) > 60 for answer in counts):
         return "see answers.csv"
-    return "; ".join(f"{answer}: {count}" for answer, count in counts.items())
+    named = {f"“{answer}”" if SEPARATOR in answer else answer: count for answer, count in sorted(counts.items())}
+    return "; ".join(f"{answer}: {count}" for answer, count in named.items())
 
 
 def _aligned(column: pd.Series) -> pd.Series:

@@ -1,13 +1,15 @@
 """Reads what a participant entered in a questionnaire."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from ifusion.errors import IFusionError
 from ifusion.study.schema import Question
 from ifusion.study.texts import StudyTexts
 
 MAX_ANSWER = 5000
+SEPARATOR = ";"  # between the choices of a `several` question, whose options cannot hold it
 
 Entry = str | list[str]  # as typed or chosen; a scale's point is its number, as text
 Answer = str | int | float
@@ -40,7 +42,7 @@ def read_answers(questions: Sequence[Question], entries: Mapping[str, Entry], te
 
 def _read(question: Question, entry: Entry, texts: StudyTexts) -> Answer | None:
     if isinstance(entry, list):
-        return "; ".join(option for option in question.options if option in entry) or None
+        return f"{SEPARATOR} ".join(option for option in question.options if option in entry) or None
     if not (entry := entry.strip()):
         return None
     if question.type == "scale":
@@ -55,3 +57,18 @@ def _read(question: Question, entry: Entry, texts: StudyTexts) -> Answer | None:
     if question.maximum is not None and number > question.maximum:
         raise ValueError(texts.number_too_high.format(maximum=f"{question.maximum:.12g}"))
     return int(number) if number.is_integer() else number
+
+
+def count_choices(answers: Iterable[str]) -> Counter[str]:
+    """How often each option of one question was chosen.
+
+    A data set does not give the question's type, and "Yes; often" may be one option. So answers are split only when a
+    part shows itself to be an option, by standing alone or in another place. Otherwise they are counted whole.
+    """
+    whole = Counter(answer.strip() for answer in answers)
+    parts = {answer: [part.strip() for part in answer.split(SEPARATOR)] for answer in whole}
+    first = {each[0] for each in parts.values() if len(each) > 1}
+    later = {part for each in parts.values() for part in each[1:]}
+    if first.isdisjoint(later) and (first | later).isdisjoint(whole):
+        return whole
+    return Counter(part for answer in whole.elements() for part in parts[answer] if part)

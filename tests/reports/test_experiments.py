@@ -138,3 +138,17 @@ def test_the_basket_report_counts_choices_in_whole_numbers(basket, tmp_path_fact
 def test_a_column_of_the_participants_table_has_one_number_of_decimals(pairs, tmp_path_factory):
     write_report(pairs, out := tmp_path_factory.mktemp("report"))
     assert all(cell in (out / "report.html").read_text("utf-8") for cell in (">10.5<", ">4.0<", ">75<"))
+
+
+@pytest.mark.parametrize(
+    ("answers", "summary"),
+    [
+        (["Fiction; Poetry", "Poetry", "Fiction"], "Fiction: 2; Poetry: 2"),
+        (["Art; Fiction", "Fiction;Poetry"], "Art: 1; Fiction: 2; Poetry: 1"),
+        (["Yes; often", "Yes; rarely", "No", "Yes; often"], "No: 1; “Yes; often”: 2; “Yes; rarely”: 1"),
+    ],
+)
+def test_choices_are_counted_by_option(pairs, tmp_path_factory, answers, summary):
+    write(pairs, "answers", "UserId,Question,Answer", zip(CHOICES, ["reads"] * 4, answers, strict=False))
+    write_report(pairs, out := tmp_path_factory.mktemp("report") / "out")
+    assert f">{summary}<" in (out / "report.html").read_text("utf-8")
