@@ -1,5 +1,6 @@
 """A Bayesian network on pomegranate: naive Bayes, plus a learned tree of links between the indicators."""
 
+import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from itertools import combinations
@@ -21,11 +22,19 @@ def is_installed() -> bool:
     return find_spec("pomegranate") is not None
 
 
+def how_to_install(python: str = "python") -> str:
+    """Names pomegranate itself: iFusion is on no package index, so its own name there could be anyone's."""
+    if getattr(sys, "frozen", False):
+        return "The app cannot add it. Install iFusion from its source, with pomegranate, as docs/install.md describes."
+    program = f'"{python}"' if " " in python else python
+    return f'Install it where iFusion is installed: {program} -m pip install "pomegranate>=1.1"'
+
+
 def _require_pomegranate() -> None:
     if not is_installed():
         raise IFusionError(
             "The bayes-net model needs pomegranate, which is not installed because it brings PyTorch (over 1 GB). "
-            'Install it with: pip install "ifusion[pomegranate]"'
+            + how_to_install(sys.executable)
         )
 
 

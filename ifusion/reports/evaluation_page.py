@@ -116,9 +116,7 @@ def _models(analysis: Analysis) -> Section:
             f'none of those, so "{WITHOUT_PAGES}" is the figure to expect there.'
         )
     if bayes_net.BayesNet.name not in analysis.signals and not bayes_net.is_installed():
-        parts.append(
-            'bayes-net was left out, because pomegranate is not installed: pip install "ifusion[pomegranate]".'
-        )
+        parts.append(f"bayes-net was left out, because pomegranate is not installed. {bayes_net.how_to_install()}")
     return Section("Models", parts)
 
 

@@ -21,5 +21,5 @@ def test_the_agreement_with_pomegranate_and_the_contract_of_bayes_net():
 
 def test_without_pomegranate_bayes_net_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pomegranate", None)
-    with pytest.raises(IFusionError, match=r'pip install "ifusion\[pomegranate\]"'):
+    with pytest.raises(IFusionError, match=re.escape(sys.executable) + '"? -m pip install "pomegranate'):
         ifusion.train(simulated_views(), "bayes-net")
