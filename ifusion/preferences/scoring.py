@@ -5,7 +5,6 @@ Ratings that the model asked for, and corrections, are about its hardest pages. 
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ifusion.fusion.api import predict
 from ifusion.preferences.shapes import FEWEST_TO_SCORE, Score
@@ -35,10 +34,12 @@ def score_of(held: pd.DataFrame, prompt: str) -> Score:
     own = held[held["Prompt"] == prompt]
     if len(own) < FEWEST_TO_SCORE:
         return Score(ratings=len(own), model=None, constant=None, verdict="too few")
+    from scipy import stats  # slow to import, and a new person's summary does without it
+
     # The constant has the benefit of hindsight, and none is nearer than the median. So beating it means something.
     model, constant = (own["PR"] - own["ER"]).abs(), (own["ER"].median() - own["ER"]).abs()
     lead = constant - model
-    clear = abs(lead.mean()) > stdtrit(len(own) - 1, 0.975) * lead.std() / np.sqrt(len(own))
+    clear = stats.ttest_1samp(lead, 0).pvalue < 0.05 if lead.nunique() > 1 else lead.any()
     return Score(
         ratings=len(own),
         model=round(float(model.mean()), 3),

@@ -1,15 +1,16 @@
 """The three tests that the experiments' analyses use, each with an effect size and 95% intervals."""
 
+import warnings
 from dataclasses import dataclass
 from math import nan
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 LEVEL = 0.95
-_TAIL = (1 + LEVEL) / 2
-_NORMAL = float(stats.norm.ppf(_TAIL))
+_NORMAL = float(stats.norm.ppf((1 + LEVEL) / 2))
 _NOISE = 1e-12
 
 
@@ -41,10 +42,10 @@ def _known(values: ArrayLike) -> NDArray[np.float64]:
     return numbers[~np.isnan(numbers)]
 
 
-def _t_test(n: int, null: float, estimate: float, error: float, df: float, d: float, d_error: float) -> Finding:
-    t, reach, d_reach = (estimate - null) / error, float(stats.t.ppf(_TAIL, df)) * error, _NORMAL * d_error
-    p = float(2 * stats.t.sf(abs(t), df))
-    return Finding(n, null, estimate, estimate - reach, estimate + reach, t, df, p, "d", d, d - d_reach, d + d_reach)
+def _finding(n: int, null: float, estimate: float, test: Any, d: float, d_error: float) -> Finding:
+    """`test` is the result of one of SciPy's t-tests."""
+    low, high, t, df, p = map(float, (*test.confidence_interval(LEVEL), test.statistic, test.df, test.pvalue))
+    return Finding(n, null, estimate, low, high, t, df, p, "d", d, d - _NORMAL * d_error, d + _NORMAL * d_error)
 
 
 def mean_test(values: ArrayLike, null: float = 0.0) -> Finding:
@@ -55,7 +56,7 @@ def mean_test(values: ArrayLike, null: float = 0.0) -> Finding:
     if n < 2 or (deviation := float(known.std(ddof=1))) < _NOISE:
         return Finding(n, null, mean)
     d = (mean - null) / deviation
-    return _t_test(n, null, mean, deviation / n**0.5, n - 1, d, (1 / n + d**2 / (2 * n)) ** 0.5)
+    return _finding(n, null, mean, stats.ttest_1samp(known, null), d, (1 / n + d**2 / (2 * n)) ** 0.5)
 
 
 def groups_test(first: ArrayLike, second: ArrayLike) -> Finding:
@@ -66,11 +67,11 @@ def groups_test(first: ArrayLike, second: ArrayLike) -> Finding:
     if min(len(a), len(b)) < 2 or max(a.std(), b.std()) < _NOISE:
         return Finding(n, 0.0, difference)
     sizes, variances = np.array([len(a), len(b)]), np.array([a.var(ddof=1), b.var(ddof=1)])
-    squared_errors = variances / sizes
-    df = float(squared_errors.sum() ** 2 / (squared_errors**2 / (sizes - 1)).sum())
     d = difference / float((sizes - 1) @ variances / (n - 2)) ** 0.5
     d_error = float((1 / sizes).sum() + d**2 / (2 * n)) ** 0.5
-    return _t_test(n, 0.0, difference, float(squared_errors.sum()) ** 0.5, df, d, d_error)
+    # SciPy warns of lost precision where all of one group are alike.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return _finding(n, 0.0, difference, stats.ttest_ind(a, b, equal_var=False), d, d_error)
 
 
 def correlation_test(first: ArrayLike, second: ArrayLike) -> Finding:
