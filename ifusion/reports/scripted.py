@@ -1,8 +1,16 @@
 """The warning that every report carries when a script, not a person, made its data."""
 
+import json
 from pathlib import Path
 
 from ifusion.datasets.tables import read_table
+
+
+def _is_marked(package: Path) -> bool:
+    try:
+        return json.loads(package.read_bytes())["ifusion"]["scripted"] is True
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):  # none, or another program's
+        return False
 
 
 def scripted_warnings(source: Path | None) -> list[str]:
@@ -11,8 +19,7 @@ def scripted_warnings(source: Path | None) -> list[str]:
         return []
     file = (source if source.is_dir() else source.parent) / "sessions.csv"
     if not file.is_file():  # a public release, which says so only in its description
-        package = file.with_name("datapackage.json")
-        is_marked = package.is_file() and b"SCRIPTED DATA" in package.read_bytes()
+        is_marked = _is_marked(file.with_name("datapackage.json"))
         return ["Scripted data: what a script played says nothing about people."] if is_marked else []
     sessions = read_table(file, expected=["UserId", "SessionId", "Scripted"]).cells
     scripted = (

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pandas as pd
@@ -5,6 +6,7 @@ import pytest
 
 import ifusion
 from ifusion.errors import InputError
+from ifusion.reports.scripted import scripted_warnings
 from tests.fusion.simulated import simulated_views
 
 VIEWS = simulated_views(users=4, each=40)
@@ -72,3 +74,10 @@ def test_many_indicators_do_not_crowd_the_figures(tmp_path):
     )
     assert lines.count(" alone<") == 6 and all(f">{name} alone<" in lines for name in ("RT", "SC", "PS", "CD"))
     assert "Clicks" in boxes and "Finds" not in boxes and "so not drawn: Finds." in report(tmp_path)
+
+
+@pytest.mark.parametrize("scripted", [True, False])
+def test_a_release_is_scripted_by_its_flag_and_not_its_words(tmp_path, scripted):
+    package = {"title": "" if scripted else "SCRIPTED DATA or not?", "ifusion": {"scripted": scripted}}
+    (tmp_path / "datapackage.json").write_text(json.dumps(package))
+    assert bool(scripted_warnings(tmp_path)) == scripted
