@@ -10,7 +10,6 @@ import pandas as pd
 
 from ifusion.preferences.shapes import Suggestion
 from ifusion.preferences.terms import Terms, by_term
-from ifusion.preferences.vocabulary import keys_in
 from ifusion.signals.urls import host_of, site_of, within
 
 MOST_LINKS = 12
@@ -46,7 +45,7 @@ class Taste:
 
     def of_text(self, text: str) -> tuple[float, list[str]]:
         """The text's score, and the liked terms in it."""
-        keys = {self.terms.keys[key] for key in keys_in(text) if key in self.terms.keys}
+        keys = set(self.terms.keys_in(text))
         best = sorted(keys, key=lambda key: (-abs(self.leanings[key]), key))[:3]
         liked = [self.terms.spellings[key] for key in best if self.leanings[key] > 0.04]
         liked = [term for term in liked if not any(term != other and term.lower() in other.lower() for other in liked)]

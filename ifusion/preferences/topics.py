@@ -1,8 +1,6 @@
 """Topics: groups of pages that share a prominent term, found in order of how much the person likes them."""
 
-from dataclasses import dataclass
-from itertools import takewhile
-from operator import eq
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -38,7 +36,8 @@ def find_topics(terms: Terms, weights: "pd.Series[float]") -> list[Topic]:
     held = about.sign()
     by_page = terms.prominence.tocsr()
     free = np.ones(len(weight))
-    topics: list[Topic] = []
+    stems = list(terms.keys)
+    topics: dict[int, Topic] = {}  # by the key of the name
     while len(topics) < MOST_TOPICS and about.nnz:
         scores = strength(by_term(about, weight * free), by_term(about, free)) * (by_term(held, free) >= fewest)
         seed = int(scores.argmax())
@@ -47,55 +46,34 @@ def find_topics(terms: Terms, weights: "pd.Series[float]") -> list[Topic]:
         rows = about.indices[about.indptr[seed] : about.indptr[seed + 1]].astype(np.intp)
         rows = rows[free[rows] > 0]
         free[rows] = 0
-        name, related = _named(terms, seed, by_page[rows].T @ weight[rows])
-        _add(topics, Topic(name, related, terms.pages[rows]))
-    return topics
+        key, *related = _naming_keys(stems, seed, by_page[rows].T @ weight[rows])
+        name, pages = terms.spellings[key], terms.pages[rows]
+        if key in topics:
+            topics[key] = replace(topics[key], pages=topics[key].pages.append(pages))
+        else:
+            name = name[0].upper() + name[1:] if name.islower() else name
+            topics[key] = Topic(name, [terms.spellings[each] for each in related], pages)
+    return list(topics.values())
 
 
-def _add(topics: list[Topic], new: Topic) -> None:
-    """Another form of an earlier topic's name joins that topic."""
-    for index, topic in enumerate(topics):
-        if _same_word(topic.name.lower(), new.name.lower()):
-            topics[index] = Topic(topic.name, topic.related, topic.pages.append(new.pages))
-            return
-    topics.append(new)
-
-
-def _named(terms: Terms, seed: int, presence: Floats) -> tuple[str, list[str]]:
-    """A word gives way to a phrase that it mostly stands in: "Arctic tern", not "tern"."""
+def _naming_keys(stems: list[str], seed: int, presence: Floats) -> list[int]:
+    """The name, then related terms. A word gives way to a phrase that it mostly stands in, as tern to Arctic tern."""
     order: Rows = np.argsort(-presence, kind="stable")[:40]
-    strongest = [(terms.spellings[key], presence[key]) for key in order if presence[key] > 0]
-    name = terms.spellings[seed]
-    for spelling, value in strongest:
-        if value >= 0.6 * presence[seed] and len(spelling) > len(name) and _is_part(name, spelling):
-            name = spelling
-            break
-    chosen = [name]
-    for spelling, _ in strongest:
-        if len(chosen) <= _RELATED and not any(_overlap(spelling, other) for other in chosen):
-            chosen.append(spelling)
-    return name[0].upper() + name[1:] if name.islower() else name, chosen[1:]
-
-
-def _words(term: str) -> list[str]:
-    return term.lower().replace("-", " ").split()
+    strongest = [key for key in order.tolist() if presence[key] > 0]
+    phrases = (key for key in strongest if presence[key] >= 0.6 * presence[seed] and _is_part(stems[seed], stems[key]))
+    chosen = [next(phrases, seed)]
+    for key in strongest:
+        if len(chosen) <= _RELATED and not any(_overlap(stems[key], stems[other]) for other in chosen):
+            chosen.append(key)
+    return chosen
 
 
 def _is_part(word: str, phrase: str) -> bool:
-    if len(_words(phrase)) == 1:
-        return word in phrase and not word.isascii() and word.lower() == word.upper()  # a script without spaces
-    return any(_same_word(word.lower(), part) for part in _words(phrase))
+    if " " in phrase:
+        return word in phrase.split()
+    is_unspaced = not word.isascii() and word == word.upper()
+    return is_unspaced and word != phrase and word in phrase
 
 
 def _overlap(one: str, other: str) -> bool:
-    return (
-        _is_part(one, other)
-        or _is_part(other, one)
-        or any(_same_word(a, b) for a in _words(one) for b in _words(other))
-    )
-
-
-def _same_word(one: str, other: str) -> bool:
-    """Whether they differ only in a short ending, as a word's forms do in most languages."""
-    shared = sum(1 for _ in takewhile(bool, map(eq, one, other)))
-    return one == other or (shared >= 4 and max(len(one), len(other)) - shared <= min(3, shared - 3))
+    return _is_part(one, other) or _is_part(other, one) or not set(one.split()).isdisjoint(other.split())

@@ -2,11 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import Stemmer  # type: ignore[import-not-found]
 import stopwordsiso
 import wordfreq
 from scipy.sparse import csr_array
@@ -23,32 +25,24 @@ _LEAST_TELLING, _PHRASE_TELLS = 0.2, 0.3
 
 # The English list was made for search engines, and holds nouns that are good topics.
 _SUBJECTS = "computer fire home microsoft novel research ring shell system web world state face line room bill"
-# These are poor alone, and good in a phrase such as "solar system" or "time travel".
-_ONLY_IN_PHRASES = """
-    time times people person day days week weeks month months hour hours minute minutes life system world state face
-    line room home water light long high form type kind level rate amount size set start hand head body century lot
-    bit piece step steps term word question answer reason idea story result change process method value user
-    series version list note notes guide data file code function object class name field type model power
+# No library lists these: units, which are poor alone and good in "World Cup", and what sites say around their content.
+_UNITS = """
     metre metres meter meters kilometres kilometers miles feet inches grams tonnes percent degrees cup cups teaspoon
-    teaspoons tablespoon tablespoons tsp tbsp"""
-# What sites say around their content, and words too common to be anyone's interest.
-_NEVER = """
-    subscribe subscription newsletter login logout log-in signup sign menu cookie cookies privacy policy terms
-    copyright advertisement advertising sponsored share shared comment comments reply replies read reading click
+    teaspoons tablespoon tablespoons tsp tbsp minute minutes hour hours"""
+_AROUND_CONTENT = """
+    subscribe subscription newsletter login logout signup sign menu cookie cookies privacy policy terms
+    copyright advertisement advertising sponsored share shared comment comments reply replies read reading
     edit edited retrieved archived isbn doi posted post posts updated published article articles author photo image
     images getty follow facebook twitter instagram email print download skip content loading cart basket checkout
-    account password search view views next previous min ago contact rights learn citation
+    account password search view views previous min contact rights citation
     january february april june july august september october november december monday tuesday wednesday thursday
-    friday saturday sunday called named found including include includes included based become left leave add adds
-    adding bring brings hold holds held stay stays meant began built start started starts runs running takes told
-    makes live lives lived real easy hard simple common single short better worse true false wrong able roughly
-    nearly close closer reach reached pass passes passed return returns returned create created creates
+    friday saturday sunday
     anmelden abonnieren datenschutz impressum anzeige werbung kommentare teilen artikel bearbeiten quelltext
     connexion abonner abonnez publicité partager commentaires modifier lire suscríbete publicidad compartir
     comentarios editar leer accedi abbonati pubblicità condividi commenti modifica assine publicidade compartilhar
     войти реклама подписаться комментарии править 登录 注册 广告 评论 分享 编辑
     ログイン 広告 コメント 編集 로그인 광고 댓글"""
-_WEAK, _USELESS = frozenset(_ONLY_IN_PHRASES.split()), frozenset(_NEVER.split())
+_WEAK, _USELESS = frozenset(_UNITS.split()), frozenset(_AROUND_CONTENT.split())
 
 
 @cache
@@ -68,32 +62,51 @@ def _frequencies(language: str) -> dict[str, float]:
     return wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
 
 
-def _telling(term: str, frequencies: dict[str, float]) -> float:
-    """From 0 to 1: how rare the term is in its language. A dozen pages are too few to show that by themselves."""
+def _telling(term: str, language: str) -> float:
+    """From 0 to 1: how rare the term is in its language. A dozen pages are too few to show that by themselves.
+
+    An everyday word tells nothing alone, but may in a phrase such as "time travel".
+    """
     words = term.casefold().replace("-", " ").split()
-    zipf = 9 + math.log10(min(frequencies.get(word, 1e-9) for word in words))
+    zipf = 9 + math.log10(min(_frequencies(language).get(word, 1e-9) for word in words))
+    if zipf >= _EVERYDAY and len(words) == 1:
+        return 0
     rarity = max(_LEAST_TELLING, (_EVERYDAY - zipf) / (_EVERYDAY - _SPECIAL))
     return min(1.0, rarity + _PHRASE_TELLS * (len(words) > 1))
 
 
-def key_of(term: str) -> str:
-    """The same for spellings that differ in case, hyphens or a plural s."""
-    key = term.lower().replace("-", " ")
-    if len(key) > 4 and key.endswith("ies"):
-        return f"{key[:-3]}y"
-    if len(key) > 3 and key.endswith("s") and not key.endswith(("ss", "us", "is", "news")):
-        return key[:-1]
-    return key
+@cache
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    try:
+        stem: Callable[[list[str]], list[str]] = Stemmer.Stemmer(language, 0).stemWords
+    except KeyError:  # Snowball has none for this language
+        return list
+    return stem
 
 
-def keys_in(text: str) -> Iterator[str]:
+@lru_cache(2**16)
+def key_of(term: str, language: str) -> str:
+    """The stems of its words: the same for spellings that differ in case, hyphens or endings."""
+    return " ".join(_stemmer(language)(term.lower().replace("-", " ").split()))
+
+
+def terms_in(text: str) -> Iterator[str]:
     """Every word and pair of words that might be a term. Where a script has no spaces, every short run."""
-    words = _WORD.findall(text)
-    yield from map(key_of, words)
-    yield from (key_of(" ".join(words[index : index + 2])) for index in range(len(words) - 1))
+    words = _WORD.findall(text.lower())
+    yield from words
+    yield from map(" ".join, pairwise(words))
     for run in _UNSPACED.findall(text):
         for start in range(len(run) - 1):
             yield from (run[start : start + size] for size in range(2, _LONGEST_UNSPACED + 1))
+
+
+def _words(spelling: str) -> list[str]:
+    return spelling.lower().replace("’", "'").replace("-", " ").split()
+
+
+def _is_usable(spelling: str) -> bool:
+    is_term = _TERM.fullmatch(spelling) is not None and spelling.isprintable()
+    return is_term and _USELESS.isdisjoint(_words(spelling)) and spelling.lower() not in _WEAK
 
 
 class Vocabulary:
@@ -103,7 +116,7 @@ class Vocabulary:
         self.spellings: list[str] = []
         self.keys: dict[str, int] = {}
         self._numbers: dict[str, int] = {}
-        self._key_of_spelling: list[int] = []  # -1 where it can never be a topic
+        self._meanings: dict[tuple[int, str], tuple[int, float]] = {}  # by spelling and language
         self._stops: list[tuple[int, int]] = []  # spelling, language
 
     def numbers(self, spellings: Iterable[str]) -> list[int]:
@@ -113,35 +126,37 @@ class Vocabulary:
     def _add(self, spelling: str) -> int:
         number = self._numbers[spelling] = len(self.spellings)
         self.spellings.append(spelling)
-        lowered = spelling.lower().replace("’", "'")
-        words = lowered.replace("-", " ").split()
-        usable = _TERM.fullmatch(spelling) and spelling.isprintable() and _USELESS.isdisjoint(words)
-        usable = usable and lowered not in _WEAK
-        self._key_of_spelling.append(self.keys.setdefault(key_of(spelling), len(self.keys)) if usable else -1)
         if not (spelling.isupper() and len(spelling) == 2):  # AI and EU are on the English list, as country codes
-            stops = _stop_languages()
+            stops, words = _stop_languages(), _words(spelling)
             self._stops += [(number, language) for language in {each for w in words for each in stops.get(w, ())}]
         return number
 
-    def read(self, rows: Rows, spellings: Rows) -> tuple[Rows, Floats]:
-        """For each term of each page: its key, or -1 if it says nothing there; and how telling it is.
+    def _meaning(self, number: int, language: str) -> tuple[int, float]:
+        if (number, language) not in self._meanings:
+            spelling = self.spellings[number]
+            telling = _telling(spelling, language) if _is_usable(spelling) else 0
+            key = self.keys.setdefault(key_of(spelling, language), len(self.keys)) if telling else -1
+            self._meanings[number, language] = key, telling
+        return self._meanings[number, language]
 
-        A page's language is the one with most stop words on it, so "war" stays in English and goes in German.
+    def read(self, rows: Rows, spellings: Rows, pages: int) -> tuple[Rows, Floats, list[str]]:
+        """For each term of each page: its key, or -1 if it says nothing there, and how telling it is.
+
+        Also each page's language: the one with most stop words on it, so "war" stays in English and goes in German.
         """
         pairs = np.array(self._stops, np.intp).reshape(-1, 2)
         stops = np.zeros((len(self.spellings), len(_LANGUAGES)), np.bool_)
         stops[pairs[:, 0], pairs[:, 1]] = True
-        pages = rows.max(initial=0) + 1
         held = csr_array((np.ones(len(rows), np.int16), (rows, spellings)), shape=(pages, len(self.spellings)))
         votes = (held @ csr_array(stops, dtype=np.int16)).toarray()
         votes[:, 0] += 1
-        keys = np.array(self._key_of_spelling, np.intp)[spellings]
-        languages = votes.argmax(axis=1)[rows]
-        keys[stops[spellings, languages]] = -1
-        telling = np.zeros(len(keys))
-        for language in np.unique(languages):
-            chosen = (languages == language) & (keys >= 0)
+        of_pages = votes.argmax(axis=1)
+        languages = of_pages[rows]
+        said = ~stops[spellings, languages]
+        keys, telling = np.full(len(rows), -1, np.intp), np.zeros(len(rows))
+        for language in np.unique(languages[said]):
+            chosen = (languages == language) & said
             places, distinct = pd.factorize(spellings[chosen])
-            frequencies = _frequencies(_LANGUAGES[language])
-            telling[chosen] = np.array([_telling(self.spellings[each], frequencies) for each in distinct])[places]
-        return keys, telling
+            meanings = np.array([self._meaning(each, _LANGUAGES[language]) for each in distinct.tolist()])
+            keys[chosen], telling[chosen] = meanings[places].T
+        return keys, telling, [_LANGUAGES[each] for each in of_pages]
