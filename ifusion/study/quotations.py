@@ -3,7 +3,7 @@
 import base64
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote_plus
@@ -18,7 +18,8 @@ _ADDRESS = re.compile(r"((?:[^/?#]*//)?(?:www\.)?([^/?#]*))([^?#]*)(.*)", re.DOT
 
 def without_quotations(kept: Sequence[Page], removed: Sequence[Page]) -> list[Page]:
     """The kept pages, in order. Each keeps its id, and loses only a part of its address or its title."""
-    traces = [_Trace(page) for page in removed]
+    shared = {(_parts(page.url)[1], part) for page in kept for part in _title_parts(page.title)}
+    traces = [_Trace(page, shared) for page in removed]
     return [_cleared(page, traces) for page in kept] if traces else list(kept)
 
 
@@ -41,12 +42,15 @@ def _cleared(page: Page, traces: Sequence["_Trace"]) -> Page:
 class _Trace:
     """What would give a removed page away."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, shared: Collection[tuple[str, str]]) -> None:
+        """`shared` has the parts of kept titles, by host. Such a part names the site or a section, not this page."""
         _, self._host, path, query = _parts(page.url)
         self._path = _plain(path).rstrip("/")
         self._parameters = [_plain(each) for each in re.split(r"[?&#]", query) if each and _CUT not in _plain(each)]
         self._is_front_page = not (self._path or self._parameters)
-        self.title, self._words = page.title, _plain(page.title)
+        own = [part for part in _title_parts(page.title) if (self._host, part) not in shared and part.count(" ") >= 2]
+        self.title = page.title
+        self._names = [name for name in (_plain(page.title), *own) if len(name) >= _SHORTEST_TITLE]
 
     def address_in(self, text: str, host: str, relative: bool = False, after: str = "") -> bool:
         """`host` is that of the page with this text, which may name a page of its own site by the path alone.
@@ -63,7 +67,11 @@ class _Trace:
 
     def title_in(self, text: str) -> bool:
         """A front page's title is the site's name, which its other pages carry too."""
-        return not self._is_front_page and len(self._words) >= _SHORTEST_TITLE and _has_words(text, self._words)
+        return not self._is_front_page and any(_has_words(text, name) for name in self._names)
+
+
+def _title_parts(title: str) -> list[str]:
+    return re.split(r" [-|:\N{EN DASH}\N{EM DASH}·»]+ ", " ".join(title.casefold().split()))
 
 
 def _has_words(text: str, words: str) -> bool:

@@ -56,6 +56,15 @@ def test_paths_and_titles_are_found(url, title, left):
     assert without_quotations([Page("w", url, title)], [REMOVED]) == [Page("w", left, "")]
 
 
+def test_a_headline_is_found_without_the_sites_name():
+    removed = Page("x", "https://clinic.test/a", "Getting tested for HIV | The Old Town Clinic")
+    kept = [
+        Page("a", "https://clinic.test/b", "Opening hours | The Old Town Clinic"),
+        Page("b", "https://forum.test/7", "Getting tested for HIV - Forum"),
+    ]
+    assert [page.title for page in without_quotations(kept, [removed])] == [kept[0].title, ""]
+
+
 def test_pages_that_only_resemble_a_removed_one_stay_whole():
     removed = [REMOVED, Page("f", "https://www.clinic.test/", "The Clinic"), Page("n", "https://a.test/n", "News")]
     kept = [
