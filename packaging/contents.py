@@ -10,7 +10,7 @@ from ifusion.diagnostics.system import DESKTOP_LIBRARIES, RARER_LIBRARIES
 
 # Qt offers all of these under the LGPL. Charts, Graphs, Quick 3D, Virtual Keyboard and others are GPL only.
 QT_BINDINGS = {
-    *("Core", "DBus", "Gui", "Network", "OpenGL", "Pdf", "PrintSupport", "Qml", "Quick", "QuickWidgets", "Svg"),
+    *("Core", "DBus", "Gui", "Network", "OpenGL", "PrintSupport", "Qml", "Quick", "QuickWidgets", "Svg"),
     *("Test", "WebChannel", "WebEngineCore", "WebEngineWidgets", "Widgets"),
 }
 QT_LIBRARIES = QT_BINDINGS | {"Positioning", "QmlMeta", "QmlModels", "QmlWorkerScript", "WaylandClient", "XcbQpa"}

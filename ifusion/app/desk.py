@@ -4,21 +4,22 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from ifusion.app.shell import Shell
 from ifusion.app.study import take_part
+from ifusion.browser.worker_watcher import WorkerWatcher
 from ifusion.datasets.about import ExportOptions
 from ifusion.errors import IFusionError
 from ifusion.screens.desk.desk import ChooseStudyScreen, DeskScreen
 from ifusion.screens.parts import MessageScreen
-from ifusion.sessions.children import Child
-from ifusion.sessions.desk_jobs import Job, Outcome
+from ifusion.sessions.desk_jobs import Job, Outcome, Progress, Stop, serve
 from ifusion.sessions.pilot import PLAYERS
 from ifusion.study.editing import edit_study
 from ifusion.study.loading import parse_toml, read_source
 from ifusion.study.packing import BACKUP_REMINDER
 from ifusion.study.templates import new_study
+from ifusion.worker import WorkerProcess
 
 
 def open_desk(shell: Shell, on_back: Callable[[], None]) -> None:
@@ -49,13 +50,11 @@ class Desk(QObject):
         content = parse_toml(read_source(path), path)
         super().__init__(shell)
         self._shell, self._path, self._on_back = shell, path, on_back
-        self.child: Child | None = None
+        self.child: WorkerProcess[Stop, Progress | Outcome] | None = None
         self.screen = DeskScreen(path, content, PLAYERS.get(str(content.get("protocol")), {}))
         self.screen.asked.connect(self.start)
         self.screen.stopped.connect(self._stop)
         self.screen.left.connect(self._leave)
-        self._timer = QTimer(self, interval=50)
-        self._timer.timeout.connect(self._poll)
         shell.closing.connect(self._save)
         self._present()
 
@@ -92,9 +91,9 @@ class Desk(QObject):
             results.withdrawn.text().strip(),
             results.same_person.text().replace(",", " ").split(),
         )
-        self.child = Child("ifusion.sessions.desk_jobs:serve", job)
+        self.child = WorkerProcess(serve, job)
+        self._watcher = WorkerWatcher(self, self.child, self._show, self._ended)
         self.screen.show_progress("Working")
-        self._timer.start()
 
     def _take_part(self) -> None:
         def come_back() -> None:
@@ -104,18 +103,15 @@ class Desk(QObject):
         trial = tempfile.TemporaryDirectory(prefix="ifusion-trial-")
         take_part(self._shell, Path(trial.name), self._path, None, None, come_back)
 
-    def _poll(self) -> None:
-        assert self.child is not None
-        alive = self.child.alive  # read first: all that it sent has arrived by the time this turns false
-        latest = [*self.child.received()][-1:]
-        if latest and isinstance(latest[0], Outcome):
-            self._finish(latest[0])
-        elif latest:
-            self.screen.show_progress(*latest[0])
-        elif not alive:
-            self._finish(
-                Outcome("The work stopped unexpectedly. The same command in a terminal shows why.", failed=True)
-            )
+    def _show(self, reply: Progress | Outcome) -> None:
+        if isinstance(reply, Outcome):
+            self._watcher.stop()
+            self._finish(reply)
+        else:
+            self.screen.show_progress(*reply)
+
+    def _ended(self, failure: str) -> None:
+        self._finish(Outcome(f"The work stopped unexpectedly. {failure}", failed=True))
 
     def _stop(self) -> None:
         """The child stops by itself at its next step, so that it leaves nothing half-written."""
@@ -123,7 +119,6 @@ class Desk(QObject):
             self.child.send("stop")
 
     def _finish(self, outcome: Outcome) -> None:
-        self._timer.stop()
         self.child = None
         self.screen.show_outcome(outcome.text, outcome.made, outcome.failed)
 
@@ -138,7 +133,6 @@ class Desk(QObject):
 
     def _close(self) -> None:
         self._stop()
-        self._timer.stop()
         self._shell.closing.disconnect(self._save)
         self._on_back()
         self._shell.removeWidget(self.screen)

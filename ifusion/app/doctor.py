@@ -10,24 +10,36 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
+from ifusion.app.engine_trial import Trial, try_engine
 from ifusion.diagnostics import system
 from ifusion.diagnostics.display import has_display
 from ifusion.diagnostics.engine_age import engine_notice
 from ifusion.errors import IFusionError
 from ifusion.gaze.samples import Reason
 from ifusion.sessions.camera import Camera, check_source, parse_camera
-from ifusion.sessions.children import Child
 from ifusion.store.database import explained
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from ifusion.study.camera_texts import CameraTexts
+from ifusion.worker import WorkerProcess
 
 _PATIENCE = 90.0  # seconds for the engine or the camera to answer
 _LOW_SPACE = 500e6
 _REINSTALL = "Install iFusion again. Your data is kept elsewhere, and stays."
 _PYTHON_LIBRARIES = (
-    *("clevercsv", "cv2", "jinja2", "matplotlib.figure", "pandas", "pyarrow.parquet", "pydantic", "pyrage"),
-    *("pyreadstat", "python_calamine", "scipy.stats", "tomlkit", "xlsxwriter"),
+    *(
+        "clevercsv",
+        "cv2",
+        "jinja2",
+        "matplotlib.figure",
+        "pandas",
+        "pdfminer.converter",
+        "psutil",
+        "pyarrow.parquet",
+        "pydantic",
+        "pyrage",
+    ),
+    *("pyreadstat", "python_calamine", "scipy.stats", "pdfminer.converter", "psutil", "tomlkit", "xlsxwriter"),
 )
 
 
@@ -54,37 +66,33 @@ def check_libraries() -> Iterator[Finding]:
 
 
 def check_browser(software_rendering: bool) -> Iterator[Finding]:
-    child = Child("ifusion.app.engine_trial:try_engine", software_rendering)
-    give_up = time.monotonic() + _PATIENCE
-    while child.alive and time.monotonic() < give_up:
-        time.sleep(0.02)
-    child.stop()
-    steps = dict(child.received())
+    worker = WorkerProcess(try_engine, software_rendering)
+    trial = [Trial(), *worker.collect(_PATIENCE)][-1]
 
-    if "versions" not in steps:
-        cause = steps.get("import_error", "it stopped without a word")
+    if trial.versions is None:
+        cause = trial.import_error or worker.failure or "it gave no answer"
         yield Finding("problem", "Browser", f"Qt does not load: {cause}", f"Add any library named above. {_REINSTALL}")
         return
-    if "display" not in steps:
+    if not trial.display:
         remedy = "Start iFusion from your desktop, and check DISPLAY, WAYLAND_DISPLAY and QT_QPA_PLATFORM."
         yield Finding("problem", "Display", "It could not be opened.", remedy)
         return
     if has_display():
-        yield Finding("ok", "Display", steps["display"])
+        yield Finding("ok", "Display", trial.display)
     else:
         remedy = "To browse, start iFusion from a desktop. Tables and `ifusion demo --scripted` need none."
         yield Finding("note", "Display", "There is none.", remedy)
 
-    version, security_version = steps["versions"]
-    if "page" not in steps:
+    version, security_version = trial.versions
+    if not trial.ran_page:
         remedy = "Try --software-rendering, and start iFusion outside any container or sandbox of your own."
         yield Finding("problem", "Browser", f"Chromium {version} could not run a page.", remedy)
         return
     notice = engine_notice(security_version)
     text = f"Chromium {version}, with security fixes up to {security_version}."
     yield Finding("note" if notice else "ok", "Browser", text, notice or "")
-    if "sandbox_layers" in steps:
-        yield _sandbox(steps["sandbox_layers"])
+    if trial.sandbox_layers is not None:
+        yield _sandbox(trial.sandbox_layers)
 
 
 def _sandbox(layers: int) -> Finding:

@@ -2,10 +2,23 @@
 
 import os
 import sys
-from multiprocessing.connection import Connection
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Never
 
 from ifusion.diagnostics.display import has_display
+from ifusion.worker import Channel
+
+
+@dataclass
+class Trial:
+    """How far the engine got."""
+
+    import_error: str = ""
+    versions: tuple[str, str] | None = None  # Chromium's, and that of its security fixes
+    display: str = ""
+    ran_page: bool = False
+    sandbox_layers: int | None = None
 
 
 def _confinement(process: int | str) -> tuple[int, int]:
@@ -19,8 +32,8 @@ def _sandbox_layers(renderer: int) -> int:
     return sum(theirs > ours for theirs, ours in zip(_confinement(renderer), _confinement("self"), strict=True))
 
 
-def try_engine(connection: Connection, software_rendering: bool) -> None:
-    """Sends a (name, value) pair as each step succeeds."""
+def try_engine(channel: Channel[Never, Trial], software_rendering: bool) -> None:
+    """Reports after each step, since the next may end the process."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Chromium's chatter would bury the findings
     if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -31,13 +44,15 @@ def try_engine(connection: Connection, software_rendering: bool) -> None:
 
         from ifusion.app.application import application
     except ImportError as error:
-        connection.send(("import_error", str(error)))
+        channel.send(Trial(import_error=str(error)))
         return
-    connection.send(("versions", (qWebEngineChromiumVersion(), qWebEngineChromiumSecurityPatchVersion())))
+    trial = Trial(versions=(str(qWebEngineChromiumVersion()), str(qWebEngineChromiumSecurityPatchVersion())))
+    channel.send(trial)
 
     app = application(software_rendering)
     size = app.primaryScreen().size()
-    connection.send(("display", f"{app.platformName()}, {size.width()}×{size.height()}"))
+    trial.display = f"{app.platformName()}, {size.width()}×{size.height()}"
+    channel.send(trial)
 
     view, loading = QWebEngineView(), QEventLoop()
     view.titleChanged.connect(lambda title: loading.exit(0) if title == "42" else None)
@@ -45,6 +60,7 @@ def try_engine(connection: Connection, software_rendering: bool) -> None:
     view.setHtml("<script>document.title = 6 * 7</script>")
     if loading.exec() == 0:
         if sys.platform == "linux":
-            connection.send(("sandbox_layers", _sandbox_layers(view.page().renderProcessPid())))
-        connection.send(("page", True))
+            trial.sandbox_layers = _sandbox_layers(view.page().renderProcessPid())
+        trial.ran_page = True
+        channel.send(trial)
     os._exit(0)  # there is nothing to save, and a faulty engine may hang as it closes

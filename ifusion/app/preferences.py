@@ -13,13 +13,13 @@ from ifusion.preferences.shapes import Found, PageRow, empty_summary
 from ifusion.preferences.stored import CATALOG, last_summary
 from ifusion.screens.preferences.actions import Actions
 from ifusion.screens.preferences.screen import PreferencesScreen
-from ifusion.sessions.analysis import Answer, Failed, Learn, Summarise, Summarised
-from ifusion.sessions.children import Child
+from ifusion.sessions.analysis import Answer, Failed, Learn, Reply, Request, Summarise, Summarised
 from ifusion.sessions.forgetting import Target, forget
 from ifusion.sessions.prompts import allow_prompts, prompts_allowed
 from ifusion.store.folders import Folder
 from ifusion.store.history import History
 from ifusion.store.store import Store
+from ifusion.worker import WorkerProcess
 
 
 def show_preferences(
@@ -50,7 +50,7 @@ def show_preferences(
     return screen
 
 
-def _forget_in_thread(folder: Folder, target: Target, analyst: Child | None) -> None:
+def _forget_in_thread(folder: Folder, target: Target, analyst: WorkerProcess[Request, Reply] | None) -> None:
     if analyst:
         analyst.wait()
     with Store.join(folder) as store:

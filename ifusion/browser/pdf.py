@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, QTimer
@@ -13,7 +14,7 @@ from ifusion.browser.gestures import Gestures
 from ifusion.browser.tab import Tab
 
 if TYPE_CHECKING:
-    from ifusion.sessions.children import Child
+    from ifusion.browser.pdf_text import PdfText
 
 _TOOLBAR = 60  # pixels at the top, where buttons light up under the pointer
 _SCROLLBAR = 18
@@ -62,9 +63,6 @@ class PdfWords(QObject):
         """`counted` is given the words and the title."""
         super().__init__(tab)
         self._tab, self._counted = tab, counted
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._collect)
-        self._child: Child | None = None
         self._begun = False
 
     def begin(self) -> None:
@@ -72,27 +70,25 @@ class PdfWords(QObject):
             return
         self._begun = True
         if self._tab.url().isLocalFile():
-            self._parse(self._tab.url().toLocalFile())
+            self._parse(Path(self._tab.url().toLocalFile()))
         else:
             self._tab.web_page.runJavaScript("globalThis.ifusion?.sendPdf()", WORLD)
 
     def receive(self, encoded: str) -> None:
         self._parse(b64decode(encoded))
 
-    def _parse(self, file: str | bytes) -> None:
-        from ifusion.sessions.children import Child  # multiprocessing is slow to import
+    def _parse(self, file: Path | bytes) -> None:
+        from ifusion.browser.pdf_text import read  # multiprocessing is slow to import
+        from ifusion.browser.worker_watcher import WorkerWatcher
+        from ifusion.worker import WorkerProcess
 
-        self._child = child = Child("ifusion.browser.pdf_text:read", file)
-        self.destroyed.connect(lambda: child.stop())
-        self._timer.start()
+        worker = WorkerProcess(read, file)
+        WorkerWatcher(self, worker, self._count)
+        self.destroyed.connect(lambda: worker.stop())
 
-    def _collect(self) -> None:
-        assert self._child
-        if not self._child.alive:
-            self._timer.stop()
-        for title, text in self._child.received():
-            self._tab.web_page.runJavaScript(
-                f"globalThis.ifusion?.wordsIn({json.dumps(text)})",
-                WORLD,
-                lambda words, title=title: isinstance(words, int | float) and self._counted(int(words), title),
-            )
+    def _count(self, found: "PdfText") -> None:
+        self._tab.web_page.runJavaScript(
+            f"globalThis.ifusion?.wordsIn({json.dumps(found.text)})",
+            WORLD,
+            lambda words: isinstance(words, int | float) and self._counted(int(words), found.title),
+        )

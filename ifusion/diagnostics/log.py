@@ -19,7 +19,7 @@ _ADDRESS = re.compile(r"\S*\w(?::\S|\.[^\W\d]|\.\d+\.\d+\.\d)\S*")  # a word wit
 _log = logging.getLogger(__name__)
 
 
-def _failure(error: BaseException) -> list[str]:
+def safe_traceback(error: BaseException) -> list[str]:
     """The kind of each error in a chain, and where it arose. Their messages could quote any page, so they stay out."""
     lines = []
     seen: set[int] = set()
@@ -53,7 +53,8 @@ class _LogFile(logging.Handler):
         when = logging.Formatter().formatTime(record, "%Y-%m-%d %H:%M:%S")
         lines = [f"{when} {record.levelname} iFusion {__version__} on {sys.platform}: {_message(record)}"]
         if record.exc_info and record.exc_info[1]:
-            lines += _failure(record.exc_info[1])
+            lines += safe_traceback(record.exc_info[1])
+        lines += getattr(record, "traceback", [])  # a worker process's, from `safe_traceback`
         with suppress(OSError):  # a folder that cannot be written is reported by the store, in words that help
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
             descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)

@@ -3,34 +3,35 @@
 import os
 import queue
 import threading
-from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Never
 
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.quiet import quieten_libraries
+from ifusion.gaze.samples import Answer
 from ifusion.gaze.source import Source
+from ifusion.worker import Channel
 
 Request = tuple[Calibration, bool]  # the screen's edges, and whether one frame is wanted for a preview
 
 
-def _listen(connection: Connection, requests: queue.SimpleQueue[Request]) -> None:
+def _listen(channel: Channel[Request, Answer], requests: queue.SimpleQueue[Request]) -> None:
     try:
         while True:
-            requests.put(connection.recv())
-    except (EOFError, OSError):
+            requests.put(channel.receive())
+    finally:
         os._exit(0)  # the window has gone. A gentler exit would wait for a driver that may be stuck
 
 
-def serve(connection: Connection, source: Source, played: float) -> None:
+def serve(channel: Channel[Request, Answer], source: Source, played: float) -> None:
     """The camera is opened on the main thread, which is the only one from which macOS asks for permission."""
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(connection, requests), daemon=True).start()
+    threading.Thread(target=_listen, args=(channel, requests), daemon=True).start()
     quieten_libraries()
     from ifusion.gaze.frames import Device, Playback
     from ifusion.gaze.networks import Networks
     from ifusion.gaze.preview import take_preview
     from ifusion.gaze.reader import Reader
-    from ifusion.gaze.samples import Answer
     from ifusion.gaze.sampling import take_sample
 
     reader = Reader(Networks())
@@ -39,17 +40,17 @@ def serve(connection: Connection, source: Source, played: float) -> None:
         while requests.empty() and feed.keep_up():
             pass
         calibration, preview = requests.get()
-        connection.send(
+        channel.send(
             take_preview(feed, reader, calibration) if preview else Answer(take_sample(feed, reader, calibration))
         )
 
 
-def try_video(connection: Connection, source: Source) -> None:
+def try_video(channel: Channel[Never, bool], source: Source) -> None:
     """Sends whether the video's first frame can be decoded."""
     quieten_libraries()
     from ifusion.gaze.frames import Fault, Video
 
     try:
-        connection.send(Video(Path(source.name)).at(0) is not None)
+        channel.send(Video(Path(source.name)).at(0) is not None)
     except Fault:
-        connection.send(False)
+        channel.send(False)

@@ -1,32 +1,38 @@
-"""The analysis child itself. Only it imports this module, and pandas with it."""
+"""The analysis process itself."""
 
 from collections import Counter
-from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
 
 from ifusion.errors import IFusionError
 from ifusion.preferences.shapes import Query
-from ifusion.preferences.summary import Preferences
 from ifusion.sessions.analysis import Answer, Failed, Learn, Nominate, Nominated, Reply, Request, Summarise, Summarised
+from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
+from ifusion.worker import Channel
+
+if TYPE_CHECKING:
+    from ifusion.preferences.summary import Preferences
 
 _MOST_URGENT_FIRST = (Query, Nominate, Learn, Summarise)
 
 
-def serve(connection: Connection, folder: Folder) -> None:
+def serve(channel: Channel[Request, Reply], folder: Folder) -> None:
+    from ifusion.preferences.summary import Preferences
+
     preferences = Preferences()
     latest: dict[type, Request] = {}
     waiting: Counter[type] = Counter()
     while True:
-        while not latest or connection.poll():
-            request = connection.recv()
+        while not latest or channel.has_request():
+            request = channel.receive()
             latest[type(request)] = request
             waiting[type(request)] += 1
         kind = min(latest, key=_MOST_URGENT_FIRST.index)
-        connection.send(Reply(waiting.pop(kind), _answer(latest.pop(kind), preferences, folder, connection)))
+        channel.send(Reply(waiting.pop(kind), _answer(latest.pop(kind), preferences, folder, channel)))
 
 
-def _answer(request: Request, preferences: Preferences, folder: Folder, connection: Connection) -> Answer:
+def _answer(request: Request, preferences: "Preferences", folder: Folder, channel: Channel[Request, Reply]) -> Answer:
     """The store is open only meanwhile, so an idle child keeps nobody from deleting the folder."""
     try:
         with Store.join(folder) as store:
@@ -36,9 +42,9 @@ def _answer(request: Request, preferences: Preferences, folder: Folder, connecti
                 return Nominated(preferences.candidates(store))
             if isinstance(request, Summarise):
                 if outline := preferences.outline(store):
-                    connection.send(Reply(0, Summarised(outline, is_whole=False)))
+                    channel.send(Reply(0, Summarised(outline, is_whole=False)))
                 return Summarised(preferences.summary(store))
             preferences.learn(store)
             return request
     except IFusionError as error:
-        return Failed(str(error))
+        return Failed(str(error), isinstance(error, DamagedError))

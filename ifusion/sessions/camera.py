@@ -8,11 +8,12 @@ from typing import Any, Literal
 
 from ifusion.errors import InputError
 from ifusion.gaze.concentration import Calibration
+from ifusion.gaze.process import serve, try_video
 from ifusion.gaze.samples import Reason, Sample
 from ifusion.gaze.source import UNREADABLE_VIDEO, Source, is_video
-from ifusion.sessions.camera_link import PROGRAM, CameraLink
-from ifusion.sessions.children import Child
+from ifusion.sessions.camera_link import CameraLink, Program
 from ifusion.signals.rules import Rules
+from ifusion.worker import WorkerProcess
 
 __all__ = ["STANDBY", "Camera", "Source", "State", "check_source", "parse_camera"]
 
@@ -45,12 +46,10 @@ def check_source(source: Source | None) -> None:
     """
     if source is None or source.index is not None:
         return
-    child = Child("ifusion.gaze.process:try_video", source)
-    give_up = time.monotonic() + _LONGEST_CHECK
-    while child.alive and time.monotonic() < give_up:
-        time.sleep(0.01)
-    child.stop()
-    if not any(child.received()):
+    worker = WorkerProcess(try_video, source)
+    if not any(worker.collect(_LONGEST_CHECK)):
+        if worker.failure:
+            raise InputError(f"the process that reads it stopped. {worker.failure}", source.name)
         raise InputError(UNREADABLE_VIDEO, source.name)
 
 
@@ -63,7 +62,7 @@ class Camera:
         calibration: Mapping[str, Any] | None = None,
         rules: Rules = Rules(),  # noqa: B008 (frozen)
         clock: Callable[[], float] = time.monotonic,
-        program: str = PROGRAM,
+        program: Program = serve,
     ) -> None:
         self._link = CameraLink(source, clock, program)
         self._calibration = Calibration.from_stored(calibration)

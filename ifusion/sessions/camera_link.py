@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable
 
 from ifusion.gaze.concentration import Calibration
+from ifusion.gaze.process import Request, serve
 from ifusion.gaze.samples import Answer, Reason
 from ifusion.gaze.source import Source
-from ifusion.sessions.children import Child
+from ifusion.worker import Channel, WorkerProcess
 
-PROGRAM = "ifusion.gaze.process:serve"
+Program = Callable[[Channel[Request, Answer], Source, float], None]
+
 _LATE = 4.0  # seconds without an answer from a working camera before that is shown
 _STUCK = 12.0  # and before its process is replaced
 _STUCK_OPENING = 40.0  # opening can take 20 s on Windows
@@ -18,11 +20,11 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 1.0, 60.0  # before a new process, doubling so th
 class CameraLink:
     """No method waits."""
 
-    def __init__(self, source: Source, clock: Callable[[], float], program: str = PROGRAM) -> None:
+    def __init__(self, source: Source, clock: Callable[[], float], program: Program = serve) -> None:
         self._source = source
         self._clock = clock
         self._program = program
-        self._child: Child | None = None
+        self._child: WorkerProcess[Request, Answer] | None = None
         self._first_start: float | None = None
         self._asked: float | None = None
         self._was_working = False
@@ -44,7 +46,7 @@ class CameraLink:
         if self._child is None and now >= self._restart:
             self._first_start = now if self._first_start is None else self._first_start
             # Like the scene before a camera, a video goes on while nothing looks at it.
-            self._child = Child(self._program, self._source, now - self._first_start)
+            self._child = WorkerProcess(self._program, self._source, now - self._first_start)
             self.status = self.status or str(Reason.STARTING)
 
     def ask(self, calibration: Calibration, preview: bool = False) -> None:
@@ -57,7 +59,7 @@ class CameraLink:
         """The answer, if it has come. This is also what notices a dead or stuck process."""
         if self._child is None:
             return None
-        answer: Answer | None = next(self._child.received(), None)
+        answer = next(self._child.received(), None)
         waited = 0.0 if self._asked is None else self._clock() - self._asked
         if answer:
             self._asked, self._pause, self.status = None, _FIRST_PAUSE, answer.sample.fault

@@ -4,14 +4,15 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from ifusion.datasets.about import ExportOptions
 from ifusion.errors import IFusionError, InputError
 from ifusion.sessions.pilot import run_pilot
 from ifusion.study.loading import advice, load_study
 from ifusion.study.packing import BACKUP_REMINDER, pack
+from ifusion.worker import Channel
 
 Tell = Callable[..., None]  # takes what is being done and, where they are known, the steps done and in all
 
@@ -39,6 +40,15 @@ class Outcome:
     text: str
     made: Path | None = None  # a folder or a report
     failed: bool = False
+
+
+class Progress(NamedTuple):
+    doing: str
+    done: int = 0
+    total: int = 0
+
+
+Stop = Literal["stop"]
 
 
 def _check(job: Job, tell: Tell) -> Outcome:
@@ -127,17 +137,15 @@ JOBS: dict[str, Callable[[Job, Tell], Outcome]] = {
 }
 
 
-def serve(connection: Connection, job: Job) -> None:
-    """Sends progress and then an Outcome. Any message from the desk stops the job."""
-
-    def tell(*progress: object) -> None:
-        if connection.poll():
-            connection.recv()
+def serve(channel: Channel[Stop, Progress | Outcome], job: Job) -> None:
+    def tell(doing: str, done: int = 0, total: int = 0) -> None:
+        if channel.has_request():
+            channel.receive()
             raise IFusionError("Stopped.")
-        connection.send(progress)
+        channel.send(Progress(doing, done, total))
 
     try:
         outcome = JOBS[job.name](job, tell)
     except IFusionError as error:
         outcome = Outcome(str(error), failed=True)
-    connection.send(outcome)
+    channel.send(outcome)

@@ -1,15 +1,16 @@
 """Opening, migrating and scrubbing the SQLite file."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ifusion.errors import IFusionError
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
-_BUSY_SECONDS = 10
+BUSY_SECONDS = 10
 
 
 class StorageError(IFusionError):
@@ -20,36 +21,55 @@ class BusyError(StorageError):
     """Another connection is writing."""
 
 
+class DamagedError(StorageError):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        advice = (
+            "`ifusion doctor --repair`, with the same data folder, keeps a copy of it and recovers what can be read."
+            if path.parent.name == "personal"
+            else "Restore it from a backup, or move it away to start afresh."
+        )
+        super().__init__(f"{path}: it is damaged. {advice}")
+
+
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
     sqlite3.SQLITE_READONLY: "it cannot be written",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened",
-    sqlite3.SQLITE_CORRUPT: "it is damaged; restore it from a backup, or move it away to start afresh",
-    sqlite3.SQLITE_NOTADB: "it is damaged; restore it from a backup, or move it away to start afresh",
 }
+
+
+def explain(error: BaseException | None, path: Path) -> StorageError | None:
+    """What an error in using the database says about the disk or the file. None for anything else, which is a bug."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    is_bad_text = isinstance(error, sqlite3.OperationalError) and not code  # Python's own, for what is not UTF-8
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or is_bad_text:
+        return DamagedError(path)
+    if code == sqlite3.SQLITE_BUSY:
+        return BusyError(f"{path}: another program is writing to it")
+    return StorageError(f"{path}: {_CAUSES[code]}") if code in _CAUSES else None
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's complaints about the disk into messages. Anything else is a bug, and stays one."""
     try:
         yield
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise DamagedError(path) from error
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_BUSY:
-            raise BusyError(f"{path}: another program is writing to it") from error
-        if code in _CAUSES:
-            raise StorageError(f"{path}: {_CAUSES[code]}") from error
+        if explanation := explain(error, path):
+            raise explanation from error
         raise
 
 
 def connect(path: Path, migrate: bool) -> sqlite3.Connection:
     """Only the holder of the folder's lock may migrate."""
-    with explained(path):
+    with explained(path), ExitStack() as on_failure:
         if migrate:
             path.touch(0o600)
-        connection = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
+        connection = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=BUSY_SECONDS)
+        on_failure.callback(connection.close)
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
             raise IFusionError(f"{path} was written by a newer iFusion. Update this one to open it.")
@@ -57,26 +77,28 @@ def connect(path: Path, migrate: bool) -> sqlite3.Connection:
             raise IFusionError(f"{path} is from an older iFusion. Start `ifusion` once to bring it up to date.")
         if migrate:
             connection.execute("PRAGMA journal_mode = WAL")
-        for pragma in (
-            "synchronous = NORMAL",
-            "secure_delete = ON",
-            "foreign_keys = ON",
-            "temp_store = MEMORY",
-        ):
+        for pragma in ("synchronous = NORMAL", "secure_delete = ON", "foreign_keys = ON", "temp_store = MEMORY"):
             connection.execute(f"PRAGMA {pragma}")
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
             connection.executescript(f"BEGIN; {script.read_text('utf-8')} PRAGMA user_version = {number}; COMMIT")
+        on_failure.pop_all()
     return connection
+
+
+@contextmanager
+def waiting_at_most(connection: sqlite3.Connection, seconds: float) -> Iterator[None]:
+    connection.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
 
 def scrub(connection: sqlite3.Connection, patience: float) -> None:
     """Empty the write-ahead log, where deleted text lives on. An open reader delays that."""
     deadline = time.monotonic() + patience
-    connection.execute("PRAGMA busy_timeout = 0")  # a checkpoint that waits would hold up every writer
-    try:
+    with waiting_at_most(connection, 0):  # a checkpoint that waits would hold up every writer
         while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             if time.monotonic() >= deadline:
                 raise BusyError("Another program is reading iFusion's data. Close it and try again.")
             time.sleep(0.05)
-    finally:
-        connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")

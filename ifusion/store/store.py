@@ -8,12 +8,13 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from ifusion.errors import IFusionError
-from ifusion.store.database import connect, explained, scrub
+from ifusion.store.database import BUSY_SECONDS, BusyError, connect, explained, scrub, waiting_at_most
 from ifusion.store.folders import Folder
 from ifusion.store.pages import Pages
 from ifusion.store.sessions import Sessions
 
 _SCRUB_SECONDS = 30
+BRIEFLY = 1.0  # seconds that a window waits for another writer
 
 
 class Store:
@@ -22,7 +23,14 @@ class Store:
     def __init__(self, folder: Folder, lock: sqlite3.Connection | None) -> None:
         self.folder = folder
         self._lock = lock
-        self.sql = connect(folder.database, migrate=lock is not None)
+        try:
+            self.sql = connect(folder.database, migrate=lock is not None)
+        except IFusionError:
+            if lock:
+                lock.close()
+            raise
+        self.patience = BRIEFLY if lock else BUSY_SECONDS
+        self._was_busy = False
         self.pages = Pages(self.sql)
         self.sessions = Sessions(self.sql)
 
@@ -46,8 +54,11 @@ class Store:
     def __enter__(self) -> "Store":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.close()
+        if error:
+            with self.explained():
+                raise error
 
     @contextmanager
     def transaction(self, write: bool = True) -> Iterator[None]:
@@ -56,8 +67,18 @@ class Store:
             yield
             return
         with self.explained(), self.sql:
-            self.sql.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            self._begin_writing() if write else self.sql.execute("BEGIN")
             yield
+
+    def _begin_writing(self) -> None:
+        """A lock that has outlasted one wait is not waited for again."""
+        try:
+            with self.explained(), waiting_at_most(self.sql, 0 if self._was_busy else self.patience):
+                self.sql.execute("BEGIN IMMEDIATE")
+        except BusyError:
+            self._was_busy = True
+            raise
+        self._was_busy = False
 
     def explained(self) -> AbstractContextManager[None]:
         return explained(self.folder.database)
@@ -68,8 +89,9 @@ class Store:
             scrub(self.sql, _SCRUB_SECONDS if wait else 0)
 
     def setting(self, name: str, default: Any = None) -> Any:
-        row = self.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-        return json.loads(row[0]) if row else default
+        with self.explained():
+            row = self.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+            return json.loads(row[0]) if row else default
 
     def set_setting(self, name: str, value: Any) -> None:
         with self.transaction():

@@ -68,7 +68,7 @@ def test_with_no_data_it_says_so_and_starts_no_process(shell, store, show):
     left = []
     screen = show(lambda: left.append(True))
     assert "Nothing to show yet" in said(screen)
-    assert LiveAnalysis.of(shell, store).client.pid is None
+    assert LiveAnalysis.of(shell, store).pid is None
     press(Qt.Key.Key_Escape)
     assert left
 
@@ -177,7 +177,7 @@ def test_opening_a_link_loading_a_catalog_and_turning_prompts_off(store, show, u
 def test_a_child_that_dies_is_reported_and_can_be_tried_again(shell, store, until):
     fill(store, 30)
     screen = show_preferences(shell, store, lambda: None)
-    client = LiveAnalysis.of(shell, store).client
+    client = LiveAnalysis.of(shell, store)
     while client.pid is None:
         time.sleep(0.001)
     psutil.Process(client.pid).kill()
@@ -192,13 +192,13 @@ def test_a_natural_break_offers_three_pages_once_and_a_rating_updates_the_model(
     clock, bars, rating = [0], [], []
     prompts = Prompts(shell, store, lambda text, *actions: bars.append(dict(actions)), rating.extend, lambda: clock[0])
     prompts.natural_break()
-    assert LiveAnalysis.of(shell, store).client.waiting == 0
+    assert LiveAnalysis.of(shell, store).waiting == 0
     clock[0] += 3600
     prompts.natural_break()
     until(lambda: bars)
     clock[0] += 3600
     prompts.natural_break()
-    assert LiveAnalysis.of(shell, store).client.waiting == 0
+    assert LiveAnalysis.of(shell, store).waiting == 0
 
     bars[0]["Rate them"]()
     assert sorted(card.prompt for card in rating) == ["random", "uncertain", "uncertain"]

@@ -7,7 +7,6 @@ import os
 import time
 from pathlib import Path
 
-PROGRAM = "tests.gaze.cameras:serve"
 _VARIABLE = "IFUSION_TEST_CAMERA"
 _RATE = 30
 _EXPOSING = 10  # black frames after opening
@@ -90,7 +89,7 @@ class Driver:
         self._open = False
 
 
-def serve(connection, *arguments):
+def serve(channel, *arguments):
     import cv2
 
     from ifusion.gaze import process
@@ -102,4 +101,4 @@ def serve(connection, *arguments):
 
     faces.scene("face")
     cv2.VideoCapture, os.access = Driver, access
-    process.serve(connection, *arguments)
+    process.serve(channel, *arguments)

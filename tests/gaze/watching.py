@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from pkgutil import resolve_name
 
 from ifusion.sessions.camera import Camera, parse_camera
 from ifusion.signals.rules import Rules
@@ -21,7 +22,9 @@ def watching(*arguments, under=(), **options):
 
 
 def _main(source, every, *program):
-    camera = Camera(parse_camera(source), None, Rules(sample_every=float(every)), time.monotonic, *program)
+    camera = Camera(
+        parse_camera(source), None, Rules(sample_every=float(every)), time.monotonic, *map(resolve_name, program)
+    )
     camera.want("sampling")
     began = time.monotonic()
     while True:

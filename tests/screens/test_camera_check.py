@@ -14,7 +14,7 @@ from ifusion.screens.calibration_dots import SECONDS
 from ifusion.screens.camera_check import CameraCheckScreen, CameraChoice
 from ifusion.sessions.camera_link import CameraLink
 from ifusion.study.camera_texts import CameraTexts
-from tests.gaze.cameras import PROGRAM, Controls
+from tests.gaze.cameras import Controls, serve
 
 TEXTS = CameraTexts()
 
@@ -66,7 +66,7 @@ class Check:
 
 @pytest.fixture
 def open_check(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(camera_check, "CameraLink", partial(CameraLink, program=PROGRAM))
+    monkeypatch.setattr(camera_check, "CameraLink", partial(CameraLink, program=serve))
     monkeypatch.setattr(camera_check, "attached_cameras", lambda: {0: "Built in", 2: "<b>USB</b>"})
     return partial(Check, qtbot, Controls.installed(tmp_path, monkeypatch))
 

@@ -16,7 +16,7 @@ from ifusion.gaze.samples import Reason
 from ifusion.sessions.camera import Camera, Source, check_source, parse_camera
 from ifusion.study.camera_texts import CameraTexts
 from tests.faces import face_video
-from tests.gaze.cameras import PROGRAM, Controls
+from tests.gaze.cameras import Controls, serve
 from tests.gaze.watching import watching
 
 LINUX = sys.platform == "linux"
@@ -41,7 +41,7 @@ class Bench:
     def __init__(self, controls, **options):
         self.now = 0.0
         self.controls = controls
-        self.camera = Camera(Source("0"), clock=lambda: self.now, program=PROGRAM, **options)
+        self.camera = Camera(Source("0"), clock=lambda: self.now, program=serve, **options)
         self.camera.want("sampling")
 
     def after(self, seconds):
@@ -210,7 +210,7 @@ def test_standby_holds_the_camera_for_thirty_seconds_and_off_not_at_all(start):
 
 
 def test_the_process_ends_with_a_killed_window_even_inside_a_stuck_driver(controls):
-    with watching(0, 1, PROGRAM) as (window, samples):
+    with watching(0, 1, "tests.gaze.cameras:serve") as (window, samples):
         pid = next(sample["pid"] for sample in samples if sample["cd"])
         controls.do("stuck")
         until(lambda: controls.reached)
