@@ -77,7 +77,7 @@ function readContent(main, seenTo) {
         if (room <= 0 || !/\S/.test(node.data.slice(0, 400))) return false;
         const link = node.parentElement.closest("a[href]");
         if (link && !isInSentence(link)) return false;
-        const text = node.data.slice(0, room);
+        const text = node.data.slice(0, room).replace(/[^\s@]{1,64}@[^\s@]+\.\w+/g, ","); // without email addresses
         room -= text.length + 8;
         passages.push({ text, heading: isHeading(node.parentElement) });
       } else if (node.tagName === "A" && links.size < MAX.links && linksLeft-- > 0) {

@@ -69,7 +69,7 @@ function* measuring(isLast) {
   watch(document);
   findSecretFields();
   yield;
-  const signedIn = offersSignOut();
+  const signOuts = signOutHosts();
   const main = mainElements();
   const text = yield* visibleText(main, watch);
   const words = text === measured.text ? measured.words : yield* countWords(text);
@@ -83,7 +83,7 @@ function* measuring(isLast) {
   // After replaceState the title may be another page's, while the view keeps the page that it began with.
   const title = view.address === address || !view.titled ? document.title.slice(0, 1000) : null;
   view.titled ||= Boolean(title);
-  report("look", { words, title, signedIn });
+  report("look", { words, title, signOuts });
   findScroller(main[0]);
   if (scroller) noteDepth(slider ?? scroller);
 }
@@ -137,6 +137,19 @@ function followHistory(event) {
   measureSoon();
 }
 
+// What is on the screen, or null while that may still be the page or the route before.
+function drawn(needsText, hasFrames) {
+  const asked = view;
+  if (document.hidden || !performance.getEntriesByType("paint").length) return "null";
+  if (hasFrames && !asked.isDrawn) {
+    requestAnimationFrame(() => requestAnimationFrame(() => (asked.isDrawn = true)));
+    return "null";
+  }
+  asked.isDrawn = false;
+  const text = needsText ? textOnScreen(document).join(" ").slice(0, 50000).toWellFormed() : "";
+  return JSON.stringify({ document: documentId, text, fields: filledFields().map(isMarkedSearch) });
+}
+
 const MOST_PDF_BYTES = 30e6;
 
 // From the cache, where the viewer's own request left it.
@@ -159,7 +172,9 @@ if (isTop) beginView(performance.getEntriesByType("navigation")[0]?.type === "re
 
 if (document.contentType === "application/pdf") {
   report("pdf");
-  globalThis.ifusion = { sendPdf, wordsIn: (text) => finish(countWords(text)) };
+  // The viewer draws in a frame of its own, and is asked only after its words have been counted.
+  const drawn = () => JSON.stringify({ document: documentId, text: "", fields: [] });
+  globalThis.ifusion = { sendPdf, drawn, wordsIn: (text) => finish(countWords(text)) };
 } else if (isTop) {
   if (globalThis.navigation) {
     listen("currententrychange", followHistory, navigation);
@@ -177,6 +192,7 @@ if (document.contentType === "application/pdf") {
   setTimeout(() => (hasTimers = true));
   globalThis.ifusion = {
     measureNow,
+    drawn: (needsText) => drawn(needsText, hasTimers),
     measureIfUnable: () => hasTimers || measureNow(),
     content: () => JSON.stringify([documentId, readContent(mainElements()[0] ?? document.documentElement, view.seenTo)],
       (_, value) => (typeof value === "string" ? value.toWellFormed() : value)), // a cut may halve an emoji

@@ -1,4 +1,4 @@
-// Signs that a page is confidential. Fields are found, and never read.
+// Signs that a page is confidential.
 const PASSWORD = "input[type=password],input[autocomplete*=password i],input[autocomplete=one-time-code]";
 const PAYMENT_NAMES = ["cardnum", "card_num", "card-num", "ccnum", "cc_num", "cc-num", "creditcard", "cvv", "cvc", "iban"];
 const SECRET_FIELD = [
@@ -24,14 +24,15 @@ function findSecretFields(root = document) {
 }
 
 // Passkeys and emailed links sign people in with no password, but such sites offer a way out.
-function offersSignOut() {
+// These are the hosts that it leads to, of which the browser knows whether they are this site's.
+function signOutHosts() {
+  const hosts = new Set();
   for (const element of document.querySelectorAll("a,button,form,[role=menuitem]")) {
     const address = element.getAttribute("href") ?? element.getAttribute("action") ?? "";
-    const isOwn = () => URL.parse(address, location.href)?.hostname.endsWith(location.hostname.split(".").slice(-2).join("."));
-    if (SIGN_OUT_ADDRESS.test(address) && !/\w-(log|sign)|(out|off)-\w/i.test(address) && isOwn()) return true;
-    if (element.childElementCount < 4 && SIGN_OUT_WORDS.test(element.textContent.trim())) return true;
+    if (SIGN_OUT_ADDRESS.test(address) && !/\w-(log|sign)|(out|off)-\w/i.test(address)) hosts.add(URL.parse(address, location.href)?.hostname);
+    if (element.childElementCount < 4 && SIGN_OUT_WORDS.test(element.textContent.trim())) return [location.hostname];
   }
-  return false;
+  return [...hosts].filter(Boolean).slice(0, 50);
 }
 
 listen("focusin", (event) => event.composedPath()[0].matches?.(SECRET_FIELD) && noteSecretField());

@@ -4,7 +4,7 @@ import ipaddress
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, unquote_plus
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
@@ -24,6 +24,12 @@ _LOCAL_ENDINGS = (".localhost", ".local", ".test", ".internal", ".lan")
 
 def search_address(words: str, search_url: str) -> str:
     return search_url.replace("{query}", quote_plus(words, errors="replace"))
+
+
+def searched_words(url: str, search_url: str) -> str:
+    """What `search_address` was given, or nothing for another address."""
+    found = re.fullmatch(re.escape(search_url).replace(re.escape("{query}"), "([^&#]*)"), url)
+    return unquote_plus(found[1]) if found and found.groups() else ""
 
 
 def resolve(typed: str, search_url: str) -> str:

@@ -11,7 +11,7 @@ from ifusion.browser.page import WebPage
 from ifusion.shipped import shipped
 
 WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
-_FILES = ("report", "scrolling", "actions", "secrets", "words", "content", "page")
+_FILES = ("report", "scrolling", "actions", "secrets", "forms", "words", "content", "page")
 
 
 class Bridge:

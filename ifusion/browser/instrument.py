@@ -9,14 +9,15 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 
 from ifusion.browser.bridge import WORLD, Bridge
+from ifusion.browser.forms import Forms
 from ifusion.browser.gestures import Gestures
 from ifusion.browser.page import NavigationType, address_of
 from ifusion.browser.pdf import PdfMotion, PdfWords
 from ifusion.browser.tab import Tab
-from ifusion.browser.thumbnails import photograph
+from ifusion.browser.thumbnails import Drawn, Painting, photograph
 from ifusion.sessions.recorder import Document, Recorder
 from ifusion.signals.events import Kind
-from ifusion.signals.urls import is_same_page, returns_from_sign_in
+from ifusion.signals.urls import is_same_page, returns_from_sign_in, site_of
 
 _BY_THE_PERSON = {
     NavigationType.NavigationTypeTyped: "typed",
@@ -62,6 +63,8 @@ class Instrument(QObject):
         self._signing_in = False
         self._redirected = False
         self._gestures = Gestures(tab, recorder.rules.scroll_gap, lambda by: self.note(Kind.SCROLL, by=by))
+        self.forms = Forms(recorder.gate)
+        self._painting = Painting(tab, lambda: bool(recorder.gate.typed), self._photograph_drawn)
         self._content_timer = QTimer(self, singleShot=True, interval=_CONTENT_MS)
         self._content_timer.timeout.connect(self._read_content)
         # A PDF, and a sandboxed document with its dead timers, cannot measure themselves.
@@ -69,6 +72,8 @@ class Instrument(QObject):
         self._missed_timer.timeout.connect(self._measure_if_missed)
         bridge.listen(self._page, self._hear)
         tab.covered_changed.connect(self.changed)
+        tab.searched.connect(self.forms.searched)
+        self._page.answered.connect(self.forms.answered)
         self._page.navigating.connect(self._navigating)
         self._page.loadFinished.connect(lambda: self._missed_timer.start())
         self._page.recentlyAudibleChanged.connect(self._audible)
@@ -88,7 +93,7 @@ class Instrument(QObject):
         if shown and shown.measured and shown.document.page and self._recorder.may_keep(shown.document):
             if shown.pictured < 0:
                 self._recorder.keeper.page(shown.document.page, shown.document.title)
-            QTimer.singleShot(150, self, self._photograph)  # a tab that has just come to the front is not drawn yet
+            self._photograph()
             self._content_timer.start()
         elif self._tab.progress == 100:
             self._missed_timer.start()
@@ -102,6 +107,8 @@ class Instrument(QObject):
             self._signing_in = False  # the person has gone elsewhere
         if kind != NavigationType.NavigationTypeRedirect or self._request is None:
             self._request = _BY_THE_PERSON.get(kind, "link"), self._recorder.clock()
+        if kind != NavigationType.NavigationTypeRedirect:
+            self.forms.submitting(address_of(url) if kind == NavigationType.NavigationTypeFormSubmitted else None)
         self._redirected = kind == NavigationType.NavigationTypeRedirect and (
             address_of(url).partition("#")[0] != address_of(self._page.url()).partition("#")[0]
         )
@@ -124,6 +131,8 @@ class Instrument(QObject):
         kind = message["kind"]
         if kind == "open":
             return self._open(message)
+        if kind in ("entered", "submitted"):
+            return self.forms.hear(message)
         shown = self._by_id.get(message["document"]) if message["document"] else self._shown
         if shown is None:
             return None
@@ -143,7 +152,7 @@ class Instrument(QObject):
             shown.playing_frames[message["frame"]] = message["playing"]
             recorder.note(document, Kind.MEDIA, playing=any(shown.playing_frames.values()))
         elif kind == "look":
-            if message["signedIn"] and document.page:
+            if document.page and any(site_of(host) == site_of(document.page.host) for host in message["signOuts"]):
                 self._sign_in(document.page.host)
             self._measured(shown, message["words"], message["title"])
         elif kind == "pdf":
@@ -182,8 +191,11 @@ class Instrument(QObject):
             shown.depth_before = shown.depth
         else:
             source = before.document if before else self._opener_document()
-            document = self._recorder.open(url, asked_how, source if asked_how in ("link", "push") else None)
             is_untouched = before and asked_how in ("link", "push") and self._gestures.pressed_at < before.began
+            opener = self._tab.opener.findChild(Instrument) if self._tab.opener and not before else None
+            form = self.forms.leading_to(url, asked_how, bool(is_untouched), opener.forms if opener else None)
+            self.forms.is_framed &= is_route
+            document = self._recorder.open(url, asked_how, source if asked_how in ("link", "push") else None, form)
             if before and is_untouched and self._recorder.left_by_itself(before.document, asked_at):
                 document.how, document.source = before.document.how, before.document.source
             shown = _Shown(document, url)
@@ -216,7 +228,7 @@ class Instrument(QObject):
 
     def _measured(self, shown: _Shown, words: int, title: str | None) -> None:
         if title is not None and not shown.has_moved:
-            self._recorder.describe(shown.document, title)
+            self._recorder.describe(shown.document, title, self.forms.pending)
         if not shown.measured or words > shown.words:
             shown.measured, shown.words = True, max(words, shown.words)
             self._recorder.note(shown.document, Kind.WORDS, count=shown.words)
@@ -233,18 +245,32 @@ class Instrument(QObject):
         if self._shown and not self._shown.playing_frames:
             self._recorder.note(self._shown.document, Kind.MEDIA, playing=audible)
 
-    def _photograph(self) -> None:
+    def _wants_picture(self) -> bool:
         """Once, and again if most of the text came later."""
         shown, recorder = self._shown, self._recorder
         if not (shown and shown.document.page and shown.document is recorder.front and recorder.is_reading):
-            return
+            return False
         if shown.document.how == "traverse":  # it comes back scrolled, and its picture from before is the better one
+            return False
+        if shown.has_secret_field or shown.has_moved or self.forms.is_framed or not shown.measured:
+            return False
+        is_due = shown.pictured < 0 or (shown.pictured < 100 and shown.words > 2 * shown.pictured + 20)
+        return is_due and recorder.keeper.wants_picture(shown.document.page)
+
+    def _photograph(self) -> None:
+        if self._wants_picture():
+            self._painting.wait()
+
+    def _photograph_drawn(self, drawn: Drawn) -> None:
+        shown, gate = self._by_id.get(drawn.document), self._recorder.gate
+        if not (shown and shown is self._shown and shown.document.page and self._wants_picture()):
             return
-        if shown.has_secret_field or shown.has_moved or not recorder.keeper.wants_picture(shown.document.page):
-            return
-        if shown.pictured < 0 or (shown.pictured < 100 and shown.words > 2 * shown.pictured + 20):
-            shown.pictured = shown.words
-            recorder.keeper.thumbnail(shown.document.page, photograph(self._tab))
+        shown.pictured = shown.words
+        near = shown.document.page.near | gate.private(self.forms.pending)
+        if all(is_search and gate.keep_searches for is_search in drawn.fields) and not gate.typed.is_in(
+            drawn.text, near
+        ):
+            self._recorder.keeper.thumbnail(shown.document.page, photograph(self._tab))
 
     def _read_content(self) -> None:
         document = self.document
@@ -262,4 +288,4 @@ class Instrument(QObject):
         if not shown or not shown.measured or shown.has_moved:
             return
         if shown.document.page and self._recorder.may_keep(shown.document):
-            self._recorder.keeper.content(shown.document.page, content)
+            self._recorder.keeper.content(shown.document.page, content, self.forms.pending)

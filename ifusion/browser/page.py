@@ -33,6 +33,7 @@ class WebPage(QWebEnginePage):
     refused = Signal(QUrl)  # the guard did not allow an address
     other_program = Signal(QUrl)  # a link such as mailto:
     alerted = Signal(QUrl, str)
+    answered = Signal(str)  # what was typed into a prompt
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject, allows: Callable[[str], bool]) -> None:
         super().__init__(profile, parent)
@@ -83,4 +84,6 @@ class WebPage(QWebEnginePage):
 
     def javaScriptPrompt(self, origin: QUrl | str, message: str, default: str) -> tuple[bool, str]:
         answer = self.ask(QUrl(origin), message, default)
+        if answer:
+            self.answered.emit(answer)
         return answer is not None, answer or ""

@@ -14,6 +14,7 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QLabel, QLineEdit
 from shiboken6 import isValid
 
+from ifusion.browser.address import searched_words
 from ifusion.browser.covers import Cover, failure_text, site_name
 from ifusion.browser.look import Action, has_keyboard, is_ours, plain_label, shorten
 from ifusion.browser.options import BrowserOptions
@@ -36,6 +37,7 @@ class Tab(QWebEngineView):
     covered_changed = Signal(bool)
     changed = Signal()  # something that the toolbar or the tab strip shows
     refused = Signal()  # an address was not allowed, and the page stays as it was
+    searched = Signal(str, str)  # these words are about to go to the search engine, in this address
     menu_requested = Signal(QContextMenuEvent)
 
     def __init__(self, profile: QWebEngineProfile, options: BrowserOptions, trusted: set[tuple[str, bytes]]) -> None:
@@ -96,6 +98,8 @@ class Tab(QWebEngineView):
         return is_private and all(url.authority() != site for site, _ in self._trusted)
 
     def visit(self, url: str) -> None:
+        if words := searched_words(url, self._options.search_url):
+            self.searched.emit(words, url)
         if self.web_page.may_show(QUrl(url)):
             self.load(QUrl(url))
         else:

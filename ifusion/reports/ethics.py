@@ -112,9 +112,8 @@ def _risks(study: Study) -> list[str]:
         "Ids are pseudonyms. Clock times, the screen's size and software versions are kept with them.": True,
         "Ids are typed, so someone may type a name.": settings.participant_ids == "typed",
         "An address or title can name a person, as on a signed-in page, or show a sensitive interest. Secrets are "
-        "removed by rule, which can miss some; participants review every page before sending.": (
-            study.protocol.rates_pages and settings.privacy.address != "site"
-        ),
+        "removed by rule, and typed text wherever it is recognised, which can miss what a site rewords; participants "
+        "review every page before sending.": (study.protocol.rates_pages and settings.privacy.address != "site"),
         "Search terms are kept, and can be personal.": settings.privacy.keep_searches,
         "Free-text answers can hold anything.": any(
             each.type == "text" for each in (*settings.before, *settings.after)

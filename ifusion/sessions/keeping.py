@@ -7,11 +7,12 @@ from typing import Any
 from ifusion.sessions.gate import Admitted, Gate
 from ifusion.sessions.journal import Journal
 from ifusion.signals.recording import Page
-from ifusion.signals.urls import clean_title, host_of, site_of
+from ifusion.signals.typed import Form
+from ifusion.signals.urls import EMAIL, clean_title, host_of, site_of, within
 from ifusion.store.store import Store
 
 THUMBNAIL_DAYS = 14
-_SITE_LISTS = ("excluded", "allowed_sites", "signed_in")
+_SITE_LISTS = ("excluded", "excepted", "allowed_sites", "signed_in")
 
 
 def drop_old_thumbnails(store: Store) -> None:
@@ -23,17 +24,25 @@ class Keeper:
     def __init__(self, store: Store, gate: Gate, journal: Callable[[], Journal]) -> None:
         self._gate = gate
         self._journal = journal
+        self._as_seen = store.pages.as_seen
         for name in _SITE_LISTS:
             getattr(gate, name).update(store.setting(name, []))
         journal().change(drop_old_thumbnails)
 
     def page(self, page: Admitted, title: str) -> None:
-        kept = Page(page.page, page.url, self._gate.title(page, title))
+        """The title has been through the gate."""
+        kept = Page(page.page, page.url, title if self._gate.keeps_title(page) else "")
+        self._gate.note_stored(page)
         self._journal().change(lambda store: store.pages.put(kept))
 
+    def remind(self, page: Admitted, title: str) -> None:
+        """Let the rating card tell apart searches that are stored alike."""
+        if page.near and page.may_print and self._gate.keeps_title(page):
+            self._as_seen[page.page] = Page(page.page, page.real_url, clean_title(title, ()))
+
     def wants_picture(self, page: Admitted) -> bool:
-        """A page may print what was taken from its address, and a picture cannot be cleaned."""
-        return not page.removed and not self._gate.is_confidential(page.host)
+        """A picture cannot be cleaned."""
+        return not page.may_print and not self._gate.is_confidential(page.host)
 
     def thumbnail(self, page: Admitted, encode: Callable[[], bytes]) -> None:
         """`encode` runs in the writer's thread."""
@@ -48,27 +57,33 @@ class Keeper:
     def wants_content(self, page: Admitted) -> bool:
         return self._gate.keeps_content and not self._gate.is_confidential(page.host)
 
-    def content(self, page: Admitted, content: Mapping[str, Any]) -> None:
+    def content(self, page: Admitted, content: Mapping[str, Any], form: Form | None = None) -> None:
+        """`form` is what has been entered in the page itself."""
         if self.wants_content(page):
-            self._journal().change(lambda store: store.pages.put_content(page.page, self._cleaned(page, content)))
+            cleaned = self._cleaned(page, content, form)
+            self._journal().change(lambda store: store.pages.put_content(page.page, cleaned))
 
-    def _cleaned(self, page: Admitted, content: Mapping[str, Any]) -> dict[str, Any]:
-        """A page may print its own secret parameters, and its links may carry more."""
+    def _cleaned(self, page: Admitted, content: Mapping[str, Any], form: Form | None) -> dict[str, Any]:
+        """A page may print its own secret parameters and what was typed, and its links may carry more."""
+        gate, near = self._gate, page.near | self._gate.private(form)
         secrets = [value.casefold() for value in page.removed if len(value) > 3]
+        # A term is one or two words, so of a longer value it can only be a part.
+        printed = near | gate.typed.repeated_in(content["terms"])
 
-        def is_safe(text: object) -> bool:
-            text = str(text).casefold()
-            return not any(secret in text or (len(text) > 7 and text in secret) for secret in secrets)
+        def is_safe(*values: object) -> bool:
+            text = " ".join(map(str, values)).casefold()
+            is_secret = any(secret in text or (len(text) > 7 and text in secret) for secret in secrets)
+            return not (is_secret or EMAIL.search(text) or gate.typed.is_in(text, printed))
 
         links = []
         for url, text in content["links"]:
-            link = self._gate.admit(url)
-            if link and not self._gate.is_excluded(link.host) and not self._gate.is_confidential(link.host):
-                links.append([link.url, clean_title(text, link.removed)])
+            link = gate.admit(url, Form({str(number): entry for number, entry in enumerate(near)}))
+            if link and not gate.is_excluded(link.host) and not gate.is_confidential(link.host):
+                links.append([link.url, gate.text(text, link.removed, link.near)])
         return {
             "terms": {term: count for term, count in content["terms"].items() if is_safe(term)},
-            "links": [link for link in links if is_safe(link)],
-            "items": [item for item in content["items"] if is_safe(item)],
+            "links": [link for link in links if not any(secret in str(link).casefold() for secret in secrets)],
+            "items": [item for item in content["items"] if is_safe(*item.values())],
         }
 
     def signed_in(self, host: str) -> bool:
@@ -90,7 +105,12 @@ class Keeper:
             self._blank(lambda store: store.pages.of_domain(site_of(host)))
 
     def exclude(self, host: str, on: bool) -> None:
+        gate = self._gate
         self._choose("excluded", host, on)
+        # A wider domain may be excluded too, and its other sites stay so.
+        is_exception = not on and within(host, gate.excluded)
+        (gate.excepted.add if is_exception else gate.excepted.discard)(gate.digest(site_of(host)))
+        self._save("excepted")
 
     def _choose(self, name: str, host: str, on: bool) -> None:
         sites: set[str] = getattr(self._gate, name)

@@ -1,9 +1,9 @@
-"""History suggestions and bookmarks for the browser. A bookmark is kept without its address's secrets."""
+"""History suggestions and bookmarks for the browser. A bookmark is kept without secrets and typed text."""
 
 from contextlib import suppress
 
 from ifusion.sessions.gate import Gate
-from ifusion.signals.urls import clean, clean_title, host_of
+from ifusion.signals.urls import clean, host_of
 from ifusion.store.store import Store
 
 
@@ -19,16 +19,19 @@ class StoredLibrary:
 
     def is_bookmarked(self, url: str) -> bool:
         with suppress(ValueError):  # not an address
-            return self._store.pages.is_bookmarked(clean(url).url)
+            return self._store.pages.is_bookmarked(self._kept(url))
         return False
 
     def add_bookmark(self, url: str, title: str) -> None:
-        address = clean(url)
+        address, near = self._gate.without_typed(clean(url))
         host = host_of(url)
-        title = host if self._gate.is_confidential(host) else clean_title(title, address.removed)
+        title = host if self._gate.is_confidential(host) else self._gate.text(title, address.removed, near)
         with self._store.transaction():
             self._store.pages.add_bookmark(address.url, title)
 
     def remove_bookmark(self, url: str) -> None:
         with self._store.transaction():
-            self._store.pages.remove_bookmark(clean(url).url)
+            self._store.pages.remove_bookmark(self._kept(url))
+
+    def _kept(self, url: str) -> str:
+        return self._gate.without_typed(clean(url))[0].url

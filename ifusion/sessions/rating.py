@@ -41,8 +41,8 @@ class RatingQueue:
     def present(self) -> tuple[Page, bytes | None]:
         """The next card's page and thumbnail. The answer's latency runs from now."""
         self._shown = self._clock()
-        page = self._cards[self.done].page
-        return self._store.pages.get(page) or Page(page, ""), self._store.pages.thumbnail(page)
+        page, pages = self._cards[self.done].page, self._store.pages
+        return pages.as_seen.get(page) or pages.get(page) or Page(page, ""), pages.thumbnail(page)
 
     def answer(self, value: int | None) -> None:
         """None is "don't remember"."""

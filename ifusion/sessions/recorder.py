@@ -12,6 +12,7 @@ from ifusion.sessions.journal import Journal, clock_with_sleep, timestamp
 from ifusion.sessions.keeping import Keeper
 from ifusion.signals.events import Kind
 from ifusion.signals.recording import Session
+from ifusion.signals.typed import Form
 from ifusion.store.store import Store
 from ifusion.store.writer import Writer
 
@@ -30,7 +31,8 @@ class Document:
     source: int | None
     page: Admitted | None
     withheld: bool  # it was opened while paused or excluded
-    title: str = ""
+    title: str = ""  # as it may be stored
+    real_title: str = field(default="", repr=False)
     measures: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
     journal: Journal | None = None  # where it has been entered, with its number and the measures entered
     number: int = 0
@@ -96,9 +98,9 @@ class Recorder:
         """Why nothing can be saved just now. What is recorded meanwhile is saved as soon as that passes."""
         return self._writer.failure
 
-    def open(self, url: str, how: str = "link", source: Document | None = None) -> Document:
+    def open(self, url: str, how: str = "link", source: Document | None = None, form: Form | None = None) -> Document:
         number = source.number if source and self._is_entered(source) else None
-        page = self.gate.admit(url)
+        page = self.gate.admit(url, form)
         return Document(how, self._now(), number, page, not (page and self.gate.is_open_to(page)))
 
     def show(self, document: Document | None) -> None:
@@ -157,11 +159,14 @@ class Recorder:
             self._enter(document)  # a wheel also turns over a window that is not active
             self._journal.add(kind, document.number, **details)
 
-    def describe(self, document: Document, title: str) -> None:
-        if title != document.title:
-            document.title = title
-            if document.page and self.may_keep(document):
-                self.keeper.page(document.page, title)
+    def describe(self, document: Document, title: str, form: Form | None = None) -> None:
+        """`form` is what has been entered in the document itself."""
+        if (page := document.page) and title != document.real_title:
+            document.real_title = title
+            document.title = self.gate.text(title, page.removed, page.near | self.gate.private(form))
+            self.keeper.remind(page, title)
+            if self.may_keep(document):
+                self.keeper.page(page, document.title)
 
     def may_keep(self, document: Document) -> bool:
         """Whether the document is in this session, and recording is on."""

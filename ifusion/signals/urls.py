@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 from urllib.parse import unquote, unquote_plus, urlsplit
 
@@ -12,6 +13,7 @@ UrlDetail = Literal["full", "path", "site"]
 MAX_URL = 4096
 MAX_TITLE = 300
 REMOVED = "…"
+EMAIL = re.compile(r"[\w.+'-]{1,64}@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}")
 _NESTING = 4
 _MOST_READ = 16 * MAX_URL  # an address can run to megabytes, which would stall the window
 
@@ -48,7 +50,7 @@ _SECRET_NAMES = frozenset(
 )
 # These also name ordinary things (`code=FR`, `state=ohio`, `key=title`), so the value decides.
 _DOUBTFUL_NAMES = frozenset({"code", "state", "key", "hash"})
-_ORDINARY_VALUE = re.compile(r"[^\W\d_]{1,15}([ _-][^\W\d_]{1,15}){0,3}|\w{0,3}|[A-Z]{2,4}[ -]?\d{3,4}")
+_ORDINARY_VALUE = re.compile(r"[^\W\d_]{1,15}([ _-][^\W\d_]{1,15}){0,3}|[\w.-]{0,10}|\d{0,14}")
 # With a short number, these name a story, a sitting or a help request. No secret is that easy to guess.
 _NUMBERED_NAMES = frozenset({"sid", "session", "sessionid", "ticket", "key", "state"})
 _SIGN_IN_PATH = re.compile(
@@ -64,68 +66,46 @@ _TOKEN_IN_PATH = re.compile(
     r"((?=[\w.=-]*\d)(?:[\w-]*-)?[A-Za-z0-9_=]{16,}[\w.=-]*|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})",
     re.IGNORECASE,
 )
-_SEARCH_NAMES = frozenset(
-    {
-        "q",
-        "query",
-        "search",
-        "s",
-        "k",
-        "wd",
-        "word",
-        "term",
-        "terms",
-        "keyword",
-        "keywords",
-        "text",
-        "oq",
-        "pq",
-    }
-    | {
-        "searchquery",
-        "searchterm",
-        "searchterms",
-        "searchtext",
-        "searchstring",
-        "nkw",
-        "kw",
-        "qs",
-        "asq",
-        "st",
-    }
-    | {"sprefix", "fieldkeywords", "querytext", "searchfor", "suche", "recherche", "buscar"}
-)
-_SEARCH_IN_PATH = re.compile(r"(/(?:search|find|suche|recherche|buscar)/)([^?#]+)", re.IGNORECASE)
-_SECOND_LEVELS = frozenset({"ac", "co", "com", "edu", "go", "gob", "gov", "ne", "net", "nhs", "or", "org"})
+_OF_THE_VISIT = re.compile(r"sess|[cx]srf|cfid|cftoken")  # such a secret says nothing of which page it is
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 @dataclass(frozen=True)
 class Address:
     url: str
-    removed: tuple[str, ...]  # secrets and search terms that were taken out, for taking out of titles too
+    removed: tuple[str, ...]  # what was taken out, for taking out of titles too
+    hidden: tuple[str, ...]  # those of them that may tell this page from another
 
 
-def clean(url: str, detail: UrlDetail = "full", keep_searches: bool = True, excluded: Collection[str] = ()) -> Address:
+def clean(url: str, excluded: Collection[str] = ()) -> Address:
     """The address without credentials, anchor, tracking, secrets and parameters that lead to an excluded domain.
 
     What remains keeps its order.
     """
-    cleaner = _Cleaner(keep_searches, excluded)
+    cleaner = _Cleaner(excluded)
     cleaned = cleaner.address(url[:_MOST_READ], _NESTING)
-    if detail != "full":
-        cleaned = cleaned.partition("#")[0].partition("?")[0]
+    removed = tuple(filter(None, cleaner.removed))
+    return Address(cleaned[:MAX_URL], removed, tuple(value for value in removed if value not in cleaner.incidental))
+
+
+def shortened(url: str, detail: UrlDetail) -> str:
     if detail == "site":
-        parts = urlsplit(cleaned)
-        cleaned = f"{parts.scheme}://{parts.netloc}/"
-    return Address(cleaned[:MAX_URL], tuple(value for value in cleaner.removed if value))
+        parts = urlsplit(url)
+        return f"{parts.scheme}://{parts.netloc}/"
+    return url if detail == "full" else url.partition("#")[0].partition("?")[0]
+
+
+def without_folders(url: str) -> tuple[str, tuple[str, ...]]:
+    """A local file by its name alone, and the folder that was taken out."""
+    found = re.match(r"file://([^?#]*)/", url)
+    return (f"file:///{url[found.end() :]}", (unquote(found[1]),)) if found and found[1] else (url, ())
 
 
 class _Cleaner:
-    def __init__(self, keep_searches: bool, excluded: Collection[str] = ()) -> None:
-        self.keep_searches = keep_searches
+    def __init__(self, excluded: Collection[str] = ()) -> None:
         self.excluded = excluded
         self.removed: list[str] = []
+        self.incidental: set[str] = set()
 
     def address(self, url: str, depth: int) -> str:
         if wrapper := re.match(r"view-source:(?=\w+://)|blob:(?=\w+://)", url):
@@ -134,14 +114,17 @@ class _Cleaner:
         if depth < _NESTING and within(host_of(url), self.excluded):
             self.removed.append(host_of(url))
         credentials, _, host = parts.netloc.rpartition("@")
-        self.removed += [unquote(part) for part in credentials.split(":")]
+        self.removed += (login := [unquote(part) for part in credentials.split(":")])
+        self.incidental.update(login)
         host = host.lower().removesuffix(_DEFAULT_PORTS.get(parts.scheme, ""))
         origin = f"{parts.scheme}:" * bool(parts.scheme) + f"//{host}" * bool(host or parts.scheme == "file")
         cleaned = origin + self.path_and_query(parts.path or "/" * bool(host), parts.query, depth)
         if is_route(parts.fragment):
             route, _, query = parts.fragment.partition("#")[0].partition("?")
             return f"{cleaned}#{self.path_and_query(route, query, depth)}"
+        before = len(self.removed)
         list(self.parameters(parts.fragment.split("&"), False, 0))  # sign-ins return their tokens in the anchor
+        self.incidental.update(self.removed[before:])
         return cleaned
 
     def path_and_query(self, path: str, query: str, depth: int) -> str:
@@ -154,8 +137,6 @@ class _Cleaner:
         )
         path = _JWT.sub(lambda found: self.remove(found[0]), path)
         path = _TOKEN_IN_PATH.sub(lambda found: found[1] + self.remove(found[2]), path)
-        if not self.keep_searches:
-            path = _SEARCH_IN_PATH.sub(lambda found: found[1] + self.remove(unquote_plus(found[2])), path)
         kept = "&".join(self.parameters(re.split(r"&|;(?=[\w.-]+=)", query), signs_in, depth))
         return f"{path}?{kept}" if kept else path
 
@@ -169,8 +150,10 @@ class _Cleaner:
             if _TRACKING.fullmatch(name):
                 continue
             bare = re.sub(r"[^a-z0-9]", "", name.lower())
-            if _is_secret(bare, value or name, signs_in) or (not self.keep_searches and bare in _SEARCH_NAMES):
+            if _is_secret(bare, value or name, signs_in):
                 self.removed.append(value)
+                if _OF_THE_VISIT.search(bare):
+                    self.incidental.add(value)
             elif not self.hides_secrets(value, depth):
                 yield pair
 
@@ -197,12 +180,12 @@ def _is_secret(name: str, value: str, signs_in: bool) -> bool:
     return name in _SECRET_NAMES or bool(_SECRET_ENDINGS.search(name) or _JWT.search(value))
 
 
-def clean_title(title: str, removed: Iterable[str], keep_searches: bool = True) -> str:
+def clean_title(title: str, removed: Iterable[str], untyped: Callable[[str], str] = str) -> str:
     """The title without what was taken from the address, and without secrets in addresses that it quotes."""
 
     def quoted(found: re.Match[str]) -> str:
         try:
-            return _Cleaner(keep_searches).address(found[0], _NESTING)
+            return unquote(without_folders(_Cleaner().address(found[0], _NESTING))[0])
         except ValueError:
             return REMOVED
 
@@ -212,9 +195,9 @@ def clean_title(title: str, removed: Iterable[str], keep_searches: bool = True) 
         if (words := value.split()) and sum(map(len, words)) <= len(title):
             pattern = r"(?:[\s+]|%20)+".join(map(re.escape, words))
             # A short value, such as a search for "a", is only taken where it stands alone.
-            bounded = pattern if len(value) > 3 else rf"(?<![a-z0-9]){pattern}(?![a-z0-9])"
+            bounded = f"{pattern}[a-z]*" if len(value) > 3 else rf"(?<![a-z0-9]){pattern}(?![a-z0-9])"
             title = re.sub(bounded, REMOVED, title, flags=re.IGNORECASE)
-    return " ".join(_JWT.sub(REMOVED, title).split())[:MAX_TITLE]
+    return " ".join(untyped(_JWT.sub(REMOVED, title)).split())[:MAX_TITLE]
 
 
 def is_same_page(url: str, other: str) -> bool:
@@ -250,9 +233,15 @@ def within(host: str, domains: Iterable[str]) -> bool:
 
 
 def site_of(host: str) -> str:
-    """The domain that a host's owner registered: `bbc.co.uk` for `www.bbc.co.uk`. Errs towards the wider one."""
-    labels = host.split(".")
-    if ":" in host or labels[-1].isdigit():
+    """The domain that a host's owner registered, by the public suffix list: `bbc.co.uk` for `www.bbc.co.uk`."""
+    if host.count(".") < 2 or ":" in host or host.rpartition(".")[2].isdigit():
         return host
-    country = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _SECOND_LEVELS
-    return ".".join(labels[-3 if country else -2 :])
+    return _registered()(host) or host
+
+
+@cache
+def _registered() -> Callable[[str], str | None]:
+    from publicsuffixlist import PublicSuffixList  # type: ignore[import-untyped,unused-ignore]
+
+    find: Callable[[str], str | None] = PublicSuffixList().privatesuffix
+    return find

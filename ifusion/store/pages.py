@@ -16,6 +16,7 @@ _SUGGEST_FROM = 10_000  # the latest pages; looking through more would stall typ
 class Pages:
     def __init__(self, sql: sqlite3.Connection) -> None:
         self._sql = sql
+        self.as_seen: dict[str, Page] = {}  # with their typed text, for the person's eyes only and never written
 
     def get(self, page: str) -> Page | None:
         row = self._sql.execute("SELECT id, url, title FROM pages WHERE id = ?", (page,)).fetchone()

@@ -13,8 +13,14 @@ class ConsentTexts:
     records_full: str = "The address and title of each page, without passwords or sign-in codes."
     records_path: str = "The title of each page, and its address up to any question mark."
     records_site: str = "Which site each page is on, but not which page it is."
-    searches_removed: str = "Search terms are removed from addresses and titles."
-    searches_kept: str = "Search terms that appear in an address or title are kept."
+    searches_removed: str = (
+        "Where an address or title repeats your searches, anything else that you enter in a page, or an email "
+        "address, that part is taken out. You can check every page before anything is sent."
+    )
+    searches_kept: str = (
+        "Search terms that appear in an address or title are kept. Where one repeats anything else that you enter in "
+        "a page, or an email address, that part is taken out. You can check every page before anything is sent."
+    )
     outside_unrecorded: str = "Other sites can be visited, and are not recorded."
     outside_blocked: str = "Other sites cannot be opened."
     records_ratings: str = "Your ratings, and how long each took."
@@ -24,5 +30,7 @@ class ConsentTexts:
         "gaze and how open your eyes are. No picture is ever stored or sent."
     )
     records_device: str = "Your participant ID, your choices below, your screen's size and your software versions."
-    never_recorded: str = "Keystrokes, what you enter in forms and anything outside this window are never recorded."
+    never_recorded: str = (
+        "Keystrokes, the contents of a page's forms and anything outside this window are never recorded."
+    )
     thumbnails: str = "Small pictures of pages help you to rate them, and never leave this computer."

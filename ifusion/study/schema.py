@@ -90,7 +90,7 @@ class Privacy(Table):
     address: UrlDetail = "full"
     """How much of an address is kept: all but its secrets, nothing after `?`, or only the site."""
     keep_searches: bool = False
-    """Whether search terms stay in addresses and titles."""
+    """Whether search terms stay in addresses and titles. What is entered in other forms never does."""
 
 
 class Measures(Table):

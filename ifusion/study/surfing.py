@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from ifusion.signals.urls import site_of
 from ifusion.study.domains import EVERY_SITE, Place, domain_rule, place_of
 from ifusion.study.protocol import Mistake, Protocol
 from ifusion.study.schema import FilledLine
@@ -45,7 +46,9 @@ class Surfing(Protocol):
     def sites(self) -> list[str]:
         start = place_of(self.start_page)
         assert start is not None
-        host = start.host.removeprefix("www.") if start.host.count(".") > 1 else start.host
+        host = start.host
+        if host.startswith("www.") and site_of(host) != host:  # `gov.uk` is many sites, and `www.gov.uk` one
+            host = host.removeprefix("www.")
         return self.domains or [f"[{host}]" if ":" in host else host]
 
     @cached_property
@@ -72,7 +75,8 @@ class Surfing(Protocol):
     def recorded(self, study: "Study") -> Iterator[str]:
         texts, privacy = study.texts, study.settings.privacy
         yield {"full": texts.records_full, "path": texts.records_path, "site": texts.records_site}[privacy.address]
-        yield texts.searches_kept if privacy.keep_searches else texts.searches_removed
+        if privacy.address != "site":
+            yield texts.searches_kept if privacy.keep_searches else texts.searches_removed
         if EVERY_SITE not in self.sites:
             yield texts.outside_blocked if self.outside == "block" else texts.outside_unrecorded
         yield texts.records_ratings

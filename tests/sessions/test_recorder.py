@@ -134,6 +134,15 @@ def test_a_sign_in_takes_back_the_title_picture_and_text_until_the_site_is_allow
     assert sitting.holds("Allowed now")
 
 
+def test_recording_a_site_again_leaves_the_rest_of_a_wider_domain_excluded(sitting):
+    gate, keeper = sitting.recorder.gate, sitting.recorder.keeper
+    gate.excluded.add("gouv.fr")
+    keeper.exclude("www.impots.gouv.fr", False)
+    assert [gate.is_excluded(host) for host in ("www.impots.gouv.fr", "sante.gouv.fr")] == [False, True]
+    keeper.exclude("www.impots.gouv.fr", True)
+    assert gate.is_excluded("www.impots.gouv.fr")
+
+
 def test_content_keeps_no_secret_and_no_link_to_an_excluded_site(sitting):
     sitting.recorder.keeper.exclude("clinic.test", True)
     page = sitting.read("http://a.test/?token=Qx7Secret99").page

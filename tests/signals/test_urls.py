@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ifusion.signals.urls import MAX_URL, clean, clean_title, page_id, returns_from_sign_in, site_of, within
+from ifusion.signals.urls import MAX_URL, clean, clean_title, page_id, returns_from_sign_in, shortened, site_of, within
 
 SECRET = "Zx81kQw7Lm42Rt95Vb"
 
@@ -40,6 +40,7 @@ def test_a_page_is_its_address_without_credentials_anchor_tracking_and_secrets(u
         "authors/lessons/presets/designing?state=ohio&key=title",
         "tokens/2024/internationalization-in-2024",
         "?q=token&keyword=password",
+        "?code=005930",
     ],
 )
 def test_ordinary_addresses_stay_whole(rest):
@@ -75,17 +76,9 @@ def test_a_title_loses_the_secrets_of_any_address_that_it_quotes():
     assert clean_title(f"From example.org/a?token={SECRET}&b=1", ()) == "From example.org/a?b=1"
 
 
-def test_search_terms_go_only_when_asked():
-    url = "https://example.org/find?q=rare+illness&page=2"
-    assert clean(url).url == url
-    address = clean(url, keep_searches=False)
-    assert address.url == "https://example.org/find?page=2"
-    assert clean_title("Rare  Illness - Search", address.removed) == "… - Search"
-
-
 @pytest.mark.parametrize(("detail", "kept"), [("path", "https://example.org/a/b"), ("site", "https://example.org/")])
 def test_less_detail_keeps_less(detail, kept):
-    assert clean("https://example.org/a/b?c=1#/d", detail).url == kept
+    assert shortened("https://example.org/a/b?c=1#/d", detail) == kept
 
 
 @given(st.text("ab=&?#/;!%2F token", max_size=60))
@@ -109,11 +102,18 @@ def test_a_page_id_depends_on_the_address_and_the_study():
 def test_domains_match_whole_labels():
     assert within("news.example.org", ["example.org"])
     assert not within("badexample.org", ["example.org"])
-    assert [site_of(host) for host in ("www.bbc.co.uk", "mail.example.org", "127.0.0.1")] == [
-        "bbc.co.uk",
-        "example.org",
-        "127.0.0.1",
-    ]
+
+
+@pytest.mark.parametrize(
+    "site", ["bbc.co.uk", "example.org", "impots.gouv.fr", "ann.github.io", "example.xn--p1ai", "site.test"]
+)
+def test_a_site_is_one_label_more_than_a_public_suffix(site):
+    assert site_of(f"www.{site}") == site_of(site) == site
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "::1", "localhost", ""])
+def test_a_host_with_no_suffix_is_its_own_site(host):
+    assert site_of(host) == host
 
 
 def test_a_return_from_signing_in_is_recognised():
