@@ -68,7 +68,7 @@ def test_a_page_with_a_password_or_payment_field_has_no_thumbnail(open_reader):
 def test_a_payment_frame_that_outlives_a_route_keeps_the_next_route_without_a_thumbnail(open_reader):
     reader = open_reader()
     card = reader.page("<input autocomplete=cc-number>").replace("127.0.0.1", "localhost")
-    reader.read(f"<iframe src={card}></iframe><script>onclick = () => history.pushState(0, '', '/sure')</script>")
+    reader.read(f"Pay <iframe src={card}></iframe><script>onclick = () => history.pushState(0, '', '/sure')</script>")
     reader.click(700, 400)
     reader.wait_until_measured(reader.web.root + "/sure")
     assert not has_thumbnail(reader, "/sure")

@@ -6,6 +6,7 @@ from ifusion.errors import IFusionError, InputError
 from ifusion.sessions.acting import Actor
 from ifusion.sessions.enrolments import Step, enrolments, erase_enrolment, find_enrolment, studies_here
 from ifusion.sessions.participation import Participation
+from ifusion.signals.typed import Entry
 from ifusion.signals.urls import page_id
 from ifusion.study.bundle import bundle_contents, read_bundle
 from ifusion.study.consent import consent_form
@@ -46,6 +47,7 @@ def do_step(participation):
             participation.finish_camera_check({"source": "0"})
         case Step.TASK:
             actor = Actor(participation, 0)
+            actor.recorder.gate.typed.add(Entry("rashes"))
             for url, title in PAGES.items():
                 actor.read(url, title, 5)
             actor.recorder.end()
@@ -119,7 +121,7 @@ def test_the_bundle_holds_what_review_shows_and_no_more(study, data):
         "https://example.org/find?page=2",
         "https://example.org/embarrassing",
     ]
-    assert all(page.id == page_id(page.url, study.settings.id) for page in shown)
+    assert [page.id == page_id(page.url, study.settings.id) for page in shown] == [True, False, True]
     participation.store.pages.put_thumbnail(shown[0].id, b"a-thumbnail", 0)
     participation.set_removed([shown[2].id])
     participation.seal()

@@ -215,7 +215,7 @@ def test_consent_follows_the_settings_and_so_does_its_hash(tmp_path):
     usual = consent_form(make_study(tmp_path / "a"))
     other = consent_form(make_study(tmp_path / "b", camera="off", privacy__keep_searches=True))
     assert usual.hash == consent_form(make_study(tmp_path / "c")).hash != other.hash
-    assert "If you allow the camera" in str(usual) and "Search terms are removed" in str(usual)
+    assert "If you allow the camera" in str(usual) and "repeats your searches" in str(usual)
     assert "camera" not in str(other.sections) and not other.camera and "title are kept" in str(other)
 
 
