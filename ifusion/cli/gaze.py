@@ -9,8 +9,22 @@ import click
 
 from ifusion.cli.progress import progress_bar
 from ifusion.errors import InputError
-from ifusion.outputs import whole_folder
+from ifusion.outputs import Output, check_file, whole_folder
 from ifusion.signals.rules import Rules
+
+_STRIP_GREY = 30
+
+
+def _is_drawing(file: Path) -> bool:
+    """Each has a dark strip below the picture, whose last line is plain."""
+    import cv2
+    import numpy as np
+
+    picture = cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_COLOR)
+    return picture is not None and bool((picture[-1] == _STRIP_GREY).all())
+
+
+_DRAWINGS = Output("a set of drawings", _is_drawing)
 
 
 @click.command("gaze", short_help="Measure the concentration degree in photographs and videos.")
@@ -42,18 +56,19 @@ def command(files: tuple[Path, ...], output: Path | None, annotate: Path | None,
     quieten_libraries()
     import pandas as pd
 
-    from ifusion.datasets.writing import write_table
+    from ifusion.datasets.writing import table_output, write_table
     from ifusion.gaze.drawing import annotated
     from ifusion.gaze.files import measure_file
     from ifusion.gaze.networks import Networks
 
     if not math.isfinite(every):
         raise InputError("--every takes a number of seconds.")
-    if output and output.resolve() in {file.resolve() for file in files}:
-        raise InputError("is one of the files to measure, so the table cannot be written there", output)
+    kind = table_output("a table of gaze measures", "File,CD,Time,Reason,Yaw,Pitch,Openness,HeadYaw,HeadPitch")
+    check_file(output, kind, files)
     networks = Networks()
     rows = []
-    with whole_folder(annotate) if annotate else nullcontext() as pictures, progress_bar("Measuring") as advance:
+    drawings = whole_folder(annotate, _DRAWINGS, files) if annotate else nullcontext()
+    with drawings as pictures, progress_bar("Measuring") as advance:
         for done, file in enumerate(files, 1):
             for measured in measure_file(file, networks, every):
                 rows.append({"File": click.format_filename(file), **measured.row()})
@@ -61,7 +76,7 @@ def command(files: tuple[Path, ...], output: Path | None, annotate: Path | None,
                     _free_name(pictures, file, measured.seconds).write_bytes(annotated(measured))
             if len(files) > 1:
                 advance(done, len(files))
-    write_table(pd.DataFrame(rows), output)
+    write_table(pd.DataFrame(rows), output, kind)
 
 
 def _free_name(folder: Path, file: Path, seconds: float | None) -> Path:

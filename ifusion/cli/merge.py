@@ -15,7 +15,8 @@ from ifusion.datasets.about import ExportOptions
 @dataset_options
 @click.option("--include-pilot", is_flag=True, help="Also merge the scripted participants of `study pilot`.")
 @click.option("--remove", multiple=True, metavar="ID_OR_RECEIPT", help="Leave a person out, now and in later merges.")
-@click.option("--same-person", multiple=True, metavar="ID", help="All who gave this id are one person.")
+@click.option("--same-person", multiple=True, metavar="ID", help="All who gave this id are one person, from now on.")
+@click.option("--separate", multiple=True, metavar="ID", help="Undo --same-person for this id.")
 @click.option("--study", metavar="ID", help="Which study to merge, where two share the key.")
 def command(
     paths: tuple[Path, ...],
@@ -25,9 +26,10 @@ def command(
     include_pilot: bool,
     remove: tuple[str, ...],
     same_person: tuple[str, ...],
+    separate: tuple[str, ...],
     study: str | None,
 ) -> None:
-    """Merge participants' bundles, or folders of them, into one data set, and list their receipts.
+    """Merge participants' bundles, or folders and ZIP files of them, into one data set, and list their receipts.
 
     A bundle that cannot be merged is named while the rest merge, and the exit status is then 1.
     """
@@ -42,6 +44,7 @@ def command(
             include_pilot=include_pilot,
             remove=remove,
             same_person=same_person,
+            separate=separate,
             study=study,
             progress=progress,
         )

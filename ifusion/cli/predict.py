@@ -9,6 +9,8 @@ from ifusion.cli.model_options import decision_option, model_option, signals_opt
 from ifusion.cli.progress import encoding_option, print_notes
 
 _DECIMALS = 8  # enough that the five probabilities still add up to 1
+# Not the predictions.csv of a report.
+_HEADER = r"(?!Split,UserId,PageID,ER,PR,).*,PR,P1,P2,P3,P4,P5(,(Expected|Baseline|[^,]+_(added|value|usual)))*"
 
 
 @click.command()
@@ -27,12 +29,15 @@ def command(table: Path, output: Path | None, trained: Path | None, model: str |
     Adds the predicted rating PR and the probabilities P1 to P5. The model is fitted on the table's rated rows, unless
     --from names one. TABLE is a CSV, TSV, Excel or Parquet file, or a data set's folder.
     """
-    from ifusion.datasets.writing import write_table
+    from ifusion.datasets.writing import table_output, write_table
     from ifusion.fusion.api import predict
     from ifusion.fusion.kinds import kind_named
+    from ifusion.outputs import check_file
 
     if trained and model:
         raise click.UsageError("Give --from or --model, not both: a model file says which model it holds.")
+    kind = table_output("a table of predictions", _HEADER)
+    check_file(output, kind, [table, trained])
     predicted = predict(table, trained or (kind_named(model).name if model else None), **options)
     print_notes(predicted.attrs["notes"])
-    write_table(predicted.round(dict.fromkeys(predicted.loc[:, "P1":].columns, _DECIMALS)), output)
+    write_table(predicted.round(dict.fromkeys(predicted.loc[:, "P1":].columns, _DECIMALS)), output, kind)

@@ -76,10 +76,13 @@ def command(catalog: Path, views: Path, output: Path | None, **options: Any) -> 
 
     The catalog's first column is its id, which the views' PageID refers to.
     """
-    from ifusion.datasets.writing import write_table
+    from ifusion.datasets.writing import table_output, write_table
+    from ifusion.outputs import check_file
     from ifusion.preferences.recommend import recommend
 
+    kind = table_output("a table of recommendations", "UserId,PageID,Rank,Desirability(,Title)?(,Reason)?")
+    check_file(output, kind, [catalog, views, options["model"]])
     ranked = recommend(catalog, views, **options)
     for note in ranked.attrs["notes"]:
         click.echo(note, err=True)
-    write_table(ranked, output)
+    write_table(ranked, output, kind)

@@ -62,11 +62,16 @@ def pack(path: Path, output: Path | None) -> None:
 @folder_option
 def ethics(path: Path, output: Path) -> None:
     """Write a data inventory and a draft information sheet."""
+    from ifusion.outputs import whole_folder
     from ifusion.reports.ethics import write_ethics_documents
+    from ifusion.reports.page import DOCUMENTS
     from ifusion.study.loading import load_study
 
-    for file in write_ethics_documents(load_study(path), output):
-        click.echo(file)
+    study = load_study(path)
+    with whole_folder(output, DOCUMENTS) as scratch:
+        files = write_ethics_documents(study, scratch)
+    for file in files:
+        click.echo(output / file.name)
 
 
 @command.command()
@@ -78,12 +83,14 @@ def ethics(path: Path, output: Path) -> None:
 def pilot(path: Path, participants: int, seed: int, behaviour: str | None, output: Path) -> None:
     """Play scripted participants, whose bundles are marked as pilot data."""
     from ifusion.cli.progress import progress_bar
+    from ifusion.outputs import whole_folder
     from ifusion.sessions.pilot import run_pilot
+    from ifusion.study.inbox import PILOT_BUNDLES
     from ifusion.study.loading import load_study
 
     study = load_study(path)
-    with progress_bar("Piloting") as progress:
-        files = run_pilot(study, participants, output, seed, behaviour, progress)
+    with whole_folder(output, PILOT_BUNDLES) as scratch, progress_bar("Piloting") as progress:
+        files = run_pilot(study, participants, scratch, seed, behaviour, progress)
     click.echo(f"Wrote {len(files)} bundles of scripted data to {output}. To merge them, add --include-pilot.")
 
 

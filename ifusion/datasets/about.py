@@ -16,6 +16,7 @@ class About:
     licence: str = DEFAULT_LICENCE
     citation: str = ""
     authors: Sequence[str] = ()
+    study: str = ""  # its id; empty for personal browsing
 
 
 @dataclass(frozen=True)

@@ -104,8 +104,9 @@ def write_codebook(folder: Path, dataset: Description) -> None:
     (folder / CODEBOOK).write_bytes(("\n\n".join(filter(None, parts)) + "\n").encode())
 
 
-def write_package(folder: Path, dataset: Description, files: Sequence[str]) -> None:
-    """A Frictionless data package. `files` are all that this export writes, so that the next can replace them."""
+def write_package(folder: Path, dataset: Description, still_to_come: Sequence[str]) -> None:
+    """A Frictionless data package. It lists the folder's files, so that the next data set can replace them."""
+    hashes = {file.name: sha256(file) for file in sorted(folder.iterdir())}
     about = dataset.about
     package: dict[str, Any] = {
         "name": re.sub(r"[^a-z0-9]+", "-", about.title.lower())[:60].strip("-") or "ifusion-data",
@@ -119,7 +120,9 @@ def write_package(folder: Path, dataset: Description, files: Sequence[str]) -> N
             "scripted": bool(dataset.warning()),
             "rulesVersion": RULES_VERSION,
             "rules": dataset.rules(),
-            "files": sorted(files),
+            "study": about.study,
+            "files": sorted([*hashes, *still_to_come]),
+            "hashes": hashes,
         },
     }
     if dataset.public:

@@ -1,29 +1,23 @@
 """Writes a data set's folder from recorded sessions."""
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ifusion.datasets import public
 from ifusion.datasets.about import About, ExportOptions
-from ifusion.datasets.codebook import CODEBOOK, PACKAGE, Description, write_codebook, write_package
-from ifusion.datasets.formats import WORKBOOK, WRITERS
+from ifusion.datasets.codebook import PACKAGE, Description, write_codebook, write_package
+from ifusion.datasets.earlier import check_folder as check_folder
+from ifusion.datasets.earlier import dataset_in
+from ifusion.datasets.formats import WRITERS
 from ifusion.datasets.rows import SessionRows, assemble, rules_for, session_rows
 from ifusion.datasets.writing import write_table
-from ifusion.errors import IFusionError, InputError
+from ifusion.errors import IFusionError
 from ifusion.outputs import whole_folder
 from ifusion.plural import counted
 from ifusion.signals.recording import Recording
-from ifusion.signals.tables import TABLES
 from ifusion.store.store import Store
 
-QUALITY_REPORT, REMOVED_LIST = "QUALITY.md", "removed.json"
-# An earlier export's list of files is believed only as far as these names go.
-_OUR_FILES = {
-    *(f"{table}.{ending}" for table in TABLES for ending in ("csv", "parquet", "sav")),
-    *(WORKBOOK, CODEBOOK, PACKAGE, QUALITY_REPORT, REMOVED_LIST, *public.RELEASE_FILES),
-}
 _DEFAULTS = ExportOptions()
 
 Progress = Callable[[int, int], None]  # steps done, and steps in all
@@ -78,7 +72,7 @@ def write_sessions(
     rows: Sequence[SessionRows], folder: Path, options: ExportOptions, about: About, texts: Mapping[str, str]
 ) -> Written:
     """Replace the data set in `folder`. `texts` are further files by name, which a public release goes without."""
-    earlier = check_folder(folder, options.public)
+    check_folder(folder, options.public, about.study)
     about = replace(about, licence=options.licence or about.licence, citation=options.citation or about.citation)
     frames, sessions = assemble(rows), [each.session for each in rows]
     if options.public:
@@ -87,41 +81,20 @@ def write_sessions(
         sessions = [replace(session, user=users[session.user]) for session in sessions]
     dataset = Description(about, frames, sessions, options.public)
 
-    with whole_folder(folder) as scratch:
+    with whole_folder(folder, dataset_in(folder, about.study)) as scratch:
         for name in dict.fromkeys(options.formats):
             WRITERS[name](frames, scratch)
         for name, frame in frames.items():
             write_table(frame, scratch / f"{name}.csv")
         write_codebook(scratch, dataset)
-        files = {PACKAGE, *(public.RELEASE_FILES if options.public else texts), *(f.name for f in scratch.iterdir())}
-        write_package(scratch, dataset, list(files))
         if options.public:
             public.write_terms(scratch, about)
-            public.write_checksums(scratch)
         else:
             for name, text in texts.items():
-                (scratch / name).write_bytes(text.encode())
-        for stale in earlier - files:  # they may hold somebody who has since withdrawn
-            (folder / stale).unlink(missing_ok=True)
+                (scratch / name).write_bytes(text.encode(errors="replace"))
+        write_package(scratch, dataset, [PACKAGE, public.CHECKSUM_FILE] if options.public else [PACKAGE])
+        if options.public:
+            public.write_checksums(scratch)
     views = frames["page_views"]
     people = len({session.user for session in sessions})
     return Written(folder, people, len(sessions), len(views), int(views["ER"].count()), dataset.warning())
-
-
-def check_folder(folder: Path, is_public: bool) -> set[str]:
-    """The files of an earlier export there. Refuses to mix a public release with anything else."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError("this is a file, but a data set is a folder.", folder)
-    try:
-        mark = json.loads((folder / PACKAGE).read_bytes())["ifusion"]
-        earlier, was_public = _OUR_FILES.intersection(mark["files"]), bool(mark["public"])
-    except (OSError, ValueError, KeyError, TypeError):
-        earlier, was_public = set(), False
-    if was_public and not is_public:
-        raise InputError("this folder holds a public release. Write the full data set to another.", folder)
-    if is_public:
-        present = {path.name for path in folder.glob("[!.]*")}
-        if others := sorted(present - earlier if was_public else present):
-            cause = f"a public release needs a folder of its own, and this one holds {others[0]}. Choose a new one."
-            raise InputError(cause, folder)
-    return earlier

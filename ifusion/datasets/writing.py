@@ -1,37 +1,83 @@
-"""Writes tables as CSV: UTF-8, commas, decimal points, T and F, and nothing where a value is missing."""
+"""Writes a table in the format that the file's name says.
 
+CSV is UTF-8, with commas, decimal points, T and F, and nothing where a value is missing.
+"""
+
+import csv
+import gzip
+import re
 import sys
+import zipfile
+import zlib
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ifusion.datasets import formats
 from ifusion.datasets.cells import as_text
 from ifusion.datasets.formulas import guarded
-from ifusion.outputs import whole_file
+from ifusion.outputs import Output, whole_file
 
 _BATCH_ROWS = 100_000
+_ENDINGS = (".csv", ".tsv", ".xlsx", ".sav", ".parquet", ".csv.gz", ".tsv.gz", ".txt")
 
 
-def write_table(frame: pd.DataFrame, path: Path | None) -> None:
-    """Write to `path`, whole or not at all, or to standard output."""
+def table_output(name: str, header: str) -> Output:
+    """A kind of table, known by a pattern for its columns' names with commas between them."""
+    return Output(name, lambda file: bool(re.fullmatch(header, ",".join(_header(file)), re.DOTALL)), _ENDINGS)
+
+
+def _header(file: Path) -> list[str]:
+    """By content, since iFusion 0.1 wrote CSV under any name."""
+    with file.open("rb") as stream:
+        start = stream.read(2**20)
+    try:
+        if start.startswith(b"PAR1"):
+            import pyarrow.parquet
+
+            return list(pyarrow.parquet.read_schema(file).names)
+        if start.startswith(b"$FL2"):
+            return formats.sav_header(file)
+        if start.startswith(b"PK"):
+            return formats.workbook_header(file)
+        if start.startswith(b"\x1f\x8b"):
+            start = zlib.decompressobj(wbits=31).decompress(start, 2**20)
+        line = start.partition(b"\n")[0].decode()
+        return next(csv.reader([line], delimiter="\t" if "\t" in line else ","))
+    except (zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException, KeyError, StopIteration):
+        return []
+
+
+def write_table(frame: pd.DataFrame, path: Path | None, kind: Output | None = None) -> None:
+    """Write to `path`, whole or not at all, or as CSV to standard output."""
     if path is None:
         sys.stdout.flush()
-        _write(frame, sys.stdout.buffer)
+        _write(frame, sys.stdout.buffer, ",")
         sys.stdout.buffer.flush()
-    else:
-        with whole_file(path) as scratch, scratch.open("wb") as file:
-            _write(frame, file)
+        return
+    name = path.name.lower()
+    with whole_file(path, kind) as scratch:
+        if name.endswith(".xlsx"):
+            formats.write_workbook({formats.ONLY_SHEET: frame}, scratch)
+        elif name.endswith(".sav"):
+            formats.write_sav(frame, scratch)
+        elif name.endswith(".parquet"):
+            formats.write_parquet_file(frame, scratch)
+        else:
+            with gzip.GzipFile(scratch, "wb", 6, mtime=0) if name.endswith(".gz") else scratch.open("wb") as file:
+                _write(frame, file, "\t" if name.endswith((".tsv", ".tsv.gz")) else ",")
 
 
-def _write(frame: pd.DataFrame, file: BinaryIO) -> None:
+def _write(frame: pd.DataFrame, file: IO[bytes] | gzip.GzipFile, separator: str) -> None:
+    """pandas' `to_csv` would keep people waiting: docs/speed.md compares the two."""
     names = _fields(pd.Series(frame.columns.map(str), dtype="str"))
-    file.write((",".join(names.to_pylist()) + "\n").encode())
+    file.write((separator.join(names.to_pylist()) + "\n").encode())
     for start in range(0, len(frame), _BATCH_ROWS):
         fields = [_fields(column) for _, column in frame.iloc[start : start + _BATCH_ROWS].items()]
-        lines = pc.binary_join_element_wise(*fields, _text(","), null_handling="replace").combine_chunks()
+        lines = pc.binary_join_element_wise(*fields, _text(separator), null_handling="replace").combine_chunks()
         batch = pa.LargeListArray.from_arrays([0, len(lines)], lines)
         file.write(pc.binary_join(batch, _text("\n"))[0].as_buffer())
         file.write(b"\n")

@@ -7,10 +7,16 @@ from ifusion.errors import InputError
 from ifusion.fusion.indicators import MOST_SIGNALS
 from ifusion.fusion.kinds import MODELS
 from ifusion.fusion.model import Model, checked_decision
-from ifusion.outputs import whole_file
+from ifusion.outputs import Output, whole_file
 
 FORMAT, VERSION = "ifusion-model", 1
 _MOST_BYTES = 500_000_000  # a model of 900,000 views, each of another page, takes a tenth of this
+MODEL_FILE = Output("a model", lambda file: _begins_as_model(file), (".json", ".txt"))
+
+
+def _begins_as_model(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"".join(file.read(100).split()).startswith(f'{{"format":"{FORMAT}"'.encode())
 
 
 def model_text(model: Model, decision: str | None = None, indent: int | None = None) -> str:
@@ -20,7 +26,7 @@ def model_text(model: Model, decision: str | None = None, indent: int | None = N
 
 def save_model(model: Model, path: Path | str, decision: str | None = None) -> None:
     """`decision` is the one that predictions from this file make, unless told otherwise."""
-    with whole_file(Path(path)) as scratch:
+    with whole_file(Path(path), MODEL_FILE) as scratch:
         scratch.write_text(model_text(model, decision), encoding="utf-8")
 
 

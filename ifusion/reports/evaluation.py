@@ -1,6 +1,8 @@
 """`ifusion evaluate`: the paper's whole analysis of a table, written as a report."""
 
+from base64 import b64encode
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 import pandas as pd
@@ -14,12 +16,42 @@ from ifusion.fusion.evaluation.plan import Plan
 from ifusion.fusion.indicators import Signals, signal_names
 from ifusion.fusion.kinds import DEFAULT, kind_named
 from ifusion.fusion.model import checked_decision
-from ifusion.outputs import whole_folder
+from ifusion.outputs import Output, check_folder, whole_folder
 from ifusion.reports.evaluation_page import evaluation_page
-from ifusion.reports.page import write_page
+from ifusion.reports.page import is_our_page, write_page
 from ifusion.reports.scripted import scripted_warnings
 
 _DECIMALS = 6
+# How the header of each of a report's tables begins.
+_TABLES = {
+    "results.csv": ("Split,Model,Signals,Measure,", "analysis,label,unit,"),
+    "calibration.csv": ("Split,Model,Predicted,",),
+    "confusion.csv": ("Split,Model,ER,PR,",),
+    "differences.csv": ("Split,Model,Signals,Against,",),
+    "indicators.csv": ("Signal,ER,Views,",),
+    "own-ratings.csv": ("Model,Signals,OwnRatings,",),
+    "predictions.csv": ("Split,UserId,PageID,ER,PR,",),
+    "training-size.csv": ("Model,Signals,TrainingViews,",),
+    "participants.csv": ("UserId,",),
+}
+
+
+def _is_of_report(file: Path) -> bool:
+    """The page, the figures that it embeds, and the tables beside it."""
+    page = (file.parent.parent if file.suffix == ".svg" else file.parent) / "report.html"
+    if file.suffix == ".svg":
+        return b64encode(file.read_bytes()) in page.read_bytes() and is_our_page(page)
+    if file.name == "participants.csv" and not _begins(file.with_name("results.csv"), ("analysis,",)):
+        return False  # only an experiment's report has one
+    return (file == page or _begins(file, _TABLES.get(file.name, ()))) and is_our_page(page)
+
+
+def _begins(file: Path, headers: tuple[str, ...]) -> bool:
+    with file.open(encoding="utf-8") as text:
+        return text.read(200).startswith(headers)
+
+
+REPORT = Output("a report", _is_of_report, parts=("report.html", "figures/*.svg", *_TABLES), main="report.html")
 
 
 def evaluate(
@@ -40,12 +72,14 @@ def evaluate(
     """
     if seed < 0:
         raise InputError("the seed cannot be negative")
-    if out is not None and Path(out).is_file():
-        raise InputError("is a file, and a report needs a folder", out)
+    inputs = [] if isinstance(views, pd.DataFrame) else [Path(views)]
+    if out is not None:
+        check_folder(Path(out), REPORT, ["report.html", "results.csv"], inputs)
     if not isinstance(views, pd.DataFrame) and (Path(views) / "trials.csv").is_file():
         from ifusion.reports.experiments import write_report
 
-        return write_report(Path(views), None if out is None else Path(out), seed)
+        with nullcontext() if out is None else whole_folder(Path(out), REPORT) as scratch:
+            return write_report(Path(views), scratch, seed)
     plan = Plan(kind_named(model or DEFAULT).name, signal_names(signals), checked_decision(decision), threshold, seed)
     table = numbered_views(views, encoding, plan.signals)
     source = None if isinstance(views, pd.DataFrame) else Path(views).resolve()
@@ -53,7 +87,7 @@ def evaluate(
     with blaming(views):
         analysis = analyse(table, plan, progress)
     if out is not None:
-        with whole_folder(Path(out)) as folder:
+        with whole_folder(Path(out), REPORT, inputs) as folder:
             name = source.name if source else "a data frame"
             # A report is passed on, so it names the table but not where it was kept.
             notes = [note.replace(str(Path(str(views))), name) if source else note for note in table.attrs["notes"]]

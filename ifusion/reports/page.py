@@ -1,5 +1,7 @@
 """The frame of every report: one HTML file that needs no other file and no network."""
 
+import hashlib
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +11,10 @@ import jinja2
 import pandas as pd
 
 from ifusion import __version__
+from ifusion.outputs import Output
 from ifusion.reports.charts import Chart
+
+_CHECKSUM = "<!-- sha256 "
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,22 @@ def render(page: Page) -> str:
     environment.filters.update(cell=_cell, embedded=_embedded)
     environment.tests.update(chart=lambda part: isinstance(part, Chart))
     template = (Path(__file__).parent / "templates" / "page.html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(page=page, version=__version__)
+    text = environment.from_string(template).render(page=page, version=__version__)
+    return f"{text}{_CHECKSUM}{_checksum(text)} -->\n"
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256("".join(text.split()).encode()).hexdigest()  # line endings differ between systems
+
+
+def is_our_page(file: Path) -> bool:
+    """Whether iFusion made this page and, if it has a checksum, nobody has edited it."""
+    text, _, checksum = file.read_text("utf-8").partition(_CHECKSUM)
+    is_ours = re.search("<footer>Made by iFusion [^<]*</footer>", text)
+    return bool(is_ours) and checksum.strip() in ("", f"{_checksum(text)} -->")
+
+
+DOCUMENTS = Output("a set of documents", is_our_page)
 
 
 def write_page(page: Page, folder: Path) -> None:

@@ -1,6 +1,8 @@
 """Merges the bundles that participants returned into one data set."""
 
+import os
 import statistics
+import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -8,15 +10,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ifusion.datasets.about import DEFAULT_LICENCE, About, ExportOptions
-from ifusion.datasets.export import QUALITY_REPORT, REMOVED_LIST, Progress, Written, check_folder, write_sessions
+from ifusion.datasets.earlier import ANY_STUDY, QUALITY_REPORT, REMOVED_LIST, check_folder, dataset_in
+from ifusion.datasets.export import Progress, Written, write_sessions
 from ifusion.datasets.rows import SessionRows
 from ifusion.errors import InputError
 from ifusion.study import quality
-from ifusion.study.bundle import SUFFIX
+from ifusion.study.inbox import Inbox
 from ifusion.study.keys import read_key
-from ifusion.study.people import shared_id_notes, tagged, user_ids, withdraw
+from ifusion.study.people import joined_ids, shared_id_notes, tagged, user_ids, withdraw, withdrawn_users
 from ifusion.study.removals import Removals
-from ifusion.study.returns import Returned, find_archives, find_bundles, read_returned
+from ifusion.study.returns import Returned, read_returned
 
 _DEFAULTS = ExportOptions()
 
@@ -47,45 +50,55 @@ def merge(
     include_pilot: bool = False,
     remove: Collection[str] = (),
     same_person: Collection[str] = (),
+    separate: Collection[str] = (),
     study: str | None = None,
     progress: Progress | None = None,
 ) -> Merged:
-    """Replace the data set in `folder` with what can be read of these bundles, or folders of them.
+    """Replace the data set in `folder` with what can be read of these bundles, or folders and ZIP files of them.
 
-    `remove` takes ids and receipts, and holds for every later merge with this key file or into this folder.
+    `remove` takes ids and receipts. Like `same_person`, which `separate` undoes, it holds for every later merge with
+    this key file, from these bundles' folders or into this folder.
     Raises InputError, and writes no data set, if no bundle can be merged.
     """
-    check_folder(folder, options.public)
-    removals = Removals([key.with_name(REMOVED_LIST), folder / REMOVED_LIST])
-    problems: list[str] = []
+    check_folder(folder, options.public, ANY_STUDY)
+    inbox, bundles = _read_all(list(paths), key, options.idle_limit, progress)
+    lists = [place / REMOVED_LIST for place in (key.parent, *sorted(inbox.folders))]
+    removals = Removals([*lists, folder / REMOVED_LIST])
+    problems, known = inbox.problems, len(removals)
     notes: list[str] = []
-    paths = list(paths)
-    bundles = _read_all(paths, key, options.idle_limit, problems, progress)
     pilots = [bundle for bundle in bundles if bundle.pilot and not include_pilot]
     if pilots:
         notes.append(f"Pilot bundles left out: {len(pilots)}. Give --include-pilot to merge them.")
         bundles = [bundle for bundle in bundles if not bundle.pilot]
     bundles = _of_one_study(bundles, study, key, problems, notes)
 
+    if bundles:
+        check_folder(folder, options.public, bundles[0].study.id)
+    joined = joined_ids(bundles, same_person, separate, removals)
     for request in remove:
-        withdraw(request, bundles, same_person, removals)
+        withdraw(request, bundles, joined, removals)
+    users = user_ids(bundles, joined)  # before anybody leaves, so that the others keep their ids
+    decided = len(removals) > known
+    gone = withdrawn_users(bundles, users, joined, removals)
+    unsaved = _save(removals, lists, decided)
     if remove:
-        removals.save(key.with_name(REMOVED_LIST))
         notes.append(
-            f"The removal is kept in {key.with_name(REMOVED_LIST)}; keep that file with the key. "
+            f"The removal is kept in {REMOVED_LIST}, beside the key and with the bundles; keep that file with both. "
             "Data sets and reports in other folders still hold the person until you make them again."
         )
-    users = user_ids(bundles, same_person)  # before anybody leaves, so that the others keep their ids
-    gone = {users[bundle.enrolment] for bundle in bundles if bundle.enrolment in removals}
     withdrawn = [bundle for bundle in bundles if users[bundle.enrolment] in gone]
     bundles = _latest([bundle for bundle in bundles if users[bundle.enrolment] not in gone], notes)
     notes += shared_id_notes(bundles, users)
+    if one := sorted({users[bundle.enrolment] for bundle in bundles if bundle.participant.casefold() in joined}):
+        notes.append(f"Each taken as one person, by --same-person: {', '.join(one)}. --separate undoes that.")
     if gone:
         notes.append(f"People left out because they withdrew: {len(gone)}.")
     if options.public:
         bundles = _agreed(bundles, users, notes)
     if not bundles and not withdrawn:
-        raise InputError("\n".join(["No bundle could be merged.", *problems, *notes]))
+        raise InputError(
+            "\n".join(["No bundle could be merged.", *problems, *notes, *_passed_over(inbox, key, folder)])
+        )
 
     rows, sessions = _labelled(bundles, users)
     flagged = {f"{each.user}, session {each.number}": each.flags for each in sessions if each.flags}
@@ -95,26 +108,46 @@ def merge(
     written = write_sessions(rows, folder, options, _about(bundles or withdrawn), texts)
     # Only now, because the quality report must not name them.
     notes += [f"{bundle.path}: left out, as this participant withdrew. Delete the file." for bundle in withdrawn]
-    notes += [f"{file}: not opened. If it holds bundles, unzip it." for file in find_archives(paths)]
-    return Merged(written, sessions, problems, notes)
+    return Merged(written, sessions, problems, [*notes, *unsaved, *_passed_over(inbox, key, folder)])
 
 
 def _read_all(
-    paths: Sequence[Path], key: Path, idle_limit: float | None, problems: list[str], progress: Progress | None
-) -> list[Returned]:
+    paths: Sequence[Path], key: Path, idle_limit: float | None, progress: Progress | None
+) -> tuple[Inbox, list[Returned]]:
     identity = read_key(key)
-    files = find_bundles(paths)
-    if not files:
-        raise InputError(f"there are no {SUFFIX} files here.", ", ".join(map(str, paths)))
     bundles = []
-    for done, file in enumerate(files, 1):
+    with tempfile.TemporaryDirectory(prefix="ifusion-") as unzipped:
+        inbox = Inbox(paths, Path(unzipped))
+        if not inbox.bundles and not inbox.problems and not inbox.others:
+            raise InputError("there are no bundles here.", ", ".join(map(str, paths)))
+        for done, found in enumerate(inbox.bundles, 1):
+            try:
+                bundles.append(read_returned(found, identity, idle_limit))
+            except InputError as error:
+                inbox.problems.append(str(error))
+            if progress:
+                progress(done, len(inbox.bundles))
+    return inbox, bundles
+
+
+def _passed_over(inbox: Inbox, key: Path, folder: Path) -> list[str]:
+    """Any of them could be a damaged bundle, or a mail or an archive that holds one."""
+    ours = {key.resolve(), *(folder.resolve() / name for name in dataset_in(folder).parts)}
+    others = [file for file in inbox.others if file.name != REMOVED_LIST and Path(os.path.realpath(file)) not in ours]
+    return [f"{file}: not a bundle, so passed over. If it holds bundles, take them out of it." for file in others]
+
+
+def _save(removals: Removals, lists: Sequence[Path], must: bool) -> list[str]:
+    """A place may be read-only, but a new decision has to be kept in at least one."""
+    failures = []
+    for path in lists:
         try:
-            bundles.append(read_returned(file, identity, idle_limit))
+            removals.save(path)
         except InputError as error:
-            problems.append(str(error))
-        if progress:
-            progress(done, len(files))
-    return bundles
+            failures.append(f"{error}. This copy of the list of withdrawals is out of date.")
+    if must and len(failures) == len(lists):
+        raise InputError("\n".join(failures))
+    return failures
 
 
 def _study_beside(key: Path) -> object:
@@ -194,4 +227,4 @@ def _about(bundles: Sequence[Returned]) -> About:
     """From the version of the study that most people ran, so that one odd bundle cannot set the licence."""
     newest_first = sorted(bundles, key=lambda each: each.made, reverse=True)
     study = Counter(bundle.study for bundle in newest_first).most_common(1)[0][0]
-    return About(study.title or study.id, study.licence or DEFAULT_LICENCE, study.citation, study.authors)
+    return About(study.title or study.id, study.licence or DEFAULT_LICENCE, study.citation, study.authors, study.id)

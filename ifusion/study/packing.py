@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ifusion.errors import InputError
-from ifusion.outputs import whole_file
+from ifusion.outputs import Output, check_file, whole_file
 from ifusion.study.study import (
     MAX_FILE_BYTES,
     MAX_FILES,
@@ -41,14 +41,26 @@ def _contents(study: Study) -> Iterator[tuple[str, bytes]]:
         yield name, data
 
 
+def _is_packed(file: Path) -> bool:
+    """`pack` puts the study file first and gives it no date, unlike somebody who zips a study's folder."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            first = [(entry.filename, entry.date_time) for entry in archive.infolist()[:1]]
+    except zipfile.BadZipFile:
+        return False
+    return first == [(STUDY_FILE, zipfile.ZipInfo().date_time)]
+
+
+_PACKED = Output("a packed study", _is_packed, (PACKED_SUFFIX, ".zip"))
+
+
 def pack(study: Study, target: Path | None = None) -> Path:
     """The same study always gives the same bytes."""
     name = file_stem(study.settings.title) + PACKED_SUFFIX
     target = target or study.path.parent
     if target.is_dir():
         target /= name
-    elif target.exists() and not zipfile.is_zipfile(target):
-        raise InputError(f"exists and is not a packed study; choose another name, such as {name}", target)
+    check_file(target, _PACKED, study.files.values())
     with whole_file(target) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for entry, data in _contents(study):
             archive.writestr(zipfile.ZipInfo(entry), data, zipfile.ZIP_DEFLATED)

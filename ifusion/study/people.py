@@ -49,6 +49,35 @@ def shared_id_notes(bundles: Sequence[Returned], users: Mapping[str, str]) -> li
     return notes
 
 
+def joined_ids(
+    bundles: Sequence[Returned], same_person: Collection[str], separate: Collection[str], removals: Removals
+) -> set[str]:
+    """The ids that are each one person, by these requests or by earlier ones."""
+    ids = {(bundle.study.id, bundle.participant.casefold()) for bundle in bundles}
+    for study, typed in ids:
+        for names, is_one in ((same_person, True), (separate, False)):
+            if typed in (name.strip().casefold() for name in names):
+                removals.set_one_person(study, typed, is_one)
+    return {typed for study, typed in ids if removals.is_one_person(study, typed)}
+
+
+def withdrawn_users(
+    bundles: Sequence[Returned], users: Mapping[str, str], joined: Collection[str], removals: Removals
+) -> set[str]:
+    """Also lists all that is known of each, so that they stay out whichever of their bundles a later merge finds."""
+
+    def names(bundle: Returned) -> list[str]:
+        typed = bundle.participant.casefold()
+        return [bundle.enrolment, *([f"all {bundle.study.id} {typed}"] if typed in joined else [])]
+
+    gone = {users[bundle.enrolment] for bundle in bundles if any(name in removals for name in names(bundle))}
+    for bundle in bundles:
+        if users[bundle.enrolment] in gone:
+            for name in names(bundle):
+                removals.add(name)
+    return gone
+
+
 def withdraw(request: str, bundles: Sequence[Returned], same_person: Collection[str], removals: Removals) -> None:
     """Put the person whom this id or receipt names on the list. A doubtful request removes nobody."""
     name = request.strip().casefold()

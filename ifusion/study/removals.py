@@ -1,8 +1,13 @@
-"""Who has withdrawn. The list is kept beside the key and in each data set, and holds nothing but hashes."""
+"""Who has withdrawn, and which ids are one person.
+
+The list is kept beside the key, with the bundles and in each data set. It holds nothing but hashes and only grows, so
+copies of any age can be joined.
+"""
 
 import hashlib
 import re
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +19,7 @@ from ifusion.outputs import whole_file
 
 class _File(BaseModel):
     version: Literal[1] = 1
-    purpose: str = "Participants who withdrew from an iFusion study. Keep this file with the key."
+    purpose: str = "Participants who withdrew from an iFusion study. Keep this file with the key and the bundles."
     removed: list[str]
 
 
@@ -51,9 +56,21 @@ class Removals:
     def add(self, name: str) -> None:
         self._digests.add(_digest(name))
 
+    def _changes_of_mind(self, study: str, typed: str) -> int:
+        return next(number for number in count() if f"same {study} {number} {typed}" not in self)
+
+    def is_one_person(self, study: str, typed: str) -> bool:
+        return self._changes_of_mind(study, typed) % 2 == 1
+
+    def set_one_person(self, study: str, typed: str, is_one: bool) -> None:
+        if self.is_one_person(study, typed) != is_one:
+            self.add(f"same {study} {self._changes_of_mind(study, typed)} {typed}")
+
     def text(self) -> str:
         return _File(removed=sorted(self._digests)).model_dump_json(indent=2) + "\n"
 
     def save(self, path: Path) -> None:
+        if self._digests <= Removals([path])._digests:
+            return
         with whole_file(path) as scratch:
             scratch.write_bytes(self.text().encode())

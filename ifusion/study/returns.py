@@ -1,6 +1,5 @@
-"""Finds the bundles that participants returned, and reduces each to what a merge needs."""
+"""Reduces each bundle that a participant returned to what a merge needs."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +7,9 @@ from pathlib import Path
 from pyrage.x25519 import Identity
 
 from ifusion.datasets.rows import SessionRows, rules_for, session_rows
-from ifusion.study.bundle import SUFFIX, Consent, StudyInfo, read_bundle
+from ifusion.errors import InputError
+from ifusion.study.bundle import Consent, StudyInfo, read_bundle
+from ifusion.study.inbox import Found
 from ifusion.study.quality import Quality, measure
 
 
@@ -27,28 +28,11 @@ class Returned:
     quality: Quality
 
 
-def find_bundles(paths: Iterable[Path]) -> list[Path]:
-    """Each named file, and the bundles in each named folder and below it, once."""
-    found: dict[Path, Path] = {}
-    for path in paths:
-        for file in sorted(filter(_is_bundle, path.rglob("*"))) if path.is_dir() else [path]:
-            found.setdefault(file.resolve(), file)
-    return list(found.values())
-
-
-def find_archives(paths: Iterable[Path]) -> list[Path]:
-    """Mail programs and shared drives zip what is downloaded together."""
-    return sorted(file for path in paths for file in path.rglob("*.[zZ][iI][pP]") if not _is_bundle(file))
-
-
-def _is_bundle(path: Path) -> bool:
-    # Mail programs add an ending such as .bin to a kind of file that they do not know.
-    # macOS leaves a ._ file beside each file that it copies to a memory stick or an archive.
-    return SUFFIX in map(str.lower, path.suffixes) and not path.name.startswith("._") and not path.is_dir()
-
-
-def read_returned(path: Path, key: Identity, idle_limit: float | None) -> Returned:
-    bundle = read_bundle(path, key)
+def read_returned(found: Found, key: Identity, idle_limit: float | None) -> Returned:
+    try:
+        bundle = read_bundle(found.file, key)
+    except InputError as error:
+        raise InputError(str(error).removeprefix(f"{found.file}: "), found.name) from error
     recording = bundle.recording
     if bundle.pilot:
         recording = replace(recording, session=replace(recording.session, scripted=True))
@@ -60,7 +44,7 @@ def read_returned(path: Path, key: Identity, idle_limit: float | None) -> Return
         for answer in bundle.answers
     ]
     return Returned(
-        path,
+        found.name,
         bundle.study,
         bundle.participant.strip() or bundle.enrolment,
         bundle.enrolment,

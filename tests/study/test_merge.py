@@ -309,13 +309,3 @@ def test_an_empty_folder_and_a_missing_key_are_explained(researcher):
     assert "no .ifusion files" in researcher.runs().stderr
     researcher.key.unlink()
     assert "the key cannot be read" in researcher.runs().stderr
-
-
-def test_a_renamed_or_zipped_bundle_is_not_passed_over_in_silence(researcher):
-    file = researcher.receives(bundle())
-    with zipfile.ZipFile(researcher.inbox / "download.zip", "w") as archive:
-        archive.write(file, file.name)
-    file.rename(f"{file}.bin")
-    merged = researcher.merges()
-    assert len(merged.sessions) == 1 and not merged.problems
-    assert any("download.zip: not opened" in note for note in merged.notes)
