@@ -68,7 +68,8 @@ def _check_replaceable(file: Path, kind: Output, inputs: Iterable[Path | None], 
     if any(each and each.exists() and each.samefile(file) for each in inputs):
         raise InputError("is an input of this command, so the result cannot replace it. Write it elsewhere.", file)
     if not (owned or (file.is_file() and not file.stat().st_size) or kind.owns(file)):
-        cause = f"already exists, and is not from {kind.name} as iFusion wrote it, so nothing was changed."
+        what = f"part of {kind.name}" if not kind.endings else kind.name
+        cause = f"already exists, and is not {what} as iFusion wrote it, so nothing was changed."
         raise InputError(f"{cause} Write elsewhere, or move it away.", file)
 
 

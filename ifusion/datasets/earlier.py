@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,9 +57,9 @@ def _unmarked_study(folder: Path, title: str, merged: bool) -> str:
         return ANY_STUDY
 
 
-def dataset_in(folder: Path, study: str = "") -> outputs.Output:
+def dataset_in(folder: Path, merging: bool = False) -> outputs.Output:
     """The files there that `datapackage.json` lists, unless they were changed. A merge also keeps its own records."""
-    files = {**_earlier_in(folder).files, **({REMOVED_LIST: None} if study else {})}
+    files = {**_earlier_in(folder).files, **({REMOVED_LIST: None} if merging else {})}
     return outputs.Output(
         "a data set",
         lambda file: file.name in files and files[file.name] in (None, sha256(file)),
@@ -68,8 +68,11 @@ def dataset_in(folder: Path, study: str = "") -> outputs.Output:
     )
 
 
-def check_folder(folder: Path, is_public: bool, study: str = "", names: Iterable[str] = ()) -> None:
-    """Refuses to replace another kind of data set or anybody's own files, or to mix a release with anything else."""
+def check_folder(folder: Path, is_public: bool, studies: Collection[str] = ()) -> None:
+    """Refuses to replace another kind of data set or anybody's own files, or to mix a release with anything else.
+
+    `studies` are those whose bundles a merge has at hand, so that their data sets could be made again.
+    """
     outputs.check_folder(folder, outputs.Output("a data set", lambda file: False))  # undoes an unfinished write
     for place in (folder, folder.resolve().parent):
         _delete_unmarked_leftovers(place)
@@ -81,17 +84,13 @@ def check_folder(folder: Path, is_public: bool, study: str = "", names: Iterable
         if others := sorted(present.difference(earlier.files if earlier.public else ())):
             cause = f"a public release needs a folder of its own, and this one holds {others[0]}. Choose a new one."
             raise InputError(cause, folder)
-    if (
-        earlier.files
-        and earlier.study != study
-        and not (study and earlier.study and ANY_STUDY in (study, earlier.study))
-    ):
-        whose = "personal browsing" if not earlier.study else "another study" if study else "a study"
+    is_same = earlier.study in studies or ANY_STUDY in (earlier.study, *studies)
+    if earlier.files and not (earlier.study and is_same if studies else not earlier.study):
+        whose = "personal browsing" if not earlier.study else "another study" if studies else "a study"
         raise InputError(f"this folder holds the data set of {whose}, so nothing was changed. Choose another.", folder)
     # A changed table that would stay beside the new ones may hold somebody who has since withdrawn.
-    outputs.check_folder(
-        folder, dataset_in(folder, study), {*earlier.files, *names, PACKAGE, CODEBOOK, "page_views.csv"}
-    )
+    names = {*earlier.files, PACKAGE, CODEBOOK, *(f"{name}.csv" for name, table in TABLES.items() if table.always)}
+    outputs.check_folder(folder, dataset_in(folder, bool(studies)), names)
 
 
 def _delete_unmarked_leftovers(folder: Path) -> None:

@@ -71,8 +71,7 @@ def write_dataset(recordings: Iterable[Recording], folder: Path, options: Export
 def write_sessions(
     rows: Sequence[SessionRows], folder: Path, options: ExportOptions, about: About, texts: Mapping[str, str]
 ) -> Written:
-    """Replace the data set in `folder`. `texts` are further files by name, which a public release goes without."""
-    check_folder(folder, options.public, about.study)
+    """Replace the data set in a folder that passed `check_folder`. A public release goes without the files `texts`."""
     about = replace(about, licence=options.licence or about.licence, citation=options.citation or about.citation)
     frames, sessions = assemble(rows), [each.session for each in rows]
     if options.public:
@@ -81,7 +80,7 @@ def write_sessions(
         sessions = [replace(session, user=users[session.user]) for session in sessions]
     dataset = Description(about, frames, sessions, options.public)
 
-    with whole_folder(folder, dataset_in(folder, about.study)) as scratch:
+    with whole_folder(folder, dataset_in(folder, bool(about.study))) as scratch:
         for name in dict.fromkeys(options.formats):
             WRITERS[name](frames, scratch)
         for name, frame in frames.items():

@@ -15,6 +15,7 @@ from ifusion.datasets.export import Progress, Written, write_sessions
 from ifusion.datasets.rows import SessionRows
 from ifusion.errors import InputError
 from ifusion.study import quality
+from ifusion.study.bundle import SUFFIX
 from ifusion.study.inbox import Inbox
 from ifusion.study.keys import read_key
 from ifusion.study.people import joined_ids, shared_id_notes, tagged, user_ids, withdraw, withdrawn_users
@@ -60,8 +61,9 @@ def merge(
     this key file, from these bundles' folders or into this folder.
     Raises InputError, and writes no data set, if no bundle can be merged.
     """
-    check_folder(folder, options.public, ANY_STUDY)
+    check_folder(folder, options.public, [ANY_STUDY])
     inbox, bundles = _read_all(list(paths), key, options.idle_limit, progress)
+    check_folder(folder, options.public, {bundle.study.id for bundle in bundles} or [ANY_STUDY])
     lists = [place / REMOVED_LIST for place in (key.parent, *sorted(inbox.folders))]
     removals = Removals([*lists, folder / REMOVED_LIST])
     problems, known = inbox.problems, len(removals)
@@ -72,8 +74,6 @@ def merge(
         bundles = [bundle for bundle in bundles if not bundle.pilot]
     bundles = _of_one_study(bundles, study, key, problems, notes)
 
-    if bundles:
-        check_folder(folder, options.public, bundles[0].study.id)
     joined = joined_ids(bundles, same_person, separate, removals)
     for request in remove:
         withdraw(request, bundles, joined, removals)
@@ -119,7 +119,7 @@ def _read_all(
     with tempfile.TemporaryDirectory(prefix="ifusion-") as unzipped:
         inbox = Inbox(paths, Path(unzipped))
         if not inbox.bundles and not inbox.problems and not inbox.others:
-            raise InputError("there are no bundles here.", ", ".join(map(str, paths)))
+            raise InputError(f"there are no {SUFFIX} files here.", ", ".join(map(str, paths)))
         for done, found in enumerate(inbox.bundles, 1):
             try:
                 bundles.append(read_returned(found, identity, idle_limit))

@@ -82,6 +82,14 @@ def test_annotating_draws_on_copies(tmp_path):
     assert np.array_equal(nobody[: faces.HEIGHT], faces.scene("empty"))
 
 
+def test_drawings_replace_earlier_drawings_and_no_photograph(tmp_path):
+    me = photograph(tmp_path / "me.png", faces.scene("face"))
+    assert [gaze(me, "--annotate", tmp_path, "-o", tmp_path / "out.csv").exit_code for _ in range(2)] == [0, 0]
+    own = photograph(tmp_path / "me-gaze.png", faces.scene("empty"))
+    assert "me-gaze.png: already exists" in gaze(me, "--annotate", tmp_path).stderr
+    assert np.array_equal(cv2.imread(str(own)), faces.scene("empty"))
+
+
 @pytest.mark.parametrize(
     "content", [None, b"", b"Some notes.\n" * 99, b"\0\0\0\x20ftypisom" + bytes(500), b"\xff\xd8\xff"]
 )

@@ -105,9 +105,10 @@ def test_a_data_set_is_replaced_only_by_one_of_the_same_origin(researcher, tmp_p
     assert files_in(tmp_path) == before
     write_dataset([recording()], tmp_path / "own", options)
     researcher.merges(options=options)
+    shutil.rmtree(researcher.inbox)
     researcher.receives(bundle("p9", study=replace(STUDY, id="shopping")))
     with pytest.raises(InputError, match="another study"):
-        researcher.merges(options=options, study="shopping")
+        researcher.merges(options=options)
 
 
 @pytest.mark.parametrize("name", ["ratings.csv", "CODEBOOK.md", "datapackage.json", "dataset.xlsx", "QUALITY.md"])
