@@ -28,7 +28,17 @@ _GPL_FFMPEG = re.compile(rb"libav(util|codec|format) license: (GPL|nonfree)")
 
 # Installed for the tests, or with Python, and reached only by other libraries' optional imports.
 UNUSED_MODULES = [
-    *("_curses", "_dbm", "_gdbm", "_pytest", "curses", "hypothesis", "lightgbm", "mypy", "pomegranate", "psutil"),
+    *(
+        "_curses",
+        "_dbm",
+        "_gdbm",
+        "_pytest",
+        "curses",
+        "hypothesis",
+        "lightgbm",
+        "mypy",
+        "pomegranate",
+    ),
     *("pytest", "readline", "requests", "setuptools", "skimage", "sklearn", "tkinter", "torch", "yaml"),
     *(f"pyarrow.{part}" for part in ("_azurefs", "_flight", "_gcsfs", "_s3fs", "_substrait", "flight", "tests")),
 ]

@@ -22,6 +22,14 @@ from ifusion.errors import IFusionError
 from ifusion.screens.parts import MessageScreen
 from ifusion.screens.theme import follow_system_theme
 from ifusion.shipped import shipped
+from ifusion.store.database import DamagedError
+from ifusion.store.folders import Folder
+
+_DAMAGED = (
+    "The file that holds your browsing is damaged: {}\n\n"
+    "Repairing keeps a copy of it, recovers what can still be read, and opens iFusion again. "
+    "Or quit, and put a backup in its place."
+)
 
 
 class Application(QApplication):
@@ -52,15 +60,39 @@ def application(software_rendering: bool = False) -> Application:
 
 def run_window(start: Callable[[Shell], object], data_dir: Path, software_rendering: bool = False) -> None:
     """Show the window with what `start` puts in it, and return when the person quits."""
-    app = application(software_rendering)
-    shell = Shell()
-    _report_faults(shell, data_dir)
+    app, folder = application(software_rendering), Folder.personal(data_dir)
+    start_log(data_dir)
+    faults = sys.excepthook = _FaultReport(folder, sys.excepthook)
+    _show_window(app, start, faults)
+    while faults.wants_repair:  # with the window closed, nothing holds the database
+        _show_window(app, lambda shell: _repair(shell, folder, start), faults)
+
+
+def _repair(shell: Shell, folder: Folder, start: Callable[[Shell], object]) -> None:
+    from ifusion.store.repair import repair
+
+    try:
+        outcome = str(repair(folder))
+    except IFusionError as error:
+        shell.present(MessageScreen("Your data was not repaired", str(error), ("Quit", shell.close)))
+    else:
+        shell.present(MessageScreen("Your data is repaired", outcome, ("Carry on", lambda: start(shell))))
+
+
+def _show_window(app: Application, start: Callable[[Shell], object], faults: "_FaultReport") -> None:
+    shell = faults.shell = Shell()
+    faults.wants_repair = False
     try:
         start(shell)
     except IFusionError as error:
-        if not getattr(sys, "frozen", False):
+        if faults.can_repair(error):
+            print(error, file=sys.stderr)
+            actions = ("Repair", faults.ask_for_repair), ("Quit", shell.close)
+            shell.present(MessageScreen("Your data needs repair", _DAMAGED.format(faults.folder.database), *actions))
+        elif getattr(sys, "frozen", False):  # it has no terminal
+            shell.present(MessageScreen("iFusion cannot start", str(error), ("Quit", shell.close)))
+        else:
             raise
-        shell.present(MessageScreen("iFusion cannot start", str(error), ("Quit", shell.close)))  # it has no terminal
     if not shell.findChild(QWebEngineView):
         shell.prepare_for_pages()
     shell.closed.connect(app.quit, Qt.ConnectionType.QueuedConnection)
@@ -70,29 +102,48 @@ def run_window(start: Callable[[Shell], object], data_dir: Path, software_render
     gc.freeze()  # a full collection over all that has been imported would stall the window
     with _SignalsClose(shell):
         app.exec()
+    if faults.wants_repair:
+        shell.deleteLater()
+        app.sendPostedEvents()  # a request to quit that is still queued would close the next window
 
 
-def _report_faults(shell: Shell, data_dir: Path) -> None:
-    start_log(data_dir)
-    log = sys.excepthook
+class _FaultReport:
+    """Tells the person of an exception that nothing caught."""
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    def __init__(
+        self, folder: Folder, log: Callable[[type[BaseException], BaseException, TracebackType | None], object]
+    ) -> None:
+        self.folder, self._log = folder, log
+        self.shell: Shell | None = None
+        self.wants_repair = False
+
+    def can_repair(self, error: BaseException) -> bool:
+        return isinstance(error, DamagedError) and error.path == self.folder.database
+
+    def ask_for_repair(self) -> None:
+        assert self.shell
+        self.wants_repair = True
+        self.shell.close()
+
+    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         from PySide6.QtWidgets import QMessageBox
 
         is_explained = isinstance(error, IFusionError)
         if not is_explained:
-            log(kind, error, trace)
-        if shell.isVisible() and not shell.findChild(QMessageBox, "fault"):
-            box = QMessageBox(shell)
+            self._log(kind, error, trace)
+        if self.shell and self.shell.isVisible() and not self.shell.findChild(QMessageBox, "fault"):
+            box = QMessageBox(self.shell)
             box.setObjectName("fault")
             box.setWindowTitle("A problem – iFusion")
             box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setText(str(error) if is_explained else crash_message(data_dir))
+            box.setText(str(error) if is_explained else crash_message(self.folder.root))
+            if self.can_repair(error):
+                box.setText(_DAMAGED.format(self.folder.database))
+                box.addButton("Repair", QMessageBox.ButtonRole.AcceptRole).clicked.connect(self.ask_for_repair)
+                box.addButton("Not now", QMessageBox.ButtonRole.RejectRole)
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             box.setModal(False)
             box.show()
-
-    sys.excepthook = report
 
 
 class _SignalsClose:

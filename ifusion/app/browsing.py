@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
 
+from ifusion.app.saving import wait_until_saved
 from ifusion.app.shell import Shell
 from ifusion.browser.attention import Attention
 from ifusion.browser.bridge import Bridge
@@ -14,11 +15,11 @@ from ifusion.browser.notices import Notice
 from ifusion.browser.options import BrowserOptions
 from ifusion.browser.profile import close_profile, delete_now, open_profile
 from ifusion.browser.tab import Tab
-from ifusion.sessions.library import StoredLibrary
+from ifusion.sessions.queued_library import QueuedLibrary
 from ifusion.sessions.recorder import Document, Recorder
 from ifusion.signals.events import Kind
 from ifusion.signals.urls import site_of
-from ifusion.store.store import Store
+from ifusion.store.store import PAUSED, Store
 from ifusion.study.browser_texts import fill
 
 if TYPE_CHECKING:
@@ -34,16 +35,25 @@ class Browsing(QObject):
     tabs_changed = Signal()  # one has closed, or shows another page
 
     def __init__(
-        self, shell: Shell, store: Store, recorder: Recorder, camera: "Camera | None", options: BrowserOptions
+        self,
+        shell: Shell,
+        store: Store,
+        recorder: Recorder,
+        camera: "Camera | None",
+        options: BrowserOptions,
+        pause_lasts: bool = False,
     ) -> None:
+        """A pause holds over a restart: in this session or, with `pause_lasts`, in later ones too."""
         super().__init__(shell)
+        self._store, self._pause_lasts = store, pause_lasts
+        recorder.pause(store.setting(PAUSED) in (True, recorder.session.id))
         self._shell, self.recorder, self._camera, self._texts = shell, recorder, camera, options.texts
         self._profile = open_profile(store.folder.profile)
         self._bridge = Bridge(self._profile)
         self._instruments: dict[Tab, Instrument] = {}
         self._reading: Document | None = None
         self._failure: Notice | None = None
-        self.browser = browser = Browser(self._profile, options, StoredLibrary(store, recorder.gate))
+        self.browser = browser = Browser(self._profile, options, QueuedLibrary(store, recorder.gate))
         shell.addWidget(browser)
         self._attention = Attention(browser, recorder)
         self._attention.changed.connect(self.refresh)
@@ -62,6 +72,7 @@ class Browsing(QObject):
         self._timer = QTimer(self, interval=_CAMERA_TICK_MS if camera else _TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
+        self._show_state()
 
     def present(self) -> None:
         self._shell.present(self.browser, keep=True)
@@ -94,6 +105,7 @@ class Browsing(QObject):
         self._shell.removeWidget(self.browser)
         delete_now(self.browser)
         close_profile(self._profile)
+        wait_until_saved(self._shell, self._store, self._texts, self._flush)
         self.deleteLater()
 
     def refresh(self) -> None:
@@ -114,6 +126,10 @@ class Browsing(QObject):
             self.moved.emit()
         self._show_state()
 
+    def _flush(self) -> str:
+        self.recorder.flush()
+        return self.recorder.failure
+
     def _instrument(self, tab: Tab) -> None:
         instrument = self._instruments[tab] = Instrument(tab, self._bridge, self.recorder)
         instrument.changed.connect(self.refresh)
@@ -127,10 +143,12 @@ class Browsing(QObject):
 
     def _pause(self, on: bool) -> None:
         self.recorder.pause(on)
+        self._store.save_setting(PAUSED, on and (self._pause_lasts or self.recorder.session.id))
         self.refresh()
 
     def _tick(self) -> None:
         self.recorder.tick()
+        self._store.retry()
         self.refresh()
 
     def _take_samples(self) -> None:
@@ -139,11 +157,11 @@ class Browsing(QObject):
 
     def _show_state(self) -> None:
         recorder, texts, indicator = self.recorder, self._texts, self.browser.indicator
-        front = recorder.front
+        front, failure = recorder.front, recorder.failure or self._store.failure
         state: State = "recording"
         if recorder.gate.paused:
             state = "paused"
-        elif recorder.failure:
+        elif failure:
             state = "failing"
         elif front and self.browser.options.navigation and not (front.page and recorder.gate.is_open_to(front.page)):
             state = "unrecorded"
@@ -156,9 +174,9 @@ class Browsing(QObject):
             indicator.set_camera(
                 texts.camera_on if is_well else getattr(texts, f"camera_{status}", texts.camera_missing), is_well
             )
-        if recorder.failure and not self._failure:
-            self._failure = self.browser.notify(fill(texts.disk_full, cause=recorder.failure))
-        elif self._failure and not recorder.failure:
+        if failure and not self._failure:
+            self._failure = self.browser.notify(fill(texts.disk_full, cause=failure))
+        elif self._failure and not failure:
             self._failure.dismiss()
             self._failure = None
 

@@ -17,8 +17,9 @@ from ifusion.diagnostics.engine_age import engine_notice
 from ifusion.errors import IFusionError
 from ifusion.gaze.samples import Reason
 from ifusion.sessions.camera import Camera, check_source, parse_camera
-from ifusion.store.database import explained
+from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
+from ifusion.store.repair import is_sound, repair
 from ifusion.store.store import Store
 from ifusion.study.camera_texts import CameraTexts
 from ifusion.worker import WorkerProcess
@@ -132,13 +133,27 @@ def check_camera(choice: str | None) -> Iterator[Finding]:
         yield Finding(level, "Camera", advice, "Without a camera all else works, and concentration is left empty.")
 
 
+def _verify(folder: Folder) -> None:
+    with Store.join(folder) as store:
+        if not is_sound(store.sql):
+            raise DamagedError(folder.database)
+
+
 def _check_store(folder: Folder) -> Iterator[Finding]:
     try:
-        with Store.join(folder) as store, explained(folder.database):
-            if store.sql.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise IFusionError(f"{folder.database} is damaged. Restore it from a backup, or move it away.")
+        _verify(folder)
     except (IFusionError, sqlite3.Error) as error:
         yield Finding("problem", "Data", str(error))
+
+
+def repair_personal(data_dir: Path) -> Iterator[Finding]:
+    """Does nothing unless the database is damaged."""
+    folder = Folder.personal(data_dir)
+    if folder.database.is_file():
+        try:
+            _verify(folder)
+        except DamagedError:
+            yield Finding("note", "Repair", str(repair(folder)))
 
 
 def check_data(data_dir: Path) -> Iterator[Finding]:

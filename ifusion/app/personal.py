@@ -4,7 +4,6 @@ Screens and analysis are imported when first shown, to keep them out of the time
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -13,19 +12,21 @@ from PySide6.QtWebEngineCore import qWebEngineChromiumSecurityPatchVersion
 
 from ifusion.app.browsing import Browsing
 from ifusion.app.provenance import provenance
+from ifusion.app.saving import RETRY_MS, wait_until_saved
 from ifusion.app.shell import Shell
 from ifusion.app.site_menu import SiteMenu
 from ifusion.browser.options import BrowserOptions
 from ifusion.diagnostics.engine_age import engine_notice
+from ifusion.errors import IFusionError
 from ifusion.gaze.choice import CameraChoice
 from ifusion.plural import counted
 from ifusion.screens.parts import MessageScreen
 from ifusion.sessions import personal
+from ifusion.sessions.forgetting import finish_forgetting
 from ifusion.sessions.gate import Gate
 from ifusion.sessions.rating import Card, RatingQueue
 from ifusion.sessions.recorder import Recorder, new_session
 from ifusion.signals.recording import Session
-from ifusion.store.database import StorageError
 from ifusion.store.store import Store
 
 if TYPE_CHECKING:
@@ -49,9 +50,17 @@ class Personal(QObject):
         super().__init__(shell)
         self.store = store
         self._shell, self._setup, self._leave = shell, setup, leave
-        stored = store.setting(_CAMERA)
+        try:
+            stored = store.setting(_CAMERA)
+            finish_forgetting(store)
+            personal.recover(store)
+        except IFusionError:
+            store.close()  # nobody else will, and a repair needs its lock
+            raise
         self._choice = setup.camera or (CameraChoice.from_stored(stored) if stored else None)
-        personal.recover(store)
+        retry = QTimer(self, interval=RETRY_MS)
+        retry.timeout.connect(store.retry)
+        retry.start()
         self._saved_tabs: list[str] = []
         self._sessions: list[str] = []  # since the last rating
         self.browsing: Browsing | None = None
@@ -76,8 +85,7 @@ class Personal(QObject):
         if not cards:
             text = "Pages that you read while recording is on can be rated here."
             return self._shell.present(MessageScreen("Nothing to rate yet", text, ("Back to browsing", self._go_back)))
-        with suppress(StorageError):  # the rating screen says so itself
-            personal.await_rating(self.store, sessions)
+        personal.await_rating(self.store, sessions)
         return self._rate(cards, self.show_preferences)
 
     def show_preferences(self) -> None:
@@ -100,10 +108,15 @@ class Personal(QObject):
             browsing.recorder.keeper.remember(personal.TABS, [])
             browsing.recorder.end()
             browsing.recorder.close()
+        else:
+            wait_until_saved(self._shell, self.store, self._setup.options.texts)
 
     def _open_browser(self) -> Browsing:
+        finish_forgetting(self.store)
         recorder = Recorder(self.store, Gate(keeps_content=True), self._new_session(), renew=self._new_session)
-        self.browsing = browsing = Browsing(self._shell, self.store, recorder, self._camera(), self._setup.options)
+        self.browsing = browsing = Browsing(
+            self._shell, self.store, recorder, self._camera(), self._setup.options, pause_lasts=True
+        )
         browser = browsing.browser
         browser.end_requested.connect(self._end_session)
         browser.private_requested.connect(self._open_private_window)
@@ -139,7 +152,7 @@ class Personal(QObject):
         def chosen(choice: CameraChoice) -> None:
             self._choice = choice
             if self._setup.camera is None:
-                self.store.set_setting(_CAMERA, choice.stored())
+                self.store.save_setting(_CAMERA, choice.stored())
             if self.browsing:
                 self.browsing.recorder.end()  # a session's provenance names one camera
                 self.browsing.use_camera(self._camera())

@@ -14,7 +14,7 @@ from ifusion.preferences.stored import CATALOG, last_summary
 from ifusion.screens.preferences.actions import Actions
 from ifusion.screens.preferences.screen import PreferencesScreen
 from ifusion.sessions.analysis import Answer, Failed, Learn, Reply, Request, Summarise, Summarised
-from ifusion.sessions.forgetting import Target, forget
+from ifusion.sessions.forgetting import Target, forget, request_forgetting
 from ifusion.sessions.prompts import allow_prompts, prompts_allowed
 from ifusion.store.folders import Folder
 from ifusion.store.history import History
@@ -124,11 +124,16 @@ class _Link(QObject):
         self._refresh()
 
     def use_catalog(self, file: Path | None) -> None:
-        self._store.set_setting(CATALOG, file and str(file.absolute()))
+        self._store.save_setting(CATALOG, file and str(file.absolute()))
         self._refresh()
 
     def forget(self, target: Target) -> None:
         self._unforgotten = target
+        try:
+            request_forgetting(self._store, target)
+        except IFusionError as error:
+            self._screen.show_problem(f"Nothing was forgotten. {error}")
+            return
         self._screen.show_waiting("Forgetting", "Removing every trace of it can take a moment.", can_leave=False)
         self._before_forget()
         # Python waits for this thread before it exits, so quitting meanwhile leaves nothing half forgotten.

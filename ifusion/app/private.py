@@ -7,14 +7,14 @@ from ifusion.browser.browser import Browser
 from ifusion.browser.options import BrowserOptions
 from ifusion.browser.profile import close_profile, open_profile
 from ifusion.sessions.gate import Gate
-from ifusion.sessions.library import StoredLibrary
+from ifusion.sessions.queued_library import QueuedLibrary
 from ifusion.store.store import Store
 
 
 def open_private_window(store: Store) -> Shell:
     window, profile = Shell(), open_profile(None)
     options = BrowserOptions(private=True, offers_private=False, end_button=False)
-    browser = Browser(profile, options, StoredLibrary(store, Gate()))
+    browser = Browser(profile, options, QueuedLibrary(store, Gate()))
     browser.open_tab(None)
     window.present(browser)
     window.closing.connect(browser.shut_down)

@@ -1,6 +1,10 @@
 """The `ifusion` command."""
 
+import errno
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +36,31 @@ COMMANDS = (
 )
 
 
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except IFusionError as error:
+        raise click.ClickException(str(error)) from error
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
+            raise
+        sys.stdout = None  # or Python would fail again as it flushes on exit
+        cause = "the program that was reading it has closed" if error.errno == errno.EPIPE else error.strerror
+        raise click.ClickException(
+            f"{error.filename or 'The output'} could not be written in full: {cause}."
+        ) from error
+
+
 class Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _explained():  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -49,10 +77,8 @@ class Commands(click.Group):
         return super().resolve_command(ctx, ["run", *args] if is_double_click else args)
 
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with _explained():
             return super().invoke(ctx)
-        except IFusionError as error:
-            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

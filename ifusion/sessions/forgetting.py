@@ -3,26 +3,25 @@
 import re
 import shutil
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from ifusion.errors import IFusionError
 from ifusion.signals.urls import clean, host_of, within
+from ifusion.store.database import StorageError
 from ifusion.store.erasing import Eraser
-from ifusion.store.store import Store
+from ifusion.store.store import DAMAGED_COPY, Store
 
 _NESTED = re.compile(r"(?=(https?://.+))")
+_UNFINISHED = "forgetting"  # the setting that holds what is left to do, first of all the request itself
 
 
 @dataclass(frozen=True)
 class OnePage:
     url: str  # the cleaned address
-
-
-@dataclass(frozen=True)
-class SomePages:
-    urls: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,38 @@ class Everything:
     pass
 
 
-Target = OnePage | SomePages | Site | Period | Everything
+Target = OnePage | Site | Period | Everything
+
+
+def request_forgetting(store: Store, target: Target) -> None:
+    """From here on, `finish_forgetting` sees it through whatever happens."""
+    fields = [value.isoformat() if isinstance(value, datetime) else value for value in vars(target).values()]
+    store.retry()
+    store.set_setting(_UNFINISHED, [type(target).__name__, *fields])
+
+
+def finish_forgetting(store: Store) -> None:
+    """Do what a kill or a fault left undone. Call it before recording starts and the profile opens."""
+    match store.setting(_UNFINISHED):
+        case ["OnePage", url]:
+            _delete(store, OnePage(url))
+        case ["Site", domain]:
+            _delete(store, Site(domain))
+        case ["Period", since, until]:
+            _delete(store, Period(datetime.fromisoformat(since), datetime.fromisoformat(until)))
+        case ["Everything"]:
+            _delete(store, Everything())
+    with suppress(StorageError):  # the profile has gone by then, and the rewriting is tried again next time
+        _remove_traces(store, wait=False)
 
 
 def forget(store: Store, target: Target) -> None:
     """No session may be recording, and the browser's profile must be closed. It can take seconds."""
+    _delete(store, target)
+    _remove_traces(store, wait=True)
+
+
+def _delete(store: Store, target: Target) -> None:
     eraser = Eraser(store.sql)
     with store.transaction():
         if isinstance(target, Everything):
@@ -53,20 +79,28 @@ def forget(store: Store, target: Target) -> None:
             _drop_from_lists(store, lambda _: True, lambda _: True)
         elif isinstance(target, Site):
             _forget_site(store, eraser, target.domain)
-        elif isinstance(target, SomePages):
-            _forget_addresses(store, eraser, set(target.urls))
         elif isinstance(target, OnePage):
             _forget_addresses(store, eraser, {target.url})
         else:
             _forget_period(store, eraser, target)
         eraser.void_results()
         store.set_setting("signed_in", [])  # every sign-in goes with the profile
-    try:
+        store.set_setting(_UNFINISHED, ["files", isinstance(target, Everything)])
+
+
+def _remove_traces(store: Store, wait: bool) -> None:
+    match store.setting(_UNFINISHED):
+        case ["files", is_everything]:
+            # Chromium offers no way to remove one site from its storage, so all sites' goes.
+            copies = store.folder.path.glob(f"{DAMAGED_COPY}*") if is_everything else ()
+            for folder in (store.folder.profile, *copies):
+                _remove(folder)
+            store.set_setting(_UNFINISHED, ["rewrite"])
+    if store.setting(_UNFINISHED):
         with store.explained():
-            eraser.rewrite()
-        store.scrub()
-    finally:
-        _remove_profile(store)
+            Eraser(store.sql).rewrite()
+        store.scrub(wait)
+        store.set_setting(_UNFINISHED, None)
 
 
 def _forget_site(store: Store, eraser: Eraser, domain: str) -> None:
@@ -137,13 +171,12 @@ def _drop_from_lists(store: Store, address_gone: Callable[[str], bool], domain_g
         store.set_setting(name, [entry for entry in store.setting(name, []) if not is_gone(entry)])
 
 
-def _remove_profile(store: Store) -> None:
-    """Chromium offers no way to remove one site from its storage, so all sites' goes."""
+def _remove(folder: Path) -> None:
     try:
-        if store.folder.profile.exists():
-            shutil.rmtree(store.folder.profile)
+        if folder.exists():
+            shutil.rmtree(folder)
     except OSError as error:
         raise IFusionError(
-            f"It is gone from your history, but sites' own storage could not be cleared: {error.strerror}. "
-            f"Quit iFusion and delete the folder {store.folder.profile}."
+            f"It is gone from your history, but not all files could be cleared: {error.strerror}. "
+            f"Quit iFusion and delete the folder {folder}."
         ) from error

@@ -11,23 +11,27 @@ _MOST_WAITING = 5  # sessions; older ones are no longer remembered well enough t
 
 def recover(store: Store) -> None:
     """End the sessions that a crash left open, and have their pages offered for rating."""
-    with store.transaction():
+    with store.explained():
         unfinished = [session.id for session in store.sessions.unfinished()]
+        if unfinished:
+            await_rating(store, unfinished)
+
+    def end_them() -> None:
         for session in unfinished:
             store.sessions.end(session)
             store.sessions.drop_if_empty(session)
-        if unfinished:
-            await_rating(store, unfinished)
         drop_old_thumbnails(store)
+
+    store.save(end_them)
 
 
 def await_rating(store: Store, sessions: list[str]) -> None:
     waiting = [each for each in dict.fromkeys([*store.setting(_TO_RATE, []), *sessions]) if unrated(store, [each])]
-    store.set_setting(_TO_RATE, waiting[-_MOST_WAITING:])
+    store.save_setting(_TO_RATE, waiting[-_MOST_WAITING:])
 
 
 def stop_awaiting(store: Store) -> None:
-    store.set_setting(_TO_RATE, [])
+    store.save_setting(_TO_RATE, [])
 
 
 def awaiting_rating(store: Store) -> list[str]:

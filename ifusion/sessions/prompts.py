@@ -23,7 +23,7 @@ def prompts_allowed(store: Store) -> bool:
 
 
 def allow_prompts(store: Store, allowed: bool) -> None:
-    store.set_setting(ALLOWED, allowed)
+    store.save_setting(ALLOWED, allowed)
 
 
 def choose_cards(candidates: Sequence[Candidate], chance: random.Random) -> list[Card]:
@@ -62,4 +62,4 @@ class Schedule:
         self._looked = self._clock()
 
     def note_offer(self) -> None:
-        self._store.set_setting(_OFFERED, [*self._recent(), self._clock()])
+        self._store.save_setting(_OFFERED, [*self._recent(), self._clock()])

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 from ifusion.errors import IFusionError
 
@@ -33,21 +34,21 @@ class DamagedError(StorageError):
 
 
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_FULL: "the disk is full; free some space",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
     sqlite3.SQLITE_READONLY: "it cannot be written",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened",
 }
 
 
-def explain(error: BaseException | None, path: Path) -> StorageError | None:
+def _explain(error: sqlite3.Error, path: Path) -> StorageError | None:
     """What an error in using the database says about the disk or the file. None for anything else, which is a bug."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     is_bad_text = isinstance(error, sqlite3.OperationalError) and not code  # Python's own, for what is not UTF-8
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or is_bad_text:
         return DamagedError(path)
     if code == sqlite3.SQLITE_BUSY:
-        return BusyError(f"{path}: another program is writing to it")
+        return BusyError(f"{path}: another program has locked it; close that program")
     return StorageError(f"{path}: {_CAUSES[code]}") if code in _CAUSES else None
 
 
@@ -58,9 +59,39 @@ def explained(path: Path) -> Iterator[None]:
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise DamagedError(path) from error
     except sqlite3.Error as error:
-        if explanation := explain(error, path):
+        if explanation := _explain(error, path):
             raise explanation from error
         raise
+
+
+class _Connection(sqlite3.Connection):
+    """Explains the failure of any query, since damage can show wherever the file is read."""
+
+    path: Path
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        with explained(self.path):
+            return self.cursor(_Cursor).execute(sql, parameters)
+
+
+class _Cursor(sqlite3.Cursor):
+    connection: _Connection
+
+    def __iter__(self) -> Iterator[Any]:  # type: ignore[override]
+        while rows := self.fetchmany(256):
+            yield from rows
+
+    def fetchone(self) -> Any:
+        with explained(self.connection.path):
+            return super().fetchone()
+
+    def fetchmany(self, size: int | None = 1) -> list[Any]:
+        with explained(self.connection.path):
+            return super().fetchmany(size)
+
+    def fetchall(self) -> list[Any]:
+        with explained(self.connection.path):
+            return super().fetchall()
 
 
 def connect(path: Path, migrate: bool) -> sqlite3.Connection:
@@ -68,7 +99,10 @@ def connect(path: Path, migrate: bool) -> sqlite3.Connection:
     with explained(path), ExitStack() as on_failure:
         if migrate:
             path.touch(0o600)
-        connection = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=BUSY_SECONDS)
+        connection = sqlite3.connect(
+            f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=BUSY_SECONDS, factory=_Connection
+        )
+        connection.path = path
         on_failure.callback(connection.close)
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):

@@ -3,16 +3,27 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from ifusion.errors import IFusionError
-from ifusion.store.database import BUSY_SECONDS, BusyError, connect, explained, scrub, waiting_at_most
+from ifusion.store.database import (
+    BUSY_SECONDS,
+    BusyError,
+    DamagedError,
+    StorageError,
+    connect,
+    explained,
+    scrub,
+    waiting_at_most,
+)
 from ifusion.store.folders import Folder
 from ifusion.store.pages import Pages
 from ifusion.store.sessions import Sessions
 
+PAUSED = "paused"  # the setting: true, or the id of the one session that is paused
+DAMAGED_COPY = "damaged-database-"  # how the name of a folder that a repair leaves begins
 _SCRUB_SECONDS = 30
 BRIEFLY = 1.0  # seconds that a window waits for another writer
 
@@ -31,6 +42,9 @@ class Store:
             raise
         self.patience = BRIEFLY if lock else BUSY_SECONDS
         self._was_busy = False
+        self._unsaved: list[Callable[[], object]] = []
+        self._unsaved_settings: dict[str, object] = {}
+        self.failure = ""  # why what `save` was given is still in memory
         self.pages = Pages(self.sql)
         self.sessions = Sessions(self.sql)
 
@@ -47,6 +61,8 @@ class Store:
         return cls(folder, None)
 
     def close(self) -> None:
+        self.retry()
+        self._unsaved.clear()
         self.sql.close()
         if self._lock:
             self._lock.close()
@@ -80,6 +96,34 @@ class Store:
             raise
         self._was_busy = False
 
+    def is_locked(self) -> bool:
+        try:
+            with self.transaction():
+                return False
+        except StorageError as error:
+            return isinstance(error, BusyError)
+
+    def save(self, change: Callable[[], object]) -> None:
+        """Make the change now or, if the database is locked or the disk full, in its turn at a later `retry`."""
+        self._unsaved.append(change)
+        self.retry()
+
+    def retry(self) -> None:
+        while self._unsaved:
+            change = self._unsaved.pop(0)
+            try:
+                with self.transaction():
+                    change()
+            except DamagedError:
+                self._unsaved_settings.clear()
+                raise
+            except StorageError as error:
+                self._unsaved.insert(0, change)
+                self.failure = str(error)
+                return
+        self._unsaved_settings.clear()
+        self.failure = ""
+
     def explained(self) -> AbstractContextManager[None]:
         return explained(self.folder.database)
 
@@ -89,6 +133,8 @@ class Store:
             scrub(self.sql, _SCRUB_SECONDS if wait else 0)
 
     def setting(self, name: str, default: Any = None) -> Any:
+        if name in self._unsaved_settings:
+            return self._unsaved_settings[name]
         with self.explained():
             row = self.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
             return json.loads(row[0]) if row else default
@@ -97,10 +143,15 @@ class Store:
         with self.transaction():
             self.sql.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
+    def save_setting(self, name: str, value: object) -> None:
+        """As `save`. Meanwhile `setting` gives the new value."""
+        self._unsaved_settings[name] = value
+        self.save(lambda: self.set_setting(name, value))
+
     def random_setting(self, name: str, size: int) -> str:
         """A random text that is made on first use, such as the person's pseudonym."""
         if (value := self.setting(name)) is None:
-            self.set_setting(name, value := secrets.token_hex(size))
+            self.save_setting(name, value := secrets.token_hex(size))
         return str(value)
 
     def cached(self, name: str) -> tuple[str, bytes] | None:

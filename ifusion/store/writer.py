@@ -7,13 +7,13 @@ from logging import getLogger
 
 from ifusion.store.database import BusyError, StorageError
 from ifusion.store.folders import Folder
-from ifusion.store.store import Store
+from ifusion.store.store import BRIEFLY, Store
 
 Change = Callable[[Store], object]
 
 
 class Writer:
-    """Changes that the disk refuses are kept, and written in order once it takes them."""
+    """Changes that a full disk or a locked database refuses are kept, and written in order once it takes them."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
@@ -38,6 +38,7 @@ class Writer:
         self._must_scrub |= scrub
         try:
             self._store = self._store or Store.join(self._folder)
+            self._store.patience = BRIEFLY  # the window may be waiting for this
             with self._store.transaction():
                 for change in self._waiting:
                     self._apply(self._store, change)
@@ -47,8 +48,6 @@ class Writer:
                 with suppress(BusyError):  # tried again after the next write
                     self._store.scrub(wait=False)
                     self._must_scrub = False
-        except BusyError:
-            return
         except StorageError as error:
             self.failure = str(error)
 

@@ -30,7 +30,12 @@ class BrowserTexts:
     camera_unplugged: str = "Camera unplugged"
     camera_frozen: str = "Camera frozen"
     camera_missing: str = "No picture from the camera"
-    disk_full: str = "Nothing can be saved just now ({cause}). Free some space: what you do meanwhile is saved then."
+    disk_full: str = "Nothing can be saved just now ({cause}). What you do meanwhile is saved as soon as it can be."
+    waiting_to_save: str = (
+        "Another program has locked iFusion's data, so the latest of it is not saved yet. Close that program, "
+        "and iFusion saves it and goes on."
+    )
+    stop_waiting: str = "Go on without saving"
     signed_in: str = "You are signed in to {site}, so its titles, pictures and text are not kept."
     keep_titles: str = "Keep them for this site"
     end: str = "Finish"
