@@ -83,7 +83,7 @@ def _run(connection: Connection) -> None:
 def _cause_of_exit(code: int) -> str:
     if code > 0:
         return f"It ended with exit code {code}."
-    if signal.Signals(-code).name in ("SIGKILL", "SIGTERM"):
+    if -code in (9, signal.SIGTERM):  # Windows has no name for SIGKILL
         return "Another program or the system ended it."
     return f"It crashed ({signal.strsignal(-code)})."
 

@@ -76,7 +76,7 @@ def _repair(shell: Shell, folder: Folder, start: Callable[[Shell], object]) -> N
     except IFusionError as error:
         shell.present(MessageScreen("Your data was not repaired", str(error), ("Quit", shell.close)))
     else:
-        shell.present(MessageScreen("Your data is repaired", outcome, ("Carry on", lambda: start(shell))))
+        shell.present(MessageScreen("The repair is done", outcome, ("Carry on", lambda: start(shell))))
 
 
 def _show_window(app: Application, start: Callable[[Shell], object], faults: "_FaultReport") -> None:

@@ -105,7 +105,7 @@ class Browsing(QObject):
         self._shell.removeWidget(self.browser)
         delete_now(self.browser)
         close_profile(self._profile)
-        wait_until_saved(self._shell, self._store, self._texts, self._flush)
+        self.wait_until_saved()
         self.deleteLater()
 
     def refresh(self) -> None:
@@ -125,6 +125,9 @@ class Browsing(QObject):
                     self._camera.view_started()
             self.moved.emit()
         self._show_state()
+
+    def wait_until_saved(self) -> None:
+        wait_until_saved(self._shell, self._store, self._texts, self._flush)
 
     def _flush(self) -> str:
         self.recorder.flush()

@@ -199,6 +199,7 @@ class Personal(QObject):
         assert self.browsing
         self.browsing.settle()
         self.browsing.recorder.end()
+        self.browsing.wait_until_saved()  # the pages to rate are read from the store
         sessions, self._sessions = self._sessions, []
         self.rate_sessions(sessions if personal.cards_of(self.store, sessions) else self.waiting_sessions())
 

@@ -137,5 +137,5 @@ def test_the_window_offers_a_repair_and_carries_on(qapp, tmp_path, how, first):
     command = [sys.executable, "-c", REPAIRING, store.folder.root]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     seen = result.stdout.replace(" – iFusion", "").splitlines()
-    assert (seen, result.returncode) == ([first, "Your data is repaired", "preferences"], 0), result.stderr
+    assert (seen, result.returncode) == ([first, "The repair is done", "preferences"], 0), result.stderr
     assert "Traceback" not in result.stderr
