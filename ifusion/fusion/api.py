@@ -15,7 +15,8 @@ from ifusion.fusion.hybrid import Hybrid
 from ifusion.fusion.indicators import Signals, choose_signals, measured, signal_names
 from ifusion.fusion.kinds import DEFAULT, MODELS, kind_named
 from ifusion.fusion.model import Model, Settings, checked_decision, decide
-from ifusion.fusion.personal import Personal
+from ifusion.fusion.personal import Personal, starting_model
+from ifusion.fusion.units import check_units
 
 Views = pd.DataFrame | Path | str
 
@@ -94,6 +95,8 @@ def table_and_model(
         raise InputError("a trained model keeps the signals and the threshold that it was trained with")
     fitted = load_model(model) if isinstance(model, str | Path) else model
     table = numbered_views(views, encoding, fitted.signals)
+    with blaming(views):
+        check_units(fitted, table)
     present = measured(table, fitted.signals)
     if len(table) and len(present) < len(fitted.signals):
         absent = ", ".join(name for name in fitted.signals if name not in present)
@@ -120,6 +123,7 @@ def _fit(table: pd.DataFrame, kind: type[Model], asked: tuple[str, ...], thresho
     if not is_rated(table).any():
         if kind.needs_ratings:
             raise InputError(f"{kind.name} needs ratings, and no row has one in ER. The personal model works without")
+        check_units(starting_model(), table, too_short=False)
         table.attrs["notes"].append("No row has a rating in ER, so the weights are those of the starting model.")
     signals = choose_signals(table, asked, kind.usual_signals)
     if kind.needs_ratings and not signals:

@@ -30,7 +30,7 @@ class Bins:
         known = words[~np.isnan(words)]
         usual_words = float(np.clip(np.median(known), FEWEST_WORDS, LARGEST_VALUE)) if len(known) else 0.0
         edges = np.full((len(signals), BINS - 1, 1 if groups is None else groups.max() + 1), LARGEST_VALUE)
-        for index, values in enumerate(_inputs(rated, signals, usual_words)):
+        for index, values in enumerate(inputs(rated, signals, usual_words)):
             if signals[index] == "PS":
                 edges[index, 0] = 0.5
             else:
@@ -44,7 +44,7 @@ class Bins:
 
     def codes(self, views: pd.DataFrame, groups: Integers | None = None) -> list[Integers]:
         codes = []
-        for values, edges in zip(_inputs(views, self.signals, self.usual_words), self.edges, strict=True):
+        for values, edges in zip(inputs(views, self.signals, self.usual_words), self.edges, strict=True):
             code = np.isnan(values) * np.uint8(MISSING)
             for edge in edges:
                 code += values > (edge if groups is None else edge[groups])
@@ -63,13 +63,13 @@ class Bins:
         return cls(signals, float(stored(data["usual_words"], least=0)), edges)
 
 
-def _inputs(views: pd.DataFrame, signals: tuple[str, ...], usual_words: float) -> list[Floats]:
-    inputs = {signal: np.clip(numbers(views, signal), -LARGEST_VALUE, LARGEST_VALUE / 100) for signal in signals}
+def inputs(views: pd.DataFrame, signals: tuple[str, ...], usual_words: float) -> list[Floats]:
+    values = {signal: np.clip(numbers(views, signal), -LARGEST_VALUE, LARGEST_VALUE / 100) for signal in signals}
     if usual_words:
         words = numbers(views, "Words")
         thousands = np.where(np.isnan(words), usual_words, np.maximum(words, FEWEST_WORDS)) / 1000
-        inputs |= {signal: inputs[signal] / thousands for signal in _PER_WORDS if signal in inputs}
-    return list(inputs.values())
+        values |= {signal: values[signal] / thousands for signal in _PER_WORDS if signal in values}
+    return list(values.values())
 
 
 def _quantile_edges(values: Floats, groups: Integers | None) -> Floats:

@@ -65,8 +65,8 @@ def test_damage_anywhere_is_refused_or_harmless(name, tmp_path_factory, data):
     path = tmp_path_factory.getbasetemp() / "damaged.json"
     path.write_text(json.dumps(whole))
     try:
-        model = ifusion.load_model(path)
+        predicted = ifusion.predict(VIEWS, ifusion.load_model(path))
     except InputError as error:
-        assert "is damaged" in str(error)
+        assert "is damaged" in str(error) or "the model was trained on" in str(error)
     else:
-        np.testing.assert_allclose(ifusion.predict(VIEWS, model).loc[:, "P1":].sum(axis=1), 1)
+        np.testing.assert_allclose(predicted.loc[:, "P1":].sum(axis=1), 1)
