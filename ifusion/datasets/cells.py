@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from ifusion.errors import InputError
 
 BLANKS = " \t\r\n\0\u00a0\u3000"
-# What people and their programs write where a number or a flag was not measured, in lower case.
+# What people and their programs write where a value is missing, in lower case.
 NOT_MEASURED = (
-    *("", "na", "n/a", "n.a.", "nan", "<na>", "null", "none", "nil", "missing", "\\n"),
+    *("", "na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "none", "nil", "missing", "\\n"),
     *("#n/a", "#nv", "#null!", "-", "--", "–", "—", ".", "?"),
 )
 

@@ -1,5 +1,6 @@
 """CSV and TSV files."""
 
+import codecs
 import csv
 import io
 import re
@@ -11,7 +12,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
 
 from ifusion.datasets.cells import BLANKS, Table, quoted
 from ifusion.datasets.formulas import unguarded
@@ -20,22 +20,25 @@ from ifusion.errors import InputError
 
 MAX_ROW_BYTES = 4 * 2**20
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ("utf_8", "utf_16", "cp1252")  # in order of trust: valid UTF-8 is hardly ever anything else
+_QUOTED_NAMES = re.compile(r'"[^"\n]*"(?:([ ,;\t|])"[^"\n]*")+\r?\n')  # as R begins a file
+_TEXT_OR_TIME = re.compile(r'("[^"]*")|(\d{4}-\d\d-\d\d) (?=\d\d:\d\d)')
 _NO_DATA = re.compile(r'[\s,;|"\x1a]*|```\w*\s*|#+( .*)?')  # blank, a code fence or a comment
+_NO_TABLE = "this is not a CSV, TSV, Excel, SPSS or Parquet table. If it is text, give --encoding."
 
 csv.field_size_limit(MAX_ROW_BYTES)
 
 
-def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) -> Table:
-    text, assumed = _decode(path, encoding)
+def read_delimited(path: Path, data: bytes, encoding: str | None, expected: Collection[str]) -> Table:
+    text, assumed = _decode(path, data, encoding)
     separator = _separator(text[:16_384].replace("\0", ""), expected)
-    head = list(islice(_records(path, text[:MAX_ROW_BYTES], separator), HEADER_WITHIN))
+    text = _from_write_table(path, text, separator)
+    head = _head(path, text, separator)
     found = header_row([cells for _, _, cells in head], expected)
     if found is None:
         raise InputError("the file is empty.", path)
     first_line, header_end, header = head[found]
     if "\0" in "".join(header):
-        raise InputError("this is not a CSV, TSV, Excel or Parquet table.", path)
+        raise InputError(_NO_TABLE, path)
     if len(header) > MAX_COLUMNS:
         raise InputError(f"the table has more than {MAX_COLUMNS:,} columns.", path, first_line)
     below = next((cells for _, _, cells in head[found + 1 :] if any(map(str.strip, cells))), header)
@@ -65,21 +68,41 @@ def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) 
     return tidy(table, header)
 
 
-def _decode(path: Path, encoding: str | None) -> tuple[str, bool]:
+def _decode(path: Path, data: bytes, encoding: str | None) -> tuple[str, bool]:
     """The text, and whether its encoding is a guess."""
-    data = path.read_bytes()
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff"), False
-        except LookupError as error:
-            raise InputError(f"{quoted(encoding)} is not an encoding. Try utf-8, cp1251 or shift_jis.") from error
-        except UnicodeDecodeError as error:
-            raise InputError(f"this is not {encoding} text.", path, data.count(b"\n", 0, error.start) + 1) from error
-    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=float("inf"), preemptive_behaviour=False)
-    if not matches:
-        raise InputError("this is not a table in UTF-8, UTF-16 or Windows-1252. If it is text, give --encoding.", path)
-    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding))
-    return str(match).removeprefix("\ufeff"), match.encoding == "cp1252"
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode(encoding or ("utf-16" if is_wide else "utf-8")).removeprefix("\ufeff"), False
+    except LookupError as error:
+        raise InputError(f"{quoted(encoding)} is not an encoding. Try utf-8, cp1251 or shift_jis.") from error
+    except UnicodeDecodeError as error:
+        if encoding or is_wide or data.startswith(codecs.BOM_UTF8):
+            line = data.count(b"\n", 0, error.start) + 1
+            raise InputError(f"this is not {encoding or error.encoding} text.", path, line) from error
+    try:
+        return data.decode("cp1252"), True
+    except UnicodeDecodeError as error:
+        raise InputError(_NO_TABLE, path) from error
+
+
+def _head(path: Path, text: str, separator: str) -> list[tuple[int, int, list[str]]]:
+    return list(islice(_records(path, text[:MAX_ROW_BYTES], separator), HEADER_WITHIN))
+
+
+def _from_write_table(path: Path, text: str, separator: str) -> str:
+    """R's `write.table` escapes quotes with a backslash, leaves times unquoted, and gives row names no heading."""
+    is_quoted = bool(_QUOTED_NAMES.match(text))
+    ends = rf"{re.escape(separator)}\r\n"
+    if is_quoted and '\\"' in text and (separator == " " or re.search(rf'\\"([^"{ends}]|"[{ends}])', text)):
+        text = text.replace('\\"', '""')
+    if separator == " ":
+        text = _TEXT_OR_TIME.sub(lambda found: found[1] or f"{found[2]}T", text)
+    if separator == "," and not is_quoted:  # there, a cell too many is more often a decimal comma
+        return text
+    header, *rows = [cells for _, _, cells in _head(path, text, separator) if cells] or [[]]
+    is_one_short = len(header) > 1 and {len(row) for row in rows} == {len(header) + 1}
+    has_row_names = is_one_short and len({row[0] for row in rows}) == len(rows) and any(row[-1] for row in rows)
+    return f'""{separator}{text}' if has_row_names else text
 
 
 def _separator(sample: str, expected: Collection[str]) -> str:
@@ -89,6 +112,12 @@ def _separator(sample: str, expected: Collection[str]) -> str:
         for separator in _SEPARATORS:
             if separator in line and known_names(line.split(separator), expected) > 1:
                 return separator
+    if names := _QUOTED_NAMES.match(sample):
+        return names[1]
+    if len(lines) > 1 and " " in lines[0] and not set(lines[0]) & set(_SEPARATORS):
+        first, *widths = map(len, csv.reader(lines[:-1] if len(lines) > 2 else lines, delimiter=" "))
+        if set(widths) in ({first}, {first + 1}) or known_names(lines[0].split(), expected) > 2:
+            return " "
 
     from clevercsv import Detector  # slow to import and to run
 

@@ -7,12 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ifusion.datasets.cells import Table, name_key, quoted
+from ifusion.datasets.cells import NOT_MEASURED, Table, name_key, quoted
+from ifusion.datasets.numbers import may_be_number
 
 HEADER_WITHIN = 100  # rows
 MAX_COLUMNS = 2_000
-_NUMBER = re.compile(r"[-+]?[\d.,\s]*\d(e[-+]?\d+)?", re.IGNORECASE)
+MAX_CELLS = 100_000_000  # in a workbook's sheet or an SPSS file
+_STRAY_AFTER = 100  # empty rows
 _TOTAL = re.compile(r"((grand |sub)?totals?|totale|totaal|sum|summe|gesamt|mean|average|合计|合計):?", re.IGNORECASE)
 
 
@@ -38,12 +41,12 @@ def tidy(table: Table, header: Sequence[str]) -> Table:
     """Name the columns, and drop the rows and nameless columns that hold no data."""
     filled = table.cells.notna().to_numpy(bool)
     names = [name.strip() for name in header]
-    kept = [number for number, name in enumerate(names) if name or filled[:, number].any()]
+    rows = _rows_with_data(table, filled, names)
+    kept = [number for number, name in enumerate(names) if name or filled[rows, number].any()]
     cells = table.cells.iloc[:, kept].set_axis([names[number] or f"Column{number + 1}" for number in kept], axis=1)
     refuse_repeats(table, list(cells.columns))
-    has_data = filled.any(axis=1)
-    table = replace(table, cells=cells if np.all(has_data) else cells.iloc[np.flatnonzero(has_data)])
-    return _without_total(_without_units(_without_further_headers(table)))
+    table = replace(table, cells=cells if len(rows) == len(cells) else cells.iloc[rows])
+    return _without_total(_without_units(_without_labels(_without_further_headers(table))))
 
 
 def refuse_repeats(table: Table, names: Sequence[str]) -> None:
@@ -52,8 +55,29 @@ def refuse_repeats(table: Table, names: Sequence[str]) -> None:
             raise table.error(f"{count} columns are called {quoted(name)}. Rename or delete all but one.")
 
 
-def _is_number(cell: object) -> bool:
-    return not isinstance(cell, str) or bool(_NUMBER.fullmatch(cell))
+def _rows_with_data(table: Table, filled: NDArray[np.bool_], names: Sequence[str]) -> NDArray[np.intp]:
+    """A cell alone in its row is a stray if it lies far below the table, or to the right of it."""
+    counts = filled.sum(axis=1)
+    rows = np.flatnonzero(counts)
+    named = [number for number, name in enumerate(names) if name]
+    if len(named) < 2:
+        return rows
+    is_far = np.maximum.accumulate(np.diff(rows, prepend=rows[:1]) > _STRAY_AFTER)
+    is_stray = (counts[rows] == 1) & (is_far | filled[:, named[-1] + 1 :].any(axis=1)[rows])
+    if is_stray.any():
+        table.note(f"stray cells outside the table were skipped: {is_stray.sum():,}.")
+    return rows[~is_stray]
+
+
+def _without_labels(table: Table) -> Table:
+    """Qualtrics puts the questions' wording below the header and, in a CSV file, a row of import ids below that."""
+    head = [row.dropna().astype(str) for _, row in table.cells.iloc[:2].iterrows()]
+    imports = [number for number, row in enumerate(head, 1) if row.str.startswith('{"ImportId"').any()]
+    echoes = sum(name_key(cell) == name_key(str(name)) != "" for row in head[:1] for name, cell in row.items())
+    if not imports and (echoes < 2 or len(head) < 2):
+        return table
+    table.note("the rows of labels below the header were skipped.")
+    return replace(table, cells=table.cells.iloc[max(imports, default=1) :])
 
 
 def _without_further_headers(table: Table) -> Table:
@@ -76,17 +100,20 @@ def _without_units(table: Table) -> Table:
     first, below = table.cells.iloc[0].dropna(), table.cells.iloc[1:20]
     if table.cells.columns[0] in first.index and len(first) == table.cells.iloc[1].count():
         return table
-    if any(_is_number(cell) or not below[str(name)].dropna().map(_is_number).all() for name, cell in first.items()):
+    words = {str(name): cell for name, cell in first.items() if str(cell).lower() not in NOT_MEASURED}
+    if not words and table.cells.columns[0] in first.index:
+        return table
+    if any(may_be_number(cell) or not below[name].map(may_be_number).all() for name, cell in words.items()):
         return table
     table.note("the row below the header was taken for units.")
-    return replace(table, cells=table.cells.iloc[1:], units={str(name): cell for name, cell in first.items()})
+    return replace(table, cells=table.cells.iloc[1:], units=words)
 
 
 def _without_total(table: Table) -> Table:
     if len(table.cells) < 2:
         return table
     last: pd.Series = table.cells.iloc[-1].dropna()
-    words = [cell for cell in last if not _is_number(cell) and re.search(r"^[^\W\d]", cell)]
+    words = [cell for cell in last if not may_be_number(cell) and re.search(r"^[^\W\d]", cell)]
     if len(words) != 1 or not _TOTAL.fullmatch(words[0]) or words[0] != str(last.iloc[0]):
         return table
     if len(last) >= table.cells.iloc[-2].count() and not words[0].casefold().startswith("total"):

@@ -1,12 +1,15 @@
 """Reads a column of numbers as people write them. The column as a whole decides what a comma or a point means."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ifusion.datasets.cells import Table, as_text, first_true, measured, quoted
+from ifusion.datasets.cells import NOT_MEASURED, Table, as_text, first_true, measured, quoted, text_series
 
 _SAMPLE = 2_000  # rows that are looked at to judge a column's kind or the table's decimal mark
 _CODES = "USD|EUR|GBP|JPY|CNY|RMB|CAD|AUD|NZD|CHF|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|KRW|ZAR|HKD|SGD|TRY|RUB"
@@ -38,6 +41,25 @@ def read_numbers(table: Table, name: str, *, prices: bool = False, whole: bool =
         row = int(infinite.argmax())
         raise table.error(f"{name} is {quoted(column.iloc[row])}, which is not a finite number.", row)
     return np.asarray(values, np.float64)
+
+
+def read_shares(table: Table, name: str, in_percent: bool = False) -> NDArray[np.float64]:
+    """As `read_numbers`, with `26%` as 0.26. `in_percent` says that bare numbers are percentages too."""
+    column, percent = table.cells[name], np.array(in_percent)
+    if column.dtype.kind not in "iuf" and pc.any(signed := pc.ends_with(text := as_text(column), "%")).as_py():
+        bare = text_series(pc.replace_substring_regex(text, "(.)%$", r"\1"), column.index)
+        table = replace(table, cells=table.cells.assign(**{name: bare}))
+        percent = percent | signed.fill_null(False).to_numpy()
+    values = read_numbers(table, name)
+    return np.where(percent, np.round(values / 100, 14), values) if percent.any() else values
+
+
+def may_be_number(cell: object) -> bool:
+    """Whether one cell could stand in a column of numbers."""
+    if not isinstance(cell, str) or cell.lower() in NOT_MEASURED:
+        return True
+    text = " ".join(cell.removesuffix("%").split())
+    return any(re.match(pattern, text) for pattern in _WRITTEN_WITH.values())
 
 
 def share_of_numbers(column: pd.Series, *, prices: bool = False) -> float:

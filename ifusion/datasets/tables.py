@@ -1,6 +1,11 @@
 """The one reader for the tables that users bring."""
 
-from collections.abc import Collection
+import bz2
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import pandas as pd
@@ -12,12 +17,18 @@ from ifusion.errors import InputError
 
 MAX_FILE_BYTES = 2**30
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SPSS_SIGNATURES = (b"$FL2", b"$FL3")
+_UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 
 Source = Path | str | pd.DataFrame
 
 
 def read_table(source: Source, encoding: str | None = None, expected: Collection[str] = ()) -> Table:
-    """Read a CSV, TSV, Excel or Parquet file, told apart by content, or take a data frame.
+    """Read a CSV, TSV, Excel, SPSS or Parquet file, told apart by content, or take a data frame.
 
     `expected` are column names that help to find the header and the sheet. None of them has to be there.
     """
@@ -48,13 +59,32 @@ def _read_file(path: Path, encoding: str | None, expected: Collection[str]) -> T
         except pa.ArrowException as error:
             raise InputError("this Parquet file is damaged.", path) from error
         return _typed(frame, str(path))
+    if signature in _SPSS_SIGNATURES:
+        from ifusion.datasets.spss import read_spss
+
+        return _typed(read_spss(path, with_labels=not expected), str(path))
     if signature in _WORKBOOK_SIGNATURES:
         from ifusion.datasets.workbooks import read_workbook
 
         return read_workbook(path, expected)
     from ifusion.datasets.delimited import read_delimited
 
-    return read_delimited(path, encoding, expected)
+    return read_delimited(path, _unpacked(path), encoding, expected)
+
+
+def _unpacked(path: Path) -> bytes:
+    data = path.read_bytes()
+    unpack = next((each for signature, each in _UNPACKERS.items() if data.startswith(signature)), None)
+    if unpack is None:
+        return data
+    try:
+        with unpack(io.BytesIO(data)) as file:
+            if file.seek(MAX_FILE_BYTES + 1) > MAX_FILE_BYTES:  # seeking keeps nothing in memory
+                raise InputError("the file unpacks to more than 1 GB.", path)
+            file.seek(0)
+            return file.read()
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError("this compressed file is damaged or cut short.", path) from error
 
 
 def _typed(frame: pd.DataFrame, file: str) -> Table:

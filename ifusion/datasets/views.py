@@ -1,6 +1,5 @@
 """Reads and checks a table of page views."""
 
-import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,27 +9,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ifusion.datasets.cells import Table, as_text, first_true, measured, name_key, quoted, text_series
-from ifusion.datasets.numbers import has_decimal_commas, read_numbers
+from ifusion.datasets.cells import Table, as_text, first_true, measured, quoted, text_series
+from ifusion.datasets.headings import PERCENT, SECONDS_IN, known_columns, unit_of
+from ifusion.datasets.numbers import has_decimal_commas, read_numbers, read_shares
 from ifusion.datasets.tables import Source, read_table
+from ifusion.datasets.times import read_times
 from ifusion.errors import InputError
 from ifusion.signals.columns import LI_INDICATORS, PAGE_VIEWS, Column
 
 _IDS = ("UserId", "PageID")
-_BY_KEY = {name_key(column.name): column for column in PAGE_VIEWS}
+_IN_DATA_SET = ("page_views.csv", "page_views.csv.gz", "page_views.parquet", "page_views.sav", "dataset.xlsx")
 _YES = ("t", "true", "y", "yes", "1", "1.0", "1,0", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "si", "是")
 _NO = ("f", "false", "n", "no", "0", "0.0", "0,0", "falsch", "nein", "faux", "non", "falso", "否")
-_SECONDS_IN = {
-    **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1.0),
-    **dict.fromkeys(("ms", "msec", "milliseconds"), 0.001),
-    **dict.fromkeys(("min", "mins", "minutes"), 60.0),
-    **dict.fromkeys(("h", "hours"), 3600.0),
-}
-_ZONED_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:?\d\d)$"
 
 
 def read_views(source: Source, encoding: str | None = None, signals: Collection[str] = ()) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel or Parquet file, a data set's folder or a data frame, and check every value.
+    """Read a CSV, TSV, Excel, SPSS or Parquet file, a data set's folder or a data frame, and check every value.
 
     The result has the rows in order, under the registry's column names. A data frame keeps its index. Ids are text,
     numbers are floats with NaN where not measured, and PS is a nullable boolean. Other columns are carried along;
@@ -48,14 +42,17 @@ def indexed_like(source: Source, rows: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
-def numbered_views(source: Source, encoding: str | None = None, signals: Collection[str] = ()) -> pd.DataFrame:
-    """As `read_views`, but numbered from 0, since a caller's index may repeat."""
+def numbered_views(
+    source: Source, encoding: str | None = None, signals: Collection[str] = (), *, in_order: bool = True
+) -> pd.DataFrame:
+    """As `read_views`, but numbered from 0, since a caller's index may repeat. Only `in_order` needs the dates."""
     if not isinstance(source, pd.DataFrame) and Path(source).is_dir():
-        if not (Path(source) / "page_views.csv").is_file():
+        files = [file for name in _IN_DATA_SET if (file := Path(source) / name).is_file()]
+        if not files:
             raise InputError("this folder is not a data set: it has no page_views.csv.", source)
-        source = Path(source) / "page_views.csv"
+        source = files[0]
     table = read_table(source, encoding, [column.name for column in PAGE_VIEWS])
-    known = _known_columns(table)
+    known = {name: each for name, each in known_columns(table, signals).items() if in_order or each.type != "time"}
     own_signals = [name for name in table.cells.columns if name in signals and name not in known]
     _require_columns(table, list(known.values()), bool(own_signals))
 
@@ -64,24 +61,12 @@ def numbered_views(source: Source, encoding: str | None = None, signals: Collect
         if column := known.get(str(name)):
             columns[column.name] = read_column(table, str(name), column)
         elif name in own_signals or (table.separator not in ("", ",") and has_decimal_commas(cells)):
-            columns[str(name)] = cells.astype(float) if cells.dtype.kind == "b" else read_numbers(table, str(name))
+            columns[str(name)] = cells.astype(float) if cells.dtype.kind == "b" else read_shares(table, str(name))
         else:
             columns[str(name)] = cells
     frame = pd.DataFrame(columns, index=table.cells.index, copy=False).reset_index(drop=True)
     frame.attrs["notes"] = list(dict.fromkeys(table.notes))  # a frame that is read again brings its notes along
     return frame
-
-
-def _known_columns(table: Table) -> dict[str, Column]:
-    """The registry's columns, by their names in this table."""
-    found: dict[Column, str] = {}
-    for name in table.cells.columns:
-        column = _BY_KEY.get(name_key(name)) or _BY_KEY.get(re.sub("(sec|secs|seconds)$", "", name_key(name)))
-        if column in found:
-            raise table.error(f"both {quoted(found[column])} and {quoted(name)} mean {column.name}. Rename one.")
-        if column:
-            found[column] = name
-    return {name: column for column, name in found.items()}
 
 
 def _require_columns(table: Table, known: list[Column], has_own_signal: bool) -> None:
@@ -99,11 +84,17 @@ def read_column(table: Table, name: str, column: Column) -> object:
         return _flags(table, name)
     if column.type in ("number", "integer"):
         return _measures(table, name, column)
+    if column.type == "time":
+        times = read_times(table, name)
+        if 0 < (empty := int(times.isna().sum())) < len(times):
+            table.note(f"rows with no {column.name} count as following their user's row before: {empty:,}.")
+        return times
     text = pc.utf8_trim_whitespace(as_text(table.cells[name]))
+    if column.name == "SessionId":  # R's NA would make one session of all the views that have none
+        text = measured(text)
     if column.name in _IDS and (row := first_true(pc.fill_null(pc.equal(text, ""), True))) is not None:
         raise table.error(f"{column.name} is empty. Every row needs one.", row)
-    series = text_series(text, table.cells.index)
-    return _in_utc(series) if column.type == "time" else series
+    return text_series(text, table.cells.index)
 
 
 def _flags(table: Table, name: str) -> pd.Series:
@@ -121,7 +112,15 @@ def _flags(table: Table, name: str) -> pd.Series:
 
 
 def _measures(table: Table, name: str, column: Column) -> NDArray[np.float64]:
-    values = read_numbers(table, name, whole=column.type == "integer")
+    unit = unit_of(table, name, column)
+    if column.unit == "seconds" and table.cells[name].dtype.kind == "m":
+        values, unit = table.cells[name].dt.total_seconds().to_numpy(np.float64, na_value=np.nan), ""
+    elif column.maximum == 1:
+        # A workbook shows 26% but holds 0.26, whatever the heading says.
+        is_fraction = table.cells[name].dtype.kind == "f" and table.cells[name].max() <= 1
+        values = read_shares(table, name, unit in PERCENT and not is_fraction)
+    else:
+        values = read_numbers(table, name, whole=column.type == "integer")
     lowest = -np.inf if column.minimum is None else column.minimum
     highest = np.inf if column.maximum is None else column.maximum
     if column.name == "ScrollDepth":  # other loggers count in percent, or overshoot on pages that grow
@@ -140,26 +139,13 @@ def _measures(table: Table, name: str, column: Column) -> NDArray[np.float64]:
         row, others = int(wrong.argmax()), int(wrong.sum()) - 1
         more = f" Later rows with the same fault: {others:,}." if others else ""
         raise table.error(f"{column.name} is {values[row]:g}, but {rule}.{more}", row)
-    return _in_seconds(table, name, values) if column.unit == "seconds" else values
+    return _in_seconds(table, name, unit, values) if column.unit == "seconds" else values
 
 
-def _in_seconds(table: Table, name: str, values: NDArray[np.float64]) -> NDArray[np.float64]:
-    bracket = re.search(r"[(\[].*", name)
-    unit = re.sub(r"[\W_]", "", bracket[0] if bracket else table.units.get(name, "")).casefold()
-    if unit not in _SECONDS_IN:
+def _in_seconds(table: Table, name: str, unit: str, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    if unit not in SECONDS_IN:
         raise table.error(f"the unit of {quoted(name)} is not understood. Give the times in s, ms, min or h.")
-    if _SECONDS_IN[unit] == 1:
+    if SECONDS_IN[unit] == 1:
         return values
     table.note(f"{quoted(name)} was converted from {unit} to seconds.")
-    return np.round(values * _SECONDS_IN[unit], 6)
-
-
-def _in_utc(times: pd.Series) -> pd.Series:
-    """Times that name their zone become UTC, so that they sort as text. Any other spelling is carried along."""
-    given = times.dropna()
-    if (given.str.endswith("Z") & given.str.contains("T", regex=False)).all() or not given.str.match(_ZONED_TIME).all():
-        return times
-    parsed = pd.to_datetime(times, format="ISO8601", utc=True, errors="coerce")
-    unit = "ms" if given.str.contains(".", regex=False).any() else "s"
-    utc = np.datetime_as_string(parsed.dt.tz_localize(None).to_numpy(f"datetime64[{unit}]"), timezone="UTC")
-    return pd.Series(utc, index=times.index, dtype="str").where(parsed.notna(), times)
+    return np.round(values * SECONDS_IN[unit], 6)

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
+import zlib
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 
 from ifusion.datasets.cells import BLANKS, Table, cell_text, quoted
 from ifusion.datasets.layout import HEADER_WITHIN, MAX_COLUMNS, header_row, known_names, tidy
+from ifusion.datasets.sheet_gaps import without_long_gaps
 from ifusion.errors import InputError
 
 MAX_UNPACKED_BYTES = 2**30
@@ -17,17 +19,21 @@ MAX_UNPACKED_BYTES = 2**30
 def read_workbook(path: Path, expected: Collection[str]) -> Table:
     """The visible sheet with the most expected names in a row or, among equals, the most cells."""
     try:
+        copy = None
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise InputError("the workbook unpacks to more than 1 GB. Save it as CSV.", path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+                if not any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist()):
+                    raise InputError("this is a ZIP archive, and no workbook. Unpack the table from it.", path)
+                copy = without_long_gaps(archive, path)
+        with copy or path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             sheets = [
                 workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"cannot be read as a workbook; it may be damaged or locked ({error}).", path) from error
     sheets = [sheet for sheet in sheets if sheet.height]
     if any(sheet.width > MAX_COLUMNS for sheet in sheets):

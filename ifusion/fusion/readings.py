@@ -45,7 +45,7 @@ def pool(views: pd.DataFrame, columns: tuple[str, ...]) -> Readings:
 
     of_view = paired(sessions, np.where(alone, len(page_names) + np.arange(len(views)), pages))
     first = first_rows(of_view)
-    order = in_time_order(views[["Start"]].iloc[first]) if "Start" in views else np.arange(len(first))
+    order = in_time_order(views.filter(["UserId", "Start"]).iloc[first]) if "Start" in views else np.arange(len(first))
     sessions, alone = sessions[first], alone[first]
     place = np.empty(len(first), dtype=np.intp)
     place[order] = places(sessions[order])

@@ -3,14 +3,19 @@
 import numpy as np
 import pandas as pd
 
+from ifusion.datasets.times import time_ranks
 from ifusion.fusion.arrays import Flags, Integers, coded, first_rows, paired, places
 
 
 def in_time_order(views: pd.DataFrame) -> Integers:
-    """Row numbers by `Start` if every view has one in ISO 8601, which sorts as text, and else as the table has them."""
-    if "Start" not in views or not views["Start"].str.match(r"\d{4}-\d\d-\d\d", na=False).all():
+    """Row numbers by `Start`, if there is one. A view without stays beside its user's neighbouring row."""
+    if "Start" not in views:
         return np.arange(len(views))
-    return np.asarray(views["Start"].argsort(kind="stable"), dtype=np.intp)
+    ranks = pd.Series(time_ranks(views["Start"]))
+    if ranks.hasnans:
+        users = coded(views, "UserId")[0]
+        ranks = ranks.groupby(users).ffill().groupby(users).bfill()
+    return np.argsort(ranks.to_numpy(), kind="stable")
 
 
 def user_pages(views: pd.DataFrame) -> Integers:

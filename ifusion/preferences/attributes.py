@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from ifusion.datasets.cells import folded
+from ifusion.datasets.cells import as_text, folded, measured
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]  # positions in the catalog
@@ -51,7 +51,7 @@ class TextAttribute:
     def of(cls, name: str, weight: float, column: "pd.Series[str]", separator: str) -> "TextAttribute":
         cells, distinct = pd.factorize(column.fillna(""))
         parts = pd.Series(distinct).astype(pd.ArrowDtype(pa.large_string())).str.split(separator).explode().str.strip()
-        parts = parts[parts != ""]
+        parts = parts[measured(as_text(parts.astype("str"))).is_valid().to_numpy()]
         codes, labels = pd.factorize(folded(parts))
         members = csr_array(
             (np.ones(len(codes), np.float32), (parts.index.to_numpy(np.int32), codes.astype(np.int32))),

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from ifusion.datasets.cells import Table, as_text, name_key, quoted, text_series
+from ifusion.datasets.cells import Table, as_text, measured, name_key, quoted, text_series
 from ifusion.datasets.numbers import read_numbers, share_of_numbers
 from ifusion.datasets.tables import Source, read_table
 from ifusion.errors import InputError
@@ -28,6 +29,8 @@ ROLE_NAMES = {
 }
 _NEVER_ATTRIBUTES = re.compile(r"isbn\d*|.*(description|imageurl)|" + "|".join(ROLE_NAMES["image"]))
 _CODE = re.compile(r"(?i:.*[ _]id|id|zip|postcode)|.*[a-z]I[dD]")  # digits that name something, and measure nothing
+# What R, pandas and our reader call a column of row numbers that had no heading, as `name_key` gives it.
+_ROW_NUMBERS = re.compile(r"(column|unnamed|x|v|level)?\d*|index|row(s|id|names?|numbers?)?")
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,11 @@ class Catalog:
         return np.append(found, -1)[self.ids[found].get_indexer(asked)]
 
     def cells(self, name: str) -> "pd.Series[str]":
-        return _text(self.table, name)
+        """Empty for NA and its like, unless that is an id or a title."""
+        cells = _text(self.table, name)
+        if name in (self.table.cells.columns[0], self.roles.get("title")):
+            return cells
+        return cells.where(measured(as_text(cells)).is_valid().to_numpy())
 
     def titles(self) -> "pd.Series[str]":
         """An item with no title goes by its id."""
@@ -99,14 +106,16 @@ def column_named(table: Table, name: str, wanted_for: str) -> str:
 
 
 def read_catalog(source: Source, columns: Columns | None = None, encoding: str | None = None) -> Catalog:
-    """From a CSV, TSV, Excel or Parquet file, or a data frame. The first column is the id."""
+    """From anything that `read_table` takes. The first column is the id, after any row numbers."""
     return catalog_of(read_table(source, encoding), columns or Columns())
 
 
-def catalog_of(table: Table, columns: Columns) -> Catalog:
+def catalog_of(table: Table, columns: Columns, seen: Collection[str] = ()) -> Catalog:
+    """`seen` are ids that views refer to."""
     if table.cells.empty:
         raise table.error("the catalog has no items.")
     columns = _checked(table, columns)
+    table = _without_row_numbers(table, seen)
     id_column, *names = table.cells.columns
     ids = _ids(table, id_column)
     roles = _roles(names)
@@ -135,6 +144,40 @@ def catalog_of(table: Table, columns: Columns) -> Catalog:
         else:
             ignored[name] = "no value repeats" if len(text.values) else "empty"
     return Catalog(table, ids, texts, numbers, ignored, roles)
+
+
+def _without_row_numbers(table: Table, seen: Collection[str]) -> Table:
+    """Row numbers are the ids only where no other column can be meant."""
+    names = list(table.cells.columns)
+    numbering = list(takewhile(lambda name: _counts_rows(table, name), names))
+    if not numbering or len(numbering) == len(names):
+        return table
+    first, *_ = others = names[len(numbering) :]
+
+    def may_be_id(name: str) -> bool:
+        cells = _text(table, name)
+        if name == first and _CODE.fullmatch(name):
+            return True
+        if cells.hasnans or not cells.is_unique:
+            return name_key(name) == "id" or (name == first and bool(cells.isin(seen).any()))
+        if cells.isin(seen).any() or (_is_whole(table, name) and (name == first or _CODE.fullmatch(name))):
+            return True
+        return name == first and name not in _roles(others).values() and share_of_numbers(cells, prices=True) < _MOSTLY
+
+    if any(map(may_be_id, others)):
+        table.note(f"{quoted(names[0])} was skipped as row numbers. If it holds the ids, call it id.")
+    else:
+        others.insert(0, numbering[-1])
+        table.note(f"no other column can be the id, so the numbers in {quoted(others[0])} are.")
+    return replace(table, cells=table.cells[others])
+
+
+def _counts_rows(table: Table, name: str) -> bool:
+    return bool(_ROW_NUMBERS.fullmatch(name_key(name)) and _text(table, name).str.fullmatch(r"0|[1-9]\d*").all())
+
+
+def _is_whole(table: Table, name: str) -> bool:
+    return bool(_text(table, name).str.isdecimal().all())
 
 
 def _checked(table: Table, columns: Columns) -> Columns:

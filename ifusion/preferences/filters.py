@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ifusion.datasets.cells import Table, folded, quoted
+from ifusion.datasets.cells import NOT_MEASURED, Table, as_text, folded, quoted, text_series
 from ifusion.datasets.numbers import read_numbers
 from ifusion.errors import InputError
 from ifusion.preferences.attributes import TextAttribute
@@ -43,4 +43,8 @@ def _meets(catalog: Catalog, name: str, sign: str, wanted: str) -> NDArray[np.bo
     text = next((each for each in catalog.texts if each.name == name), None)
     text = text or TextAttribute.of(name, 1, catalog.cells(name), SEPARATOR)
     chosen = folded(pd.Series(text.values)).isin(folded(pd.Series(wanted.split(SEPARATOR)).str.strip())).to_numpy()
-    return (text.sums(chosen) > 0)[text.cells]
+    meets: NDArray[np.bool_] = (text.sums(chosen) > 0)[text.cells]
+    if missing := {part.strip().lower() for part in wanted.split(SEPARATOR)}.intersection(NOT_MEASURED):
+        cells = catalog.table.cells[name]  # NA is no value to score, but somebody may ask for it by name
+        meets |= text_series(as_text(cells), cells.index).str.lower().isin(missing).to_numpy()
+    return meets

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ifusion.datasets.cells import quoted
-from ifusion.datasets.tables import Source
+from ifusion.datasets.tables import Source, read_table
 from ifusion.datasets.views import numbered_views
 from ifusion.errors import InputError
 from ifusion.preferences.attributes import History, Scale
-from ifusion.preferences.catalog import Catalog, Columns, read_catalog, some_of
+from ifusion.preferences.catalog import Catalog, Columns, catalog_of, some_of
 from ifusion.preferences.filters import matching
 from ifusion.preferences.methods import Selection, method_named
 
@@ -57,8 +57,10 @@ def recommend(
     if above is not None and not 0 <= above <= 1:
         raise InputError(f"the threshold is {above:g}, but desirability runs from 0 to 1.")
     columns = Columns(weights or {}, text, numbers, ignore, separators or {})
+    interest = "fusion" if model else interest
+    table = numbered_views(views, encoding, in_order=interest == "fusion")
     if not isinstance(catalog, Catalog):
-        catalog = read_catalog(catalog, columns, encoding)
+        catalog = catalog_of(read_table(catalog, encoding), columns, table["PageID"].array)
     elif columns != Columns():
         raise InputError("this catalog has been read already; give its weights and column kinds to read_catalog.")
     if isinstance(where, Mapping):
@@ -67,9 +69,8 @@ def recommend(
     selection = Selection(USUAL_TOP if top is None and above is None and not all else top, above, allowed)
 
     notes = catalog.notes()
-    interest = "fusion" if model else interest
     name = "The views" if isinstance(views, pd.DataFrame) else str(views)
-    seen = _seen_items(catalog, numbered_views(views, encoding), name, interest, model, notes)
+    seen = _seen_items(catalog, table, name, interest, model, notes)
     histories = dict(_histories(seen, interest == "time", not assigned))
     if blank := [user for user, history in histories.items() if np.isinf(Scale.of(history.interest).deviation)]:
         notes.append(f"{name}: no item stands out by {interest} for the users {some_of(pd.Index(blank))}.")
@@ -103,6 +104,7 @@ def _seen_items(
     unknown = some_of(pd.Index(views["PageID"][~known].unique()))
     if not known.any():
         ids = f"{catalog.table.cells.columns[0]}, the catalog's first column, has {some_of(catalog.ids, 3)}"
+        ids += "".join(f" ({note.rstrip('.')})" for note in catalog.table.notes if "row numbers" in note)
         raise InputError(f"no PageID is in the catalog. The views have {unknown or 'no rows'}, but {ids}.", name)
     if unknown:
         notes.append(f"{name}: views of items that are not in the catalog were skipped: {unknown}.")

@@ -50,6 +50,7 @@ SAME_TABLE = {
     "separator line": "sep=;\n" + SEMICOLONS,
     "title rows": "Study 4,,,,,,,,\nExported by,me\n\n" + CLEAN,
     "units": f"{HEADER}\n,,s,count,,0-1,1-5,,\n{BODY}",
+    "no units": f"{HEADER}\n,,-,-,,-,-,,\n{BODY}",
     "totals": CLEAN + "Total,,1249.75,5,,,,,\n",
     "joined files": CLEAN.replace("NA,None", f"\ufeff{HEADER}\nNA,None"),
     "a comment at the end": CLEAN + "# end of export\n",
