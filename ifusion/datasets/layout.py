@@ -63,10 +63,10 @@ def _rows_with_data(table: Table, filled: NDArray[np.bool_], names: Sequence[str
     if len(named) < 2:
         return rows
     is_far = np.maximum.accumulate(np.diff(rows, prepend=rows[:1]) > _STRAY_AFTER)
-    is_stray = (counts[rows] == 1) & (is_far | filled[:, named[-1] + 1 :].any(axis=1)[rows])
+    is_stray = (counts[rows] == 1) & (is_far | filled[rows, named[-1] + 1 :].any(axis=1))
     if is_stray.any():
         table.note(f"stray cells outside the table were skipped: {is_stray.sum():,}.")
-    return rows[~is_stray]
+    return np.delete(rows, is_stray)
 
 
 def _without_labels(table: Table) -> Table:

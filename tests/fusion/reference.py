@@ -5,7 +5,7 @@ import subprocess
 
 from tests.environments import ROOT, reference_python
 
-_OURS = ["pandas", "pyarrow", "charset-normalizer", "clevercsv", "python-calamine", "threadpoolctl"]
+_OURS = ["pandas", "pyarrow", "clevercsv", "python-calamine", "threadpoolctl"]
 _TESTING = ["pytest", "pytest-timeout", "hypothesis"]
 
 
