@@ -34,8 +34,8 @@ def read_times(table: Table, name: str) -> "pd.Series[str]":
     """ISO 8601, in UTC if a zone is named. What gives an order but no certain date stays as it is written."""
     text = measured(as_text(table.cells[name]))
     given = text_series(text, table.cells.index)
-    if _sorts_as_text(text):
-        return given
+    if _sorts_as_text(iso := pc.replace_substring(text, " ", "T")):
+        return text_series(iso, given.index)
     if share_of_numbers(given) == 1:
         days = read_numbers(table, name)
         if np.nanmin(days) < _SPREADSHEET_DAYS[0] or np.nanmax(days) > _SPREADSHEET_DAYS[1]:
@@ -110,6 +110,11 @@ def _parse(table: Table, name: str, text: pa.ChunkedArray) -> tuple[Times, bool,
         one, other = int(not_month.argmax()), int(not_day.argmax())
         cause = f"{name} has the day first in {said(one)}, but the month first in {said(other)}. {_ADVICE}"
         raise table.error(cause, max(one, other))
+    as_written = filled & ~year_first
+    if year_first.any() and as_written.any() and c[year_first].max() <= 12 < np.fmax(a, b)[as_written].min():
+        one, other = int(year_first.argmax()), int(as_written.argmax())
+        cause = f"{name} has both {said(one)} and {said(other)}, as when a spreadsheet has swapped day and month"
+        raise table.error(f"{cause} wherever it could. {_ADVICE}", other)
     is_zoned = bool((parts["zone"] != "").any())
     differs = filled & (day_first != month_first)
     if not_day.any() or not_month.any() or not differs.any():

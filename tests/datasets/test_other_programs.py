@@ -153,6 +153,7 @@ def test_views_are_ordered_by_their_dates(starts, order):
         (["01/02/2026", "02/01/2026"], "row 1: Start is '01/02/2026', which is ambiguous"),
         (["13/02/2026", "02/13/2026"], "row 2: Start has the day first in '13/02/2026', but the month first"),
         (["2026-01-01", "soon"], "row 2: Start is 'soon', which is not understood"),
+        ([datetime(2026, 12, 1), "1/13/2026"], "a spreadsheet has swapped day and month"),
         (["26-01-15", "26-01-16"], "not understood"),
     ],
 )
