@@ -16,6 +16,7 @@ from ifusion.signals.urls import EMAIL, REMOVED
 
 MOST_ENTRIES = 2000
 _DISTINCT = 16  # bytes of letters, from which a value's beginning is no coincidence
+_HEAD = 4
 _CHARSETS = ("cp1252", "cp1250", "cp1251", "koi8_r", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
 _CHARSETS_OF_ASIA = ("cp932", "euc_jp", "gb18030", "big5", "cp949")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff"  # any letter of these scripts may begin a word
@@ -62,6 +63,10 @@ class Entry:
         lower = self.text.lower()
         return frozenset(map(_letters, _WORD.findall(f"{lower} {lower.translate(_SPELLED_OUT)}"))) - {""}
 
+    @cached_property
+    def beginnings(self) -> frozenset[str]:
+        return frozenset(word[:size] for word in self.words for size in range(1, 30))
+
 
 @dataclass
 class Form:
@@ -99,9 +104,8 @@ class _Text:
             if not _is_short(value):
                 yield from self.find(value, 6)
         for (start, end), word in zip(pairwise(self.edges), self.words, strict=True):
-            if not _is_short(word) and any(
-                typed.startswith(word) or (len(typed) > 3 and word.startswith(typed)) for typed in entry.words
-            ):
+            is_completed = any(word[:size] in entry.words for size in range(4, min(len(word), 30)))
+            if not _is_short(word) and (word in entry.beginnings or is_completed):
                 yield range(start, end)
 
 
@@ -125,6 +129,7 @@ class TypedText:
 
     def __init__(self) -> None:
         self._entries: dict[Entry, None] = {}
+        self._by_head: dict[str, set[Entry]] = {}  # by the first letters of each mark, to keep searching quick
 
     def __bool__(self) -> bool:
         return bool(self._entries)
@@ -132,20 +137,27 @@ class TypedText:
     def add(self, entry: Entry) -> None:
         self.discard(entry)
         self._entries[entry] = None
+        for mark in entry.marks:
+            self._by_head.setdefault(mark[:_HEAD], set()).add(entry)
         if len(self._entries) > MOST_ENTRIES:
             self.discard(next(iter(self._entries)))
 
     def discard(self, entry: Entry) -> None:
         self._entries.pop(entry, None)
+        for mark in entry.marks:
+            self._by_head.get(mark[:_HEAD], set()).discard(entry)
 
     def __contains__(self, entry: Entry) -> bool:
         return entry in self._entries
 
+    def _whole(self, text: _Text) -> Iterator[tuple[Entry, range]]:
+        letters = text.letters
+        heads = {letters[start : start + size] for start in range(len(letters)) for size in range(2, _HEAD + 1)}
+        for entry in {entry for head in heads & self._by_head.keys() for entry in self._by_head[head]}:
+            yield from ((entry, places) for mark in entry.marks for places in text.find(mark))
+
     def _found(self, text: _Text, near: Iterable[Entry]) -> Iterator[range]:
-        for entry in self._entries:
-            for mark in entry.marks:
-                if mark[:4] in text.letters:
-                    yield from text.find(mark)
+        yield from (places for _, places in self._whole(text))
         for entry in near:
             yield from text.find_words(entry)
 
@@ -192,14 +204,18 @@ class TypedText:
             for word in _Text(reading).words
             if len(word) > 3
         }
-        return {
+        names = {name for name, _ in named}
+        under_its_name = {
             entry
             for entry in self._entries
-            if any(any(text.find(mark)) for mark in entry.marks)
-            or any((entry.name, spelling) in named for spelling in entry.spellings)
-            or any(name == entry.name and word in entry.words for name, word in named_words)
-            or (entry.marks and len(entry.words) > 1 and entry.words <= words)
+            if entry.name in names
+            and (
+                any((entry.name, spelling) in named for spelling in entry.spellings)
+                or any((entry.name, word) in named_words for word in entry.words)
+            )
         }
+        split = {entry for entry in self._entries if entry.words <= words and entry.marks and len(entry.words) > 1}
+        return {entry for entry, _ in self._whole(text)} | under_its_name | split
 
     def out_of_address(self, url: str, near: Collection[Entry], action: str | None = None) -> tuple[str, list[str]]:
         """Without the parameters and path segments that hold typed text or an email address; and what those said."""

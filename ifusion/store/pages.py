@@ -41,7 +41,7 @@ class Pages:
         found = dict(rows)
         for url, title in self._sql.execute(
             f"SELECT url, title FROM pages WHERE rowid > (SELECT max(rowid) FROM pages) - ? AND {match} "
-            "ORDER BY rowid DESC LIMIT ?",
+            "AND url NOT LIKE 'file:%' ORDER BY rowid DESC LIMIT ?",  # without its folders, a file cannot be opened
             (_SUGGEST_FROM, *words, limit),
         ):
             found.setdefault(url, title)
