@@ -15,11 +15,11 @@ class ConsentTexts:
     records_site: str = "Which site each page is on, but not which page it is."
     searches_removed: str = (
         "Where an address or title repeats your searches, anything else that you enter in a page, or an email "
-        "address, that part is taken out. You can check every page before anything is sent."
+        "address, that part is taken out."
     )
     searches_kept: str = (
         "Search terms that appear in an address or title are kept. Where one repeats anything else that you enter in "
-        "a page, or an email address, that part is taken out. You can check every page before anything is sent."
+        "a page, or an email address, that part is taken out."
     )
     outside_unrecorded: str = "Other sites can be visited, and are not recorded."
     outside_blocked: str = "Other sites cannot be opened."
@@ -31,6 +31,6 @@ class ConsentTexts:
     )
     records_device: str = "Your participant ID, your choices below, your screen's size and your software versions."
     never_recorded: str = (
-        "Keystrokes, the contents of a page's forms and anything outside this window are never recorded."
+        "Keystrokes and anything outside this window are never recorded."
     )
     thumbnails: str = "Small pictures of pages help you to rate them, and never leave this computer."
