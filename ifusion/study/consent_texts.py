@@ -30,7 +30,5 @@ class ConsentTexts:
         "gaze and how open your eyes are. No picture is ever stored or sent."
     )
     records_device: str = "Your participant ID, your choices below, your screen's size and your software versions."
-    never_recorded: str = (
-        "Keystrokes and anything outside this window are never recorded."
-    )
+    never_recorded: str = "Keystrokes and anything outside this window are never recorded."
     thumbnails: str = "Small pictures of pages help you to rate them, and never leave this computer."
