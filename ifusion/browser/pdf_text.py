@@ -45,7 +45,10 @@ def _enforce_limits(seconds: float, memory: int) -> None:
     import psutil
 
     process, give_up = psutil.Process(), time.monotonic() + seconds
-    process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 19)
+    if sys.platform == "win32":
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        process.nice(19)
     while time.monotonic() < give_up and process.memory_info().rss < memory:
         time.sleep(_CHECK_SECONDS)
     os._exit(0)
