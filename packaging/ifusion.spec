@@ -32,6 +32,7 @@ found = Analysis(
     datas=[(str(ROOT / path), str(path.parent)) for path in package if path.suffix != ".py"]
     + [(str(ROOT / folder), f"ifusion/assets/{folder}") for folder in ("capture", "data", "models")]
     + collect_data_files("pdfminer")
+    + collect_data_files("publicsuffixlist")
     + collect_data_files("stopwordsiso")
     + collect_data_files("wordfreq", includes=["data/small_*"]),
     excludes=contents.UNUSED_MODULES + [f"PySide6.{name}" for name in qt_modules if name[2:] not in contents.QT_BINDINGS],

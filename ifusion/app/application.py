@@ -20,6 +20,7 @@ from ifusion.diagnostics.display import has_display
 from ifusion.diagnostics.log import crash_message, start_log
 from ifusion.errors import IFusionError
 from ifusion.screens.parts import MessageScreen
+from ifusion.screens.stray_keys import TypingGuard
 from ifusion.screens.theme import follow_system_theme
 from ifusion.shipped import shipped
 from ifusion.store.database import DamagedError
@@ -144,6 +145,7 @@ class _FaultReport:
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             box.setModal(False)
             box.show()
+            TypingGuard(box)
 
 
 class _SignalsClose:

@@ -186,11 +186,9 @@ class Personal(QObject):
             return
         recorder = self.browsing.recorder
         documents = filter(None, map(self.browsing.document_of, self.browsing.browser.tabs))
-        tabs = [
-            each.page.url
-            for each in documents
-            if each.page and (each.journal or not each.withheld) and not recorder.gate.is_excluded(each.page.host)
-        ]
+        pages = [each.page for each in documents if each.page and (each.journal or not each.withheld)]
+        # A local file has no host, and is kept without the folders that would lead back to it.
+        tabs = [page.url for page in pages if page.host and not recorder.gate.is_excluded(page.host)]
         if tabs and tabs != self._saved_tabs:
             self._saved_tabs = tabs
             recorder.keeper.remember(personal.TABS, tabs)

@@ -5,6 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from ifusion.app.demo import SITE, Demo
 from ifusion.app.shell import Shell
 from ifusion.browser.bridge import WORLD
 from ifusion.browser.tab import Tab
-from ifusion.errors import IFusionError
+from ifusion.errors import IFusionError, InputError
 from ifusion.gaze.choice import CameraChoice
 from ifusion.outputs import whole_folder
 from ifusion.preferences.stored import current_summary
@@ -28,18 +29,27 @@ _PATIENCE = 60  # seconds
 # The script's made-up interest in each article decides how it reads the page, and is the rating that it gives.
 _INTEREST = {"voyager": 5, "paper-sizes": 1, "octopus": 4, "focaccia": 2, "aurora": 5, "bicycle": 3, "browning": 1}
 _FRONT_PAGE_RATING = 2
+_SCREENSHOTS = ("1-introduction", "2-front-page", "3-article", "4-rating", "5-preferences")
 
 
 def play_demo(out: Path, camera: CameraChoice, tell: Callable[[str], object], software_rendering: bool) -> None:
-    from ifusion.datasets.export import check_folder, export_store
+    from ifusion.datasets.earlier import check_folder, dataset_in
+    from ifusion.datasets.export import export_store
+    from ifusion.reports.scripted import scripted_warnings
 
     check_folder(out, is_public=False)
+    earlier = dataset_in(out)
+    if earlier.parts and not scripted_warnings(out):
+        raise InputError("this folder holds a data set of real browsing, so nothing was changed. Choose another.", out)
+    screenshots = {out / "screenshots" / f"{name}.png" for name in _SCREENSHOTS} if earlier.parts else set()
+    kind = replace(earlier, wrote=lambda file: file in screenshots or earlier.wrote(file))
+    kind = replace(kind, parts=[*earlier.parts, "screenshots/*"])
     if not can_show_windows():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false;*.info=false")  # all about the missing display
     application(software_rendering)
     scratch = tempfile.TemporaryDirectory(prefix="ifusion-", ignore_cleanup_errors=True)  # Windows may hold a file
-    with scratch as data_dir, whole_folder(out) as staged:
+    with scratch as data_dir, whole_folder(out, kind) as staged:
         shell = Shell()
         shell.resize(1280, 800)
         demo = Demo(shell, Path(data_dir), camera, shell.close, scripted=True)

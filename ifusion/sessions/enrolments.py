@@ -16,7 +16,6 @@ from ifusion.errors import IFusionError
 from ifusion.outputs import whole_file
 from ifusion.store.database import StorageError
 from ifusion.store.folders import RECEIPTS, RESULTS, SPARES, STUDY_COPY, Folder
-from ifusion.store.store import Store
 from ifusion.study.answers import Answer, Entry
 from ifusion.study.bundle import SUFFIX, Consent
 from ifusion.study.loading import load_study
@@ -168,16 +167,6 @@ def _progress_in(folder: Folder) -> Progress | None:
     if is_enrolment(folder):
         logging.getLogger(__name__).warning("The enrolment %s cannot be read.", folder.path.name)
     return None
-
-
-def open_store(folder: Folder) -> Store:
-    """A damaged database leaves the folder unlocked, for another try once it has been moved away."""
-    lock = folder.lock()
-    try:
-        return Store(folder, lock)
-    except BaseException:
-        lock.close()
-        raise
 
 
 def is_enrolment(folder: Folder) -> bool:

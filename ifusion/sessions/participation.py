@@ -24,7 +24,6 @@ from ifusion.sessions.enrolments import (
     Step,
     clear_browsing,
     find_enrolment,
-    open_store,
     stored_progress,
 )
 from ifusion.sessions.gate import Gate
@@ -115,7 +114,7 @@ class Participation:
         If the database is gone, that is from the last results file. If the enrolment's copy of the study is damaged,
         `opened` still serves for the last screen.
         """
-        store = open_store(folder)
+        store = Store.open(folder)
         try:
             with store.explained():
                 if (progress := stored_progress(store.sql, folder)) is None:

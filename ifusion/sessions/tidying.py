@@ -3,10 +3,11 @@
 import logging
 from pathlib import Path
 
-from ifusion.sessions.enrolments import DAMAGE, Enrolment, clear_browsing, enrolments, is_enrolment, open_store
+from ifusion.sessions.enrolments import DAMAGE, Enrolment, clear_browsing, enrolments, is_enrolment
 from ifusion.sessions.keeping import drop_old_thumbnails
 from ifusion.sessions.participation import Participation
 from ifusion.store.folders import AlreadyOpenError, finish_erasing
+from ifusion.store.store import Store
 
 
 def tidy(data_dir: Path) -> None:
@@ -28,7 +29,7 @@ def _tidy(enrolment: Enrolment) -> None:
         return
     if not progress.keeps_only_results:
         if folder.database.exists() and folder.database.stat().st_size:
-            with open_store(folder) as store:
+            with Store.open(folder) as store:
                 enrolment.keep_results()
                 drop_old_thumbnails(store)  # it may never be browsed in again
     elif all(map(enrolment.has_results, progress.sealed)):

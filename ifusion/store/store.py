@@ -36,7 +36,7 @@ class Store:
         self._lock = lock
         try:
             self.sql = connect(folder.database, migrate=lock is not None)
-        except IFusionError:
+        except BaseException:
             if lock:
                 lock.close()
             raise

@@ -14,4 +14,7 @@ class RatingTexts:
     undo: str = "Undo (Backspace)"
     later: str = "Carry on later"
     no_picture: str = "No picture was kept of this page"
-    not_saved: str = "That rating could not be saved. Free some disk space, then try again."
+    not_saved: str = (
+        "That rating could not be saved. Free some disk space, or close the program that has iFusion's data open, "
+        "then try again."
+    )

@@ -8,6 +8,9 @@ import time
 
 import pytest
 
+from ifusion.datasets.export import export_store
+from ifusion.sessions.gate import Gate
+from ifusion.sessions.recorder import Recorder, new_session
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import stored_views, words
 from tests.faces import face_video
@@ -151,3 +154,13 @@ def test_the_scripted_demo_needs_no_display_and_marks_its_data(tmp_path, monkeyp
     assert [row["Scripted"] for row in rows_of(tmp_path / "out" / "sessions.csv")] == ["T"]
     assert len(list((tmp_path / "out" / "screenshots").glob("*.png"))) == 5
     assert not (tmp_path / "data").exists()
+
+
+def test_the_scripted_demo_does_not_replace_an_export_of_real_browsing(store, tmp_path):
+    recorder = Recorder(store, Gate(), new_session("u1", {}))
+    recorder.show(recorder.open("https://example.org/"))
+    recorder.end()
+    export_store(store, tmp_path / "out")
+    done = ifusion("demo", "--scripted", "-o", tmp_path / "out")
+    assert done.returncode == 1 and "real browsing" in done.stderr
+    assert [row["URL"] for row in rows_of(tmp_path / "out" / "pages.csv")] == ["https://example.org/"]
