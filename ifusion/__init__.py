@@ -10,14 +10,14 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
-    "read_views": "ifusion.datasets.views",
+    "read_views": "ifusion.tables.read.views",
     "train": "ifusion.fusion.api",
     "predict": "ifusion.fusion.api",
     "explain": "ifusion.fusion.api",
     "save_model": "ifusion.fusion.files",
     "load_model": "ifusion.fusion.files",
-    "evaluate": "ifusion.reports.evaluation",
-    "recommend": "ifusion.preferences.recommend",
+    "evaluate": "ifusion.evaluation",
+    "recommend": "ifusion.recommender.api",
 }
 __all__ = list(_HOMES)
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ifusion.datasets.views import read_views
 from ifusion.fusion.files import model_text
 from ifusion.fusion.indicators import INDICATORS
-from ifusion.fusion.model import Settings
-from ifusion.fusion.norms import Norm
-from ifusion.fusion.ordinal import CUTS
-from ifusion.fusion.personal import Effects, Personal
-from ifusion.fusion.terms import terms_for
+from ifusion.fusion.model import ModelSettings
+from ifusion.fusion.ordinal.features import terms_for
+from ifusion.fusion.ordinal.model import Effects, OrdinalModel
+from ifusion.fusion.ordinal.scaling import Norm
+from ifusion.fusion.ordinal.solver import CUTS
+from ifusion.tables.read.views import read_views
 
 FITTED = ("RT", "ScrollDepth")
 
@@ -42,12 +42,12 @@ ASSUMED_NORMS = {
 ASSUMED_SLOPE_VARIANCES = {"SC": 0.04, "PS": 0.25, "CD": 0.04}
 
 
-def population(weights, norms, thresholds, slope_variances, shape_variances) -> Personal:
+def population(weights, norms, thresholds, slope_variances, shape_variances) -> OrdinalModel:
     """A model of every indicator that knows no user, page or session."""
     nobody = pd.Index([], dtype=str)
     variances = np.r_[[slope_variances.get(signal, 0.01) for signal in INDICATORS], shape_variances].round(3)
     stranger = np.r_[np.zeros(len(variances)), variances[: len(INDICATORS) + 1].sum().round(3)]
-    return Personal(
+    return OrdinalModel(
         INDICATORS,
         {name: norms.get(name, Norm(0.0, 1.0)) for name in (*INDICATORS, "Words")},
         {term.name: round(weights.get(term.name, 0.0), 3) for term in terms_for(INDICATORS)},
@@ -60,17 +60,17 @@ def population(weights, norms, thresholds, slope_variances, shape_variances) -> 
     )
 
 
-def neutral() -> Personal:
+def neutral() -> OrdinalModel:
     """Knows nothing of any data set: no weights, and every rating equally likely."""
     fifths = np.arange(1, CUTS + 1) / (CUTS + 1)
     blank = population({}, {}, np.log(fifths / (1 - fifths)), dict.fromkeys(INDICATORS, 0.05), [0.5, 0.1, 0.05, 0.03])
     return replace(blank, norms={})
 
 
-def fit(views: pd.DataFrame) -> Personal:
+def fit(views: pd.DataFrame) -> OrdinalModel:
     # On one person's computer nobody else has rated a page, and the study's tasks mean nothing.
     views = views.assign(PageID=np.arange(len(views)).astype(str), SessionId=None)
-    fitted = Personal.fit(views, Settings(FITTED), start=neutral())
+    fitted = OrdinalModel.fit(views, ModelSettings(FITTED), start=neutral())
     # Only the straight-line part of each effect is kept, so that more of a signal never lowers the rating.
     scored = fitted.scored(views)
     inputs = np.column_stack([*scored.terms[: len(FITTED)], np.ones(len(views))])

@@ -17,7 +17,7 @@ import contents
 from notices import write_notices
 
 from ifusion import __version__
-from ifusion.study.study import PACKED_SUFFIX
+from ifusion.resources import PACKED_SUFFIX
 
 # Commands, child processes and the Python API are imported by name, so every module is listed.
 package = [path.relative_to(ROOT) for path in (ROOT / "ifusion").rglob("*.*") if "__pycache__" not in path.parts]

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from ifusion import __version__
-from ifusion.study.study import PACKED_SUFFIX
+from ifusion.resources import PACKED_SUFFIX
 
 HERE = Path(__file__).resolve().parent
 _NAME = f"iFusion-{__version__}"

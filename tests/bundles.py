@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.recording import Page, Rating, Recording, Session
-from ifusion.study.bundle import Answer, Bundle, Consent, StudyInfo
+from ifusion.study.results.bundle import Bundle, Consent, QuestionAnswer, StudyInfo
 
 STUDY = StudyInfo("reading", "Reading the news", "5e1f", authors=("The study team",))
 
@@ -52,7 +52,7 @@ def bundle(participant="p1", enrolment=None, number=1, publication=True, views=8
         "pilot": False,
         "consent": Consent("2026-03-01T08:55:00Z", "c0de", True, publication),
         "recording": recording(enrolment, views, day=number),
-        "answers": (Answer("before", "age", "34"),),
+        "answers": (QuestionAnswer("before", "age", "34"),),
         "made": "2026-03-09T10:00:00Z",
     }
     return Bundle(**values | changes)

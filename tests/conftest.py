@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
-from tests.browser.web import Web
+from tests.web import Web
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -51,6 +51,6 @@ def web():
 @pytest.fixture(scope="session")
 def qapp():
     """The product's own application object, with its engine settings and theme."""
-    from ifusion.app.application import application
+    from ifusion.ui.application import application
 
     return application()

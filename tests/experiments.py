@@ -2,8 +2,8 @@
 
 import tomlkit
 
-from ifusion.study.loading import load_study
-from ifusion.study.templates import new_study
+from ifusion.study.definition.loading import load_study
+from ifusion.study.definition.templates import new_study
 
 
 def experiment(folder, template, catalog=None, texts=None, **settings):

@@ -8,10 +8,10 @@ import random
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from ifusion.signals.addresses import page_id
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.fold import page_views
 from ifusion.signals.recording import Page, Session
-from ifusion.signals.urls import page_id
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Studies for tests, made as a researcher makes them."""
 
-from ifusion.study.editing import edit_study
-from ifusion.study.loading import load_study
-from ifusion.study.templates import new_study
+from ifusion.study.definition.editing import edit_study
+from ifusion.study.definition.loading import load_study
+from ifusion.study.definition.templates import new_study
 
 
 def make_study(folder, template="surfing", **changes):

@@ -1,9 +1,9 @@
 import json
 import re
 
-from ifusion.shipped import shipped
+from ifusion.resources import resource_path
 
-SITE = shipped("data", "demo")
+SITE = resource_path("data", "demo")
 PAGES = {path.name: path.read_text("utf-8") for path in SITE.glob("*.html")}
 
 

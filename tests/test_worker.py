@@ -97,6 +97,6 @@ def test_stopping_ends_a_child_that_reads_nothing(log):
 
 
 def test_naming_a_target_imports_no_heavy_library():
-    modules = "ifusion.app.analysis, ifusion.sessions.camera, ifusion.browser.pdf_text, ifusion.app.doctor"
+    modules = "ifusion.ui.preferences.worker, ifusion.gaze.camera, ifusion.recording.pdf_text, ifusion.ui.doctor.checks"
     check = f"import sys, {modules}; print({{'numpy', 'pandas', 'cv2', 'pdfminer'}} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "set()\n"

@@ -14,8 +14,8 @@ from ifusion.cli.options import camera_option, data_dir_option, software_renderi
 @software_rendering_option
 def command(url: str | None, camera: str | None, data_dir: Path, software_rendering: bool) -> None:
     """Browse the web, recorded for you alone."""
-    from ifusion.app.application import run_window
-    from ifusion.app.home import Home
+    from ifusion.ui.application import run_window
+    from ifusion.ui.home.controller import Home
 
     if url and "://" not in url and Path(url).is_file():
         url = Path(url).resolve().as_uri()

@@ -17,14 +17,14 @@ def command(scripted: bool, out: Path | None, camera: str | None, data_dir: Path
     """Try a short study on a built-in site, with no network."""
     if scripted != bool(out):
         raise click.UsageError("--scripted and -o DIR go together.")
-    from ifusion.app.application import run_window
-    from ifusion.app.demo import Demo
-    from ifusion.app.home import given_camera, tidy_up
-    from ifusion.gaze.choice import CameraChoice
+    from ifusion.gaze.source import CameraChoice
+    from ifusion.ui.application import run_window
+    from ifusion.ui.demo.controller import Demo
+    from ifusion.ui.home.controller import given_camera, tidy_up
 
     choice = given_camera(camera)
     if out:
-        from ifusion.app.scripted import play_demo
+        from ifusion.ui.demo.script import play_demo
 
         play_demo(out, choice or CameraChoice(None), lambda step: click.echo(step, err=True), software_rendering)
         click.echo(f"The data set, marked as scripted, and the screenshots are in {out}", err=True)

@@ -22,7 +22,7 @@ def command(repair: bool, data_dir: Path, camera: str | None, software_rendering
     import platform
     from itertools import chain
 
-    from ifusion.app.doctor import check_browser, check_camera, check_data, check_libraries, repair_personal
+    from ifusion.ui.doctor.checks import check_browser, check_camera, check_data, check_libraries, repair_personal
 
     click.echo(f"iFusion {__version__}, Python {platform.python_version()}, {platform.platform()}\n")
     problems = 0

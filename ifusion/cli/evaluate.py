@@ -30,8 +30,8 @@ def command(table: Path, output: Path | None, **options: Any) -> None:
     Every model is compared; --model is the one that the report features. TABLE is a CSV, TSV, Excel or Parquet file,
     or a data set's folder.
     """
-    from ifusion.datasets.writing import write_table
-    from ifusion.reports.evaluation import evaluate
+    from ifusion.evaluation import evaluate
+    from ifusion.tables.export.writer import write_table
 
     with progress_bar("Evaluating") as progress:
         results = evaluate(table, output, progress=progress, **options)

@@ -9,7 +9,7 @@ import click
 
 from ifusion.cli.options import data_dir_option
 from ifusion.cli.progress import progress_bar
-from ifusion.datasets.about import FORMATS, ExportOptions
+from ifusion.tables.export.options import FORMATS, ExportOptions
 
 _OTHER_NAMES = {"xlsx": "excel", "sav": "spss"}
 
@@ -45,9 +45,9 @@ def dataset_options(function: Callable[..., None]) -> Callable[..., None]:
 @data_dir_option
 def command(output: Path, options: ExportOptions, data_dir: Path) -> None:
     """Write your own browsing as a data set. It works while iFusion is open, and never includes a study's data."""
-    from ifusion.datasets.export import export_store
     from ifusion.store.folders import Folder
     from ifusion.store.store import Store
+    from ifusion.tables.export.dataset import export_store
 
     with Store.join(Folder.personal(data_dir)) as store, progress_bar("Reading sessions") as progress:
         written = export_store(store, output, options, progress)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
+from ifusion.atomic import Output, atomic_folder, check_file
 from ifusion.cli.progress import progress_bar
 from ifusion.errors import InputError
-from ifusion.outputs import Output, check_file, whole_folder
 from ifusion.signals.rules import Rules
 
 _STRIP_GREY = 30
@@ -56,18 +56,18 @@ def command(files: tuple[Path, ...], output: Path | None, annotate: Path | None,
     quieten_libraries()
     import pandas as pd
 
-    from ifusion.datasets.writing import table_output, write_table
     from ifusion.gaze.drawing import annotated
     from ifusion.gaze.files import measure_file
-    from ifusion.gaze.networks import Networks
+    from ifusion.gaze.landmarks import FaceModels
+    from ifusion.tables.export.writer import table_output, write_table
 
     if not math.isfinite(every):
         raise InputError("--every takes a number of seconds.")
     kind = table_output("a table of gaze measures", "File,CD,Time,Reason,Yaw,Pitch,Openness,HeadYaw,HeadPitch")
     check_file(output, kind, files)
-    networks = Networks()
+    networks = FaceModels()
     rows = []
-    drawings = whole_folder(annotate, _DRAWINGS, files) if annotate else nullcontext()
+    drawings = atomic_folder(annotate, _DRAWINGS, files) if annotate else nullcontext()
     with drawings as pictures, progress_bar("Measuring") as advance:
         for done, file in enumerate(files, 1):
             for measured in measure_file(file, networks, every):

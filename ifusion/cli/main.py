@@ -16,7 +16,7 @@ from ifusion.cli.options import camera_option, data_dir_option, software_renderi
 from ifusion.errors import IFusionError
 
 if TYPE_CHECKING:
-    from ifusion.app.shell import Shell
+    from ifusion.ui.shell import Shell
 
 # Each is `command` in the module of the same name, which imports its libraries only when it runs.
 COMMANDS = (
@@ -95,12 +95,12 @@ def main(ctx: click.Context, /, data_dir: Path, camera: str | None, software_ren
         if ctx.get_parameter_source("data_dir") is click.core.ParameterSource.COMMANDLINE:
             os.environ["IFUSION_DATA_DIR"] = str(data_dir)
         return
-    from ifusion.app.application import run_window
-    from ifusion.app.home import Home
-    from ifusion.beside import study_beside_app
+    from ifusion.resources import bundled_study
+    from ifusion.ui.application import run_window
+    from ifusion.ui.home.controller import Home
 
     def start(shell: "Shell") -> None:
-        home, study = Home(shell, data_dir, camera), study_beside_app()
+        home, study = Home(shell, data_dir, camera), bundled_study()
         home.take_part(study) if study else home.show()
 
     run_window(start, data_dir, software_rendering)

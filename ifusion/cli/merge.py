@@ -6,7 +6,7 @@ import click
 
 from ifusion.cli.export import dataset_options
 from ifusion.cli.progress import print_notes, progress_bar
-from ifusion.datasets.about import ExportOptions
+from ifusion.tables.export.options import ExportOptions
 
 
 @click.command()
@@ -33,7 +33,7 @@ def command(
 
     A bundle that cannot be merged is named while the rest merge, and the exit status is then 1.
     """
-    from ifusion.study.merge import merge
+    from ifusion.study.results.merge import merge
 
     with progress_bar("Reading bundles") as progress:
         merged = merge(

@@ -29,10 +29,10 @@ def command(table: Path, output: Path | None, trained: Path | None, model: str |
     Adds the predicted rating PR and the probabilities P1 to P5. The model is fitted on the table's rated rows, unless
     --from names one. TABLE is a CSV, TSV, Excel or Parquet file, or a data set's folder.
     """
-    from ifusion.datasets.writing import table_output, write_table
+    from ifusion.atomic import check_file
     from ifusion.fusion.api import predict
-    from ifusion.fusion.kinds import kind_named
-    from ifusion.outputs import check_file
+    from ifusion.fusion.registry import kind_named
+    from ifusion.tables.export.writer import table_output, write_table
 
     if trained and model:
         raise click.UsageError("Give --from or --model, not both: a model file says which model it holds.")

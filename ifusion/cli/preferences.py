@@ -25,8 +25,8 @@ def command(as_json: bool, pages: int | None, search: str, data_dir: Path, softw
 
 
 def _summary(data_dir: Path, pages: int | None, search: str) -> object:
-    from ifusion.preferences.shapes import PAGES_AT_ONCE, Query, empty_summary
-    from ifusion.preferences.stored import current_summary
+    from ifusion.preferences.cache import current_summary
+    from ifusion.preferences.types import PAGES_AT_ONCE, Query, empty_summary
     from ifusion.store.folders import Folder
     from ifusion.store.store import Store
 
@@ -44,7 +44,7 @@ def _summary(data_dir: Path, pages: int | None, search: str) -> object:
 
 
 def _open_screen(data_dir: Path, software_rendering: bool) -> None:
-    from ifusion.app.application import run_window
-    from ifusion.app.home import Home
+    from ifusion.ui.application import run_window
+    from ifusion.ui.home.controller import Home
 
     run_window(lambda shell: Home(shell, data_dir, None).personal.show_preferences(), data_dir, software_rendering)

@@ -76,9 +76,9 @@ def command(catalog: Path, views: Path, output: Path | None, **options: Any) -> 
 
     The catalog's first column is its id, which the views' PageID refers to.
     """
-    from ifusion.datasets.writing import table_output, write_table
-    from ifusion.outputs import check_file
-    from ifusion.preferences.recommend import recommend
+    from ifusion.atomic import check_file
+    from ifusion.recommender.api import recommend
+    from ifusion.tables.export.writer import table_output, write_table
 
     kind = table_output("a table of recommendations", "UserId,PageID,Rank,Desirability(,Title)?(,Reason)?")
     check_file(output, kind, [catalog, views, options["model"]])

@@ -16,12 +16,12 @@ from ifusion.cli.options import camera_option, data_dir_option, software_renderi
 @software_rendering_option
 def command(path: Path, participant: str | None, data_dir: Path, camera: str | None, software_rendering: bool) -> None:
     """Take part in a study, or carry on with it. STUDY is the file that the researcher gave you."""
-    from ifusion.app.application import run_window
-    from ifusion.app.home import show_home
-    from ifusion.app.shell import Shell
-    from ifusion.app.study import StudyFlow, check_arguments, take_part
-    from ifusion.sessions.camera import check_source, parse_camera
-    from ifusion.study.loading import load_study
+    from ifusion.gaze.camera import check_source, parse_camera
+    from ifusion.study.definition.loading import load_study
+    from ifusion.ui.application import run_window
+    from ifusion.ui.home.controller import show_home
+    from ifusion.ui.shell import Shell
+    from ifusion.ui.study.controller import StudyFlow, check_arguments, take_part
 
     def start_app(shell: Shell) -> None:
         take_part(shell, data_dir, path, camera, participant, lambda: show_home(shell, data_dir, camera))

@@ -23,8 +23,8 @@ def command() -> None:
 @click.option("--template", default="surfing", show_default=True, metavar="surfing|basket|pairs")
 def new(folder: Path, template: str) -> None:
     """Write DIR/study.toml and the private DIR/researcher.key."""
-    from ifusion.study.packing import BACKUP_REMINDER
-    from ifusion.study.templates import new_study
+    from ifusion.study.definition.packing import BACKUP_REMINDER
+    from ifusion.study.definition.templates import new_study
 
     path = new_study(folder, template)
     click.echo(f"Made {path}. Edit it, then run `ifusion study check` on it.\n{BACKUP_REMINDER}")
@@ -34,7 +34,7 @@ def new(folder: Path, template: str) -> None:
 @study_argument
 def check(path: Path) -> None:
     """Name the line and cause of each mistake."""
-    from ifusion.study.loading import advice, load_study
+    from ifusion.study.definition.loading import advice, load_study
 
     study = load_study(path)
     for note in advice(study):
@@ -47,8 +47,8 @@ def check(path: Path) -> None:
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="By default, beside study.toml.")
 def pack(path: Path, output: Path | None) -> None:
     """Make the one file that participants get."""
-    from ifusion.study import packing
-    from ifusion.study.loading import advice, load_study
+    from ifusion.study.definition import packing
+    from ifusion.study.definition.loading import advice, load_study
 
     study = load_study(path)
     for note in advice(study):
@@ -62,13 +62,13 @@ def pack(path: Path, output: Path | None) -> None:
 @folder_option
 def ethics(path: Path, output: Path) -> None:
     """Write a data inventory and a draft information sheet."""
-    from ifusion.outputs import whole_folder
-    from ifusion.reports.ethics import write_ethics_documents
+    from ifusion.atomic import atomic_folder
     from ifusion.reports.page import DOCUMENTS
-    from ifusion.study.loading import load_study
+    from ifusion.study.definition.loading import load_study
+    from ifusion.study.reports.ethics import write_ethics_documents
 
     study = load_study(path)
-    with whole_folder(output, DOCUMENTS) as scratch:
+    with atomic_folder(output, DOCUMENTS) as scratch:
         files = write_ethics_documents(study, scratch)
     for file in files:
         click.echo(output / file.name)
@@ -82,14 +82,14 @@ def ethics(path: Path, output: Path) -> None:
 @folder_option
 def pilot(path: Path, participants: int, seed: int, behaviour: str | None, output: Path) -> None:
     """Play scripted participants, whose bundles are marked as pilot data."""
+    from ifusion.atomic import atomic_folder
     from ifusion.cli.progress import progress_bar
-    from ifusion.outputs import whole_folder
-    from ifusion.sessions.pilot import run_pilot
-    from ifusion.study.inbox import PILOT_BUNDLES
-    from ifusion.study.loading import load_study
+    from ifusion.study.definition.loading import load_study
+    from ifusion.study.pilot.run import run_pilot
+    from ifusion.study.results.inbox import PILOT_BUNDLES
 
     study = load_study(path)
-    with whole_folder(output, PILOT_BUNDLES) as scratch, progress_bar("Piloting") as progress:
+    with atomic_folder(output, PILOT_BUNDLES) as scratch, progress_bar("Piloting") as progress:
         files = run_pilot(study, participants, scratch, seed, behaviour, progress)
     click.echo(f"Wrote {len(files)} bundles of scripted data to {output}. To merge them, add --include-pilot.")
 
@@ -98,8 +98,8 @@ def pilot(path: Path, participants: int, seed: int, behaviour: str | None, outpu
 @click.argument("path", metavar="[STUDY]", type=click.Path(path_type=Path), required=False)
 def texts(path: Path | None) -> None:
     """Print every text that a participant reads, as TOML to translate."""
-    from ifusion.study.loading import load_study
-    from ifusion.study.translation import replaced_texts, texts_as_toml
+    from ifusion.study.definition.loading import load_study
+    from ifusion.study.definition.texts import replaced_texts, texts_as_toml
 
     click.echo(texts_as_toml(load_study(path).all_texts if path else replaced_texts({})).encode(), nl=False)
 
@@ -107,7 +107,7 @@ def texts(path: Path | None) -> None:
 @command.command()
 def reference() -> None:
     """Print every key of study.toml, as Markdown."""
-    from ifusion.study.reference import reference
+    from ifusion.study.definition.reference import reference
 
     click.echo(reference().encode(), nl=False)
 
@@ -121,7 +121,7 @@ def enrolments(data_dir: Path, erase: str | None) -> None:
     For a lab: find a forgotten id, or erase what a participant left behind.
     """
     from ifusion.errors import InputError
-    from ifusion.sessions import enrolments
+    from ifusion.study.run import enrolments
 
     found = {each.folder.path.name: each for each in enrolments.enrolments(data_dir)}
     if erase is not None:

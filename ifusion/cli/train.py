@@ -22,10 +22,10 @@ def command(table: Path, output: Path | None, decision: str | None, **options: A
 
     TABLE is a CSV, TSV, Excel or Parquet file, or a data set's folder. `predict --from` uses the model.
     """
+    from ifusion.atomic import check_file
     from ifusion.fusion.api import table_and_model
     from ifusion.fusion.arrays import is_rated
     from ifusion.fusion.files import MODEL_FILE, model_text, save_model
-    from ifusion.outputs import check_file
 
     check_file(output, MODEL_FILE, [table])
     views, model = table_and_model(table, **options)

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from ifusion.datasets.views import indexed_like, numbered_views
 from ifusion.errors import InputError
 from ifusion.fusion.arrays import is_rated
-from ifusion.fusion.explanation import contributions
 from ifusion.fusion.files import load_model, read_model_file
 from ifusion.fusion.hybrid import Hybrid
 from ifusion.fusion.indicators import Signals, choose_signals, measured, signal_names
-from ifusion.fusion.kinds import DEFAULT, MODELS, kind_named
-from ifusion.fusion.model import Model, Settings, checked_decision, decide
-from ifusion.fusion.personal import Personal, starting_model
+from ifusion.fusion.model import Model, ModelSettings, checked_decision, decide
+from ifusion.fusion.ordinal.explain import contributions
+from ifusion.fusion.ordinal.model import OrdinalModel, starting_model
+from ifusion.fusion.registry import DEFAULT, MODELS, kind_named
 from ifusion.fusion.units import check_units
+from ifusion.tables.read.views import indexed_like, numbered_views
 
 Views = pd.DataFrame | Path | str
 
@@ -89,13 +89,13 @@ def table_and_model(
     if model is None or (isinstance(model, str) and not _is_file(model)):
         kind, asked = kind_named(model or DEFAULT), signal_names(signals)
         table = numbered_views(views, encoding, asked)
-        with blaming(views):
+        with errors_naming_file(views):
             return table, _fit(table, kind, asked, threshold)
     if signals is not None or threshold is not None:
         raise InputError("a trained model keeps the signals and the threshold that it was trained with")
     fitted = load_model(model) if isinstance(model, str | Path) else model
     table = numbered_views(views, encoding, fitted.signals)
-    with blaming(views):
+    with errors_naming_file(views):
         check_units(fitted, table)
     present = measured(table, fitted.signals)
     if len(table) and len(present) < len(fitted.signals):
@@ -105,7 +105,7 @@ def table_and_model(
 
 
 @contextmanager
-def blaming(views: Views) -> Iterator[None]:
+def errors_naming_file(views: Views) -> Iterator[None]:
     """Name the file in errors about what a table holds."""
     try:
         yield
@@ -128,10 +128,10 @@ def _fit(table: pd.DataFrame, kind: type[Model], asked: tuple[str, ...], thresho
     signals = choose_signals(table, asked, kind.usual_signals)
     if kind.needs_ratings and not signals:
         raise InputError(f"{kind.name} uses {', '.join(kind.usual_signals)}, and the table has none. Name others")
-    return kind.fit(table, Settings(signals, threshold))
+    return kind.fit(table, ModelSettings(signals, threshold))
 
 
 def _explanation(model: Model, table: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(model, Personal):
+    if not isinstance(model, OrdinalModel):
         raise InputError(f"only the personal model explains its predictions, and this is {model.name}")
     return contributions(model, table)

@@ -72,7 +72,7 @@ def places(groups: Integers) -> Integers:
     return np.asarray(pd.Series(groups).groupby(groups, sort=False).cumcount(), dtype=np.intp)
 
 
-def stored(value: Any, *shape: int, least: float = -np.inf, limit: float = 1e30) -> Floats:
+def checked_array(value: Any, *shape: int, least: float = -np.inf, limit: float = 1e30) -> Floats:
     """Numbers from a model file. ValueError if they are not what a model would have written."""
     array = np.array(value, dtype=np.float64).reshape(shape)
     if not ((array >= least) & (np.abs(array) <= limit)).all():
@@ -80,7 +80,7 @@ def stored(value: Any, *shape: int, least: float = -np.inf, limit: float = 1e30)
     return array
 
 
-def stored_names(value: Any) -> "pd.Index[str]":
+def checked_names(value: Any) -> "pd.Index[str]":
     if not isinstance(value, list) or not all(isinstance(name, str) for name in value) or len(set(value)) < len(value):
         raise ValueError("a list of names is not text, or repeats itself")
     return pd.Index(value, dtype=str)

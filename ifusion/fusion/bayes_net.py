@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import IFusionError, InputError
-from ifusion.fusion.arrays import LEVELS, Floats, Integers, levels, rated_rows, stored
+from ifusion.fusion.arrays import LEVELS, Floats, Integers, checked_array, levels, rated_rows
 from ifusion.fusion.bins import MISSING, Bins
-from ifusion.fusion.model import Settings
+from ifusion.fusion.model import ModelSettings
 from ifusion.signals.columns import LI_INDICATORS
 
 MOST_SIGNALS = 7  # inference is exact, over every combination of bins
@@ -54,7 +54,7 @@ class BayesNet:
         return self.bins.signals
 
     @classmethod
-    def fit(cls, views: pd.DataFrame, settings: Settings) -> Self:
+    def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
         _require_pomegranate()
         if len(settings.signals) > MOST_SIGNALS:
             raise InputError(f"bayes-net takes at most {MOST_SIGNALS} signals")
@@ -110,10 +110,10 @@ class BayesNet:
         ):
             raise ValueError("the links do not form a tree")
         tables = [
-            stored(table, LEVELS, *([] if parent is None else [sizes[parent]]), size, least=1e-12)
+            checked_array(table, LEVELS, *([] if parent is None else [sizes[parent]]), size, least=1e-12)
             for table, parent, size in zip(data["tables"], parents, sizes, strict=True)
         ]
-        prior = stored(data["prior"], LEVELS, least=1e-12)
+        prior = checked_array(data["prior"], LEVELS, least=1e-12)
         if not all(np.allclose(table.sum(axis=-1), 1) for table in [prior, *tables]):
             raise ValueError("probabilities do not add up to 1")
         return cls(bins, parents, prior, tuple(tables))

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import Floats, Integers, numbers, stored, stored_names
+from ifusion.fusion.arrays import Floats, Integers, checked_array, checked_names, numbers
 from ifusion.fusion.indicators import LARGEST_VALUE
 
 BINS = 5
@@ -56,11 +56,11 @@ class Bins:
 
     @classmethod
     def from_json(cls, data: dict[str, Any], groups: int = 1) -> Self:
-        signals = tuple(stored_names(data["signals"]))
-        edges = stored(data["edges"], len(signals), BINS - 1, groups)
+        signals = tuple(checked_names(data["signals"]))
+        edges = checked_array(data["edges"], len(signals), BINS - 1, groups)
         if (np.diff(edges, axis=1) < 0).any():
             raise ValueError("bin edges are out of order")
-        return cls(signals, float(stored(data["usual_words"], least=0)), edges)
+        return cls(signals, float(checked_array(data["usual_words"], least=0)), edges)
 
 
 def inputs(views: pd.DataFrame, signals: tuple[str, ...], usual_words: float) -> list[Floats]:

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
+from ifusion.atomic import Output, atomic_file
 from ifusion.errors import InputError
 from ifusion.fusion.indicators import MOST_SIGNALS
-from ifusion.fusion.kinds import MODELS
 from ifusion.fusion.model import Model, checked_decision
-from ifusion.outputs import Output, whole_file
+from ifusion.fusion.registry import MODELS
 
 FORMAT, VERSION = "ifusion-model", 1
 _MOST_BYTES = 500_000_000  # a model of 900,000 views, each of another page, takes a tenth of this
@@ -26,7 +26,7 @@ def model_text(model: Model, decision: str | None = None, indent: int | None = N
 
 def save_model(model: Model, path: Path | str, decision: str | None = None) -> None:
     """`decision` is the one that predictions from this file make, unless told otherwise."""
-    with whole_file(Path(path), MODEL_FILE) as scratch:
+    with atomic_file(Path(path), MODEL_FILE) as scratch:
         scratch.write_text(model_text(model, decision), encoding="utf-8")
 
 

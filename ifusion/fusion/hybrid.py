@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import Floats, coded, levels, rated_rows, stored
-from ifusion.fusion.model import Settings, decide
+from ifusion.fusion.arrays import Floats, checked_array, coded, levels, rated_rows
+from ifusion.fusion.model import ModelSettings, decide
 from ifusion.fusion.naive_bayes import Dependent, Independent
 from ifusion.fusion.splits import earlier_pages, in_time_order, page_places, user_folds
 from ifusion.signals.columns import LI_INDICATORS
@@ -35,7 +35,7 @@ class Hybrid:
         return self.independent.signals
 
     @classmethod
-    def fit(cls, views: pd.DataFrame, settings: Settings) -> Self:
+    def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
         threshold = _find_threshold(views, settings) if settings.threshold is None else settings.threshold
         return cls(Independent.fit(views, settings), Dependent.fit(views, settings), threshold)
 
@@ -55,7 +55,7 @@ class Hybrid:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        threshold = None if data["threshold"] is None else int(stored(data["threshold"], least=0))
+        threshold = None if data["threshold"] is None else int(checked_array(data["threshold"], least=0))
         return cls(Independent.from_json(data["independent"]), Dependent.from_json(data["dependent"]), threshold)
 
 
@@ -70,7 +70,7 @@ def crossing(sizes: Sequence[int], dependent: Sequence[float], independent: Sequ
     return found
 
 
-def _find_threshold(views: pd.DataFrame, settings: Settings) -> int | None:
+def _find_threshold(views: pd.DataFrame, settings: ModelSettings) -> int | None:
     """Compare the two on each user's later views: one trained on other users, one on the user's first ratings."""
     rated = rated_rows(views, *settings.signals, "Words", "UserId", "PageID", "Start")
     users, names = coded(rated, "UserId")

@@ -14,7 +14,7 @@ _TIE = 1e-9  # probabilities closer than this are equal, so that rounding never 
 
 
 @dataclass(frozen=True)
-class Settings:
+class ModelSettings:
     signals: tuple[str, ...]
     threshold: int | None = None  # nb-hybrid's; None finds it in the training data
     shared_pages: bool = True  # whether personal learns from other people's ratings of a page
@@ -29,7 +29,7 @@ class Model(Protocol):
     def signals(self) -> tuple[str, ...]: ...
 
     @classmethod
-    def fit(cls, views: pd.DataFrame, settings: Settings) -> Self: ...
+    def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self: ...
 
     def probabilities(self, views: pd.DataFrame) -> Floats:
         """A row for each view and a column for each rating. It never reads `ER`."""

@@ -6,9 +6,19 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import LEVELS, Floats, Integers, coded, levels, look_up, rated_rows, stored, stored_names
+from ifusion.fusion.arrays import (
+    LEVELS,
+    Floats,
+    Integers,
+    checked_array,
+    checked_names,
+    coded,
+    levels,
+    look_up,
+    rated_rows,
+)
 from ifusion.fusion.bins import BINS, MISSING, Bins
-from ifusion.fusion.model import Settings
+from ifusion.fusion.model import ModelSettings
 from ifusion.signals.columns import LI_INDICATORS
 
 
@@ -51,8 +61,8 @@ class Counts:
     @classmethod
     def from_json(cls, data: dict[str, Any], groups: int = 1) -> Self:
         bins = Bins.from_json(data, groups)
-        cells = stored(data["cells"], len(bins.signals), LEVELS, groups, BINS, least=0)
-        return cls(bins, stored(data["ratings"], LEVELS, groups, least=0), cells)
+        cells = checked_array(data["cells"], len(bins.signals), LEVELS, groups, BINS, least=0)
+        return cls(bins, checked_array(data["ratings"], LEVELS, groups, least=0), cells)
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,7 @@ class Independent:
         return self.counts.bins.signals
 
     @classmethod
-    def fit(cls, views: pd.DataFrame, settings: Settings) -> Self:
+    def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
         return cls(Counts.fit(rated_rows(views, *settings.signals, "Words"), settings.signals))
 
     def probabilities(self, views: pd.DataFrame) -> Floats:
@@ -98,7 +108,7 @@ class Dependent:
         return self.counts.bins.signals
 
     @classmethod
-    def fit(cls, views: pd.DataFrame, settings: Settings) -> Self:
+    def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
         rated = rated_rows(views, *settings.signals, "Words", "UserId")
         groups, users = coded(rated, "UserId")
         return cls(users, Counts.fit(rated, settings.signals, groups))
@@ -122,5 +132,5 @@ class Dependent:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        users = stored_names(data["users"])
+        users = checked_names(data["users"])
         return cls(users, Counts.from_json(data, max(len(users), 1)))

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ifusion.datasets.times import time_ranks
 from ifusion.fusion.arrays import Flags, Integers, coded, first_rows, paired, places
+from ifusion.tables.read.times import time_ranks
 
 
 def in_time_order(views: pd.DataFrame) -> Integers:

@@ -11,8 +11,8 @@ from ifusion.fusion.hybrid import Hybrid
 from ifusion.fusion.indicators import LARGEST_VALUE
 from ifusion.fusion.model import Model
 from ifusion.fusion.naive_bayes import Dependent, Independent
-from ifusion.fusion.norms import from_scale, to_scale
-from ifusion.fusion.personal import Personal
+from ifusion.fusion.ordinal.model import OrdinalModel
+from ifusion.fusion.ordinal.scaling import from_scale, to_scale
 
 _TIMES = ("RT", "ActiveTime")  # the other times are mostly 0, so they have no usual size
 # Ratios of typical times. Milliseconds give 1,000, and one task is seldom ten times as slow as another.
@@ -49,7 +49,7 @@ def _comparable(model: Model, views: pd.DataFrame, signal: str) -> tuple[Floats,
     """Typical values in training, which every model file holds in some form, and the table's on the same scale."""
     index = model.signals.index(signal)
     match model:
-        case Personal():
+        case OrdinalModel():
             means = model.usual[index, 0] if len(model.readers) else np.array([model.norms[signal].mean])
             times = to_scale(signal, numbers(views, signal))
             times = times[~np.isnan(times)]

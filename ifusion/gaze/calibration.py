@@ -3,9 +3,9 @@
 import math
 from statistics import fmean, median
 
-from ifusion.gaze.choice import Quality
 from ifusion.gaze.concentration import Calibration
-from ifusion.gaze.samples import Look, typical
+from ifusion.gaze.samples import GazeDirection, typical
+from ifusion.gaze.source import Quality
 
 _INSET = 0.04
 # As shares of the screen's width and height: the centre, then clockwise from the top left.
@@ -20,7 +20,7 @@ _LEEWAY = 7.0  # degrees beyond the measured edge: people shift in their seat, a
 _GOOD_ERROR, _FAIR_ERROR = 0.15, 0.3  # as shares of the screen's diagonal
 
 
-def calibrate(looks_by_dot: list[list[Look]]) -> tuple[Calibration | None, Quality]:
+def calibrate(looks_by_dot: list[list[GazeDirection]]) -> tuple[Calibration | None, Quality]:
     """A poor calibration gives none, since the defaults are then the safer guess."""
     if min(map(len, looks_by_dot)) < _FEWEST_LOOKS:
         return None, "poor"

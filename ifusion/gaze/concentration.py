@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from ifusion.errors import InputError
-from ifusion.gaze.samples import Look
+from ifusion.gaze.samples import GazeDirection
 
 _VERSION = 1
 _SOFTNESS = 3.0  # degrees in which the odds of looking fall by a factor of e
@@ -37,13 +37,13 @@ class Calibration:
         return cls(*(float(stored[field.name]) for field in fields(cls)))
 
 
-def degrees_beyond(look: Look, screen: Calibration) -> float:
+def degrees_beyond(look: GazeDirection, screen: Calibration) -> float:
     """How far outside the screen the look falls. Inside, it is the way to the nearest edge, negated."""
     across = max(screen.least_yaw - look.yaw, look.yaw - screen.most_yaw)
     down = max(screen.least_pitch - look.pitch, look.pitch - screen.most_pitch)
     return math.hypot(across, down) if min(across, down) > 0 else max(across, down)
 
 
-def concentration(look: Look, screen: Calibration) -> float:
+def concentration(look: GazeDirection, screen: Calibration) -> float:
     """For open eyes: a logistic curve, near 1 on the screen and 0.5 at its edge."""
     return (1 - math.tanh(degrees_beyond(look, screen) / _SOFTNESS / 2)) / 2

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifusion.gaze.networks import EYE_CORNERS, Eye, Points
-from ifusion.gaze.samples import Look
+from ifusion.gaze.landmarks import EYE_CORNERS, Eye, Points
+from ifusion.gaze.samples import GazeDirection
 
 _FOREHEAD, _CHIN = 10, 152
 _EYE_WIDTH = 0.31  # of the distance between the outer corners, which unlike one eye's own width is known in depth
@@ -42,7 +42,7 @@ def eye_state(eye: Eye, mesh: Points) -> EyeState:
     return EyeState(float(x * cos + y * sin), float(x * sin - y * cos), float(gap / width))
 
 
-def look_of(mesh: Points, left: EyeState, right: EyeState) -> Look:
+def look_of(mesh: Points, left: EyeState, right: EyeState) -> GazeDirection:
     (a, b, c), (d, e, f) = mesh[_CHIN] - mesh[_FOREHEAD], _eye_line(mesh)
     x, y, z = b * f - c * e, c * d - a * f, a * e - b * d  # their cross product points out of the face
     head_yaw = YAW_GAIN * math.degrees(math.atan2(x, -z))
@@ -50,7 +50,7 @@ def look_of(mesh: Points, left: EyeState, right: EyeState) -> Look:
     across = IRIS_DEGREES * (left.across + right.across) / 2
     up = IRIS_DEGREES * ((left.up + right.up) / 2 - IRIS_AT_REST)
     roll = math.atan2(e, d)
-    return Look(
+    return GazeDirection(
         yaw=head_yaw + across * math.cos(roll) + up * math.sin(roll),
         pitch=head_pitch + up * math.cos(roll) - across * math.sin(roll),
         openness=(left.openness + right.openness) / 2,

@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
+from ifusion.gaze.estimator import Face
 from ifusion.gaze.files import Measured
-from ifusion.gaze.networks import EYE_CORNERS, Frame, Points
-from ifusion.gaze.reader import Face
+from ifusion.gaze.landmarks import EYE_CORNERS, Frame, Points
 
 _LEAST_WIDTH = 640  # smaller pictures are enlarged, so that the text fits
 _BLUE, _ORANGE, _WHITE = (233, 180, 86), (0, 159, 230), (255, 255, 255)  # told apart with any colour vision

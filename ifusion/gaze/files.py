@@ -10,9 +10,9 @@ import numpy as np
 
 from ifusion.errors import InputError
 from ifusion.gaze.concentration import Calibration
+from ifusion.gaze.estimator import Face, GazeEstimator
 from ifusion.gaze.frames import Fault, Video, fitted
-from ifusion.gaze.networks import Frame, Networks
-from ifusion.gaze.reader import Face, Reader
+from ifusion.gaze.landmarks import FaceModels, Frame
 from ifusion.gaze.samples import Sample
 from ifusion.gaze.sampling import SPACING, Sighting, sample_of
 from ifusion.gaze.source import UNREADABLE_VIDEO, is_video
@@ -38,9 +38,9 @@ class Measured:
         }
 
 
-def measure_file(path: Path, networks: Networks, every: float) -> Iterator[Measured]:
+def measure_file(path: Path, networks: FaceModels, every: float) -> Iterator[Measured]:
     """One for a photograph, and one every so many seconds of a video."""
-    reader = Reader(networks)
+    reader = GazeEstimator(networks)
     if not is_video(path):
         frame = _photograph(path)
         face = reader.read(frame, 0)
@@ -59,7 +59,7 @@ def measure_file(path: Path, networks: Networks, every: float) -> Iterator[Measu
         raise InputError(UNREADABLE_VIDEO, path) from fault
 
 
-def _sightings(video: Video, reader: Reader, start: float, seen: list[Sighting]) -> Iterator[Sighting]:
+def _sightings(video: Video, reader: GazeEstimator, start: float, seen: list[Sighting]) -> Iterator[Sighting]:
     for seconds in count(start, SPACING):
         if (frame := video.at(seconds)) is None:
             return

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ifusion.gaze.networks import DARK, Frame, brightness
+from ifusion.gaze.landmarks import DARK, Frame, brightness
 from ifusion.gaze.samples import Reason
 
 _RETRY = 2.0  # seconds between tries to open a camera

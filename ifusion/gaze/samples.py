@@ -25,7 +25,7 @@ class Reason(StrEnum):
 
 
 @dataclass(frozen=True)
-class Look:
+class GazeDirection:
     """Degrees from the line to the camera: yaw toward the picture's right, which is the person's left, and pitch up."""
 
     yaw: float
@@ -35,15 +35,15 @@ class Look:
     head_pitch: float = 0.0
 
 
-def typical(looks: list[Look]) -> Look:
-    return Look(*(median(values) for values in zip(*(vars(look).values() for look in looks), strict=True)))
+def typical(looks: list[GazeDirection]) -> GazeDirection:
+    return GazeDirection(*(median(values) for values in zip(*(vars(look).values() for look in looks), strict=True)))
 
 
 @dataclass(frozen=True)
 class Sample:
     cd: float | None
     reason: Reason | None = None
-    look: Look | None = None
+    look: GazeDirection | None = None
 
     @property
     def fault(self) -> str:
@@ -75,6 +75,6 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Answer:
+class CameraReply:
     sample: Sample
     preview: Preview | None = None

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ifusion.gaze.concentration import Calibration, concentration
+from ifusion.gaze.estimator import Face, GazeEstimator
 from ifusion.gaze.frames import Fault, Feed
-from ifusion.gaze.networks import DARK, Frame, brightness
-from ifusion.gaze.reader import Face, Reader
-from ifusion.gaze.samples import Look, Reason, Sample, typical
+from ifusion.gaze.landmarks import DARK, Frame, brightness
+from ifusion.gaze.samples import GazeDirection, Reason, Sample, typical
 
 Sighting = tuple[Frame, Face | None]
 
@@ -18,8 +18,8 @@ _MOST_FRAMES = 6  # they span 0.75 s, and a slow blink takes 0.4 s
 
 def sample_of(sightings: Iterable[Sighting], calibration: Calibration) -> Sample:
     """Takes only as many frames as it needs."""
-    opened: list[Look] = []
-    shut: list[Look] = []
+    opened: list[GazeDirection] = []
+    shut: list[GazeDirection] = []
     unseen: list[Reason] = []
     for frame, face in islice(sightings, _MOST_FRAMES):
         if face:
@@ -36,7 +36,7 @@ def sample_of(sightings: Iterable[Sighting], calibration: Calibration) -> Sample
     return Sample(concentration(look, calibration), None, look)
 
 
-def take_sample(feed: Feed, reader: Reader, calibration: Calibration) -> Sample:
+def take_sample(feed: Feed, reader: GazeEstimator, calibration: Calibration) -> Sample:
     def sightings() -> Iterator[Sighting]:
         while True:
             frame, taken = feed.frame(), feed.now()

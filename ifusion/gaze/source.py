@@ -1,8 +1,10 @@
-"""Where frames come from: a camera, or a video played in its place. Standard library only."""
+"""Where frames come from, and what the person chose in the camera check. Standard library only."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 from ifusion.errors import InputError
 
@@ -45,3 +47,21 @@ def attached_cameras(folder: Path = Path("/sys/class/video4linux")) -> dict[int,
         for device in sorted(folder.glob("video*"), key=lambda path: (len(path.name), path.name))
         if (device / "index").read_text().strip() == "0"  # a camera's further nodes carry no pictures
     }
+
+
+Quality = Literal["good", "fair", "poor", "skipped"]
+
+
+@dataclass(frozen=True)
+class CameraChoice:
+    source: Source | None
+    calibration: dict[str, float] | None = None
+    quality: Quality = "skipped"
+
+    def stored(self) -> dict[str, Any]:
+        """For JSON."""
+        return {"source": self.source and self.source.name, "calibration": self.calibration, "quality": self.quality}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "CameraChoice":
+        return cls(Source(stored["source"]) if stored["source"] else None, stored["calibration"], stored["quality"])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.api import predict
-from ifusion.signals.urls import site_of
+from ifusion.signals.addresses import site_of
 from ifusion.store.erasing import FORGOTTEN
 from ifusion.store.history import RATING_COLUMNS, VIEW_COLUMNS, History, SessionState
 from ifusion.store.store import Store

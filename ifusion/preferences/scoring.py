@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.api import predict
-from ifusion.preferences.shapes import FEWEST_TO_SCORE, Score
+from ifusion.preferences.types import FEWEST_TO_SCORE, Score
 
 _FOLDS = 4
 _SCORED = ("random", "session")

@@ -4,16 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ifusion.preferences.contents import Contents, links_on
-from ifusion.preferences.finding import candidates, find_pages, moment
-from ifusion.preferences.groups import Timeline, site_groups, topic_groups
-from ifusion.preferences.inference import Inference, Views, fold_due_sessions
-from ifusion.preferences.leanings import leanings, seen_items
-from ifusion.preferences.links import Taste, suggest_links
-from ifusion.preferences.picks import pick_items
-from ifusion.preferences.scoring import held_out, score_of
-from ifusion.preferences.shapes import Candidate, Found, Query, Summary, Totals, empty_summary
-from ifusion.preferences.stored import (
+from ifusion.preferences.cache import (
     CATALOG,
     EXCLUDED,
     catalog_version,
@@ -22,8 +13,17 @@ from ifusion.preferences.stored import (
     last_summary,
     stamp_of,
 )
-from ifusion.preferences.terms import Terms
-from ifusion.preferences.topics import Topic, find_topics
+from ifusion.preferences.catalog_suggestions import suggest_items
+from ifusion.preferences.inference import Inference, Views, fold_due_sessions
+from ifusion.preferences.item_profiles import item_profiles, seen_items
+from ifusion.preferences.link_suggestions import Taste, suggest_links
+from ifusion.preferences.scoring import held_out, score_of
+from ifusion.preferences.search import candidates, find_pages, moment
+from ifusion.preferences.topics.cluster import Topic, find_topics
+from ifusion.preferences.topics.contents import Contents, links_on
+from ifusion.preferences.topics.tfidf import Terms
+from ifusion.preferences.trends import Timeline, site_groups, topic_groups
+from ifusion.preferences.types import Found, Query, RatingCandidate, Summary, Totals, empty_summary
 from ifusion.store.erasing import FORGOTTEN
 from ifusion.store.history import History
 from ifusion.store.store import Store
@@ -66,7 +66,7 @@ class Preferences:
         with self._up_to_date(store):
             pass
 
-    def candidates(self, store: Store) -> list[Candidate]:
+    def candidates(self, store: Store) -> list[RatingCandidate]:
         with self._up_to_date(store) as inference:
             return candidates(inference) if inference else []
 
@@ -112,9 +112,9 @@ class Preferences:
         summary = _outline(store, inference, timeline)
         summary["topics"] = topic_groups(topics, pages, timeline)
         summary["links"] = suggest_links(seen, pages, taste, store.setting(EXCLUDED, []))
-        summary["leanings"] = leanings(items)
+        summary["leanings"] = item_profiles(items)
         if catalog := store.setting(CATALOG):
-            summary["catalog"] = pick_items(Path(catalog), catalog_version(store), pages, items, taste)
+            summary["catalog"] = suggest_items(Path(catalog), catalog_version(store), pages, items, taste)
         return summary
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ifusion import __version__
 from ifusion.fusion import bayes_net
 from ifusion.fusion.arrays import is_rated
-from ifusion.fusion.evaluation.analysis import Analysis
+from ifusion.fusion.evaluation.analysis import Evaluation
 from ifusion.fusion.evaluation.comparison import LATER_VIEWS, NEW_USERS
 from ifusion.fusion.evaluation.curves import MOST_VIEWS
 from ifusion.fusion.evaluation.measures import MEASURES
@@ -17,7 +17,7 @@ from ifusion.fusion.naive_bayes import Independent
 from ifusion.plural import counted
 from ifusion.reports import evaluation_charts as charts
 from ifusion.reports.charts import Chart
-from ifusion.reports.page import Page, Section, Table
+from ifusion.reports.page import ReportPage, ReportTable, Section
 
 _FEW_USERS = 8
 _SPLITS = {
@@ -26,7 +26,7 @@ _SPLITS = {
 }
 
 
-def evaluation_page(analysis: Analysis, source: str, warnings: Sequence[str], notes: Sequence[str]) -> Page:
+def evaluation_page(analysis: Evaluation, source: str, warnings: Sequence[str], notes: Sequence[str]) -> ReportPage:
     rated = analysis.views[is_rated(analysis.views)]
     users = rated["UserId"].nunique()
     if users < _FEW_USERS:
@@ -45,7 +45,7 @@ def evaluation_page(analysis: Analysis, source: str, warnings: Sequence[str], no
         Section("Indicators by rating", _indicators(analysis)),
         _methods(analysis, notes),
     ]
-    return Page("How well does behaviour predict interest?", subtitle, sections, warnings)
+    return ReportPage("How well does behaviour predict interest?", subtitle, sections, warnings)
 
 
 def _interval(row: Any) -> str:
@@ -55,7 +55,7 @@ def _interval(row: Any) -> str:
     return text.replace("-", "−")
 
 
-def _whole_models(analysis: Analysis) -> pd.DataFrame:
+def _whole_models(analysis: Evaluation) -> pd.DataFrame:
     """The results, less those of single indicators."""
     results = analysis.tables["results"]
     return results[results["Signals"] == results["Model"].map(lambda name: "+".join(analysis.signals[name]))]
@@ -81,7 +81,7 @@ def _described(name: str) -> str:
     )
 
 
-def _summary(analysis: Analysis) -> Section:
+def _summary(analysis: Evaluation) -> Section:
     model, results, differences = analysis.plan.model, _whole_models(analysis), analysis.tables["differences"]
     parts = ["d is the mean distance between the predicted and the given rating. Ranges in brackets are 95% intervals."]
     for row in results[(results["Model"] == model) & (results["Measure"] == "d")].itertuples():
@@ -97,15 +97,17 @@ def _summary(analysis: Analysis) -> Section:
     return Section("Summary", parts)
 
 
-def _models(analysis: Analysis) -> Section:
+def _models(analysis: Evaluation) -> Section:
     results = _whole_models(analysis)
-    parts: list[str | Table | Chart] = [charts.models_chart(results[results["Measure"] == "d"], analysis.plan.model)]
+    parts: list[str | ReportTable | Chart] = [
+        charts.models_chart(results[results["Measure"] == "d"], analysis.plan.model)
+    ]
     for split, rows in results.groupby("Split", sort=False):
         cells = rows.assign(Text=[_interval(row) for row in rows.itertuples()])
         table = cells.pivot(index="Model", columns="Measure", values="Text")
         table = table.reindex(index=rows["Model"].unique(), columns=list(MEASURES)).rename(columns={"d": "d per view"})
         sample = f"{counted(rows['Views'].iloc[0], 'view')} of {counted(rows['Users'].iloc[0], 'user')}"
-        parts.append(Table(f"{_SPLITS[str(split)]} ({sample}).", table.reset_index()))
+        parts.append(ReportTable(f"{_SPLITS[str(split)]} ({sample}).", table.reset_index()))
     parts.append(
         "The constant baseline gives everybody one rating, and the per-user baseline gives each user their own usual "
         "one. Of a held-out user, nb-dependent knows nothing."
@@ -120,10 +122,12 @@ def _models(analysis: Analysis) -> Section:
     return Section("Models", parts)
 
 
-def _fusion(analysis: Analysis) -> Section:
+def _fusion(analysis: Evaluation) -> Section:
     differences, curve = analysis.tables["differences"], analysis.tables["training-size"]
     singles = differences[differences["Against"].str.endswith(" alone")]
-    parts: list[str | Table | Chart] = [] if curve.empty else [charts.training_size_chart(curve, analysis.signals)]
+    parts: list[str | ReportTable | Chart] = (
+        [] if curve.empty else [charts.training_size_chart(curve, analysis.signals)]
+    )
     if singles.empty:
         parts.append("There is only one indicator, so there is no fusion to compare with it.")
     else:
@@ -131,7 +135,7 @@ def _fusion(analysis: Analysis) -> Section:
         table = cells.set_index(["Model", "Against", "Split"])["Text"].unstack(sort=False)
         parts += [
             charts.differences_chart(singles),
-            Table(
+            ReportTable(
                 "d of the fusion less d of the same model with one indicator. Below 0, fusion is better.",
                 table.rename(columns=str.capitalize).reset_index(),
             ),
@@ -139,7 +143,7 @@ def _fusion(analysis: Analysis) -> Section:
     return Section("Fusion against single indicators", parts)
 
 
-def _own_ratings(analysis: Analysis) -> Section:
+def _own_ratings(analysis: Evaluation) -> Section:
     title, curve = "User-dependent, user-independent and hybrid", analysis.tables["own-ratings"]
     if curve.empty:
         return Section(title, ["Users have rated too few pages each for this comparison."])
@@ -158,7 +162,7 @@ def _own_ratings(analysis: Analysis) -> Section:
     return Section(title, [finding, charts.own_ratings_chart(curve, analysis.crossing)])
 
 
-def _errors(analysis: Analysis) -> Section:
+def _errors(analysis: Evaluation) -> Section:
     split = analysis.tables["results"]["Split"].iloc[0]
     confusion, calibration = (
         table[(table["Split"] == split) & table["Model"].isin([analysis.plan.model, Independent.name])]
@@ -172,24 +176,24 @@ def _errors(analysis: Analysis) -> Section:
         [
             f"These are for {split}. The CSV files have every model and split.",
             charts.confusion_chart(confusion),
-            Table("d among the views that were given each rating.", by_rating),
+            ReportTable("d among the views that were given each rating.", by_rating),
             charts.calibration_chart(calibration),
         ],
     )
 
 
-def _indicators(analysis: Analysis) -> list[str | Table | Chart]:
+def _indicators(analysis: Evaluation) -> list[str | ReportTable | Chart]:
     distributions = analysis.tables["indicators"]
     if distributions.empty:
         return ["No rated view has an indicator."]
     rated = analysis.views[analysis.views["ER"].notna()]
     flat = [name for name in distributions["Signal"].unique() if rated[name].nunique() < 2]
     varied = distributions[~distributions["Signal"].isin(flat)]
-    parts: list[str | Table | Chart] = [] if varied.empty else [charts.indicators_chart(varied)]
+    parts: list[str | ReportTable | Chart] = [] if varied.empty else [charts.indicators_chart(varied)]
     return [*parts, f"The same in every rated view, so not drawn: {', '.join(flat)}."] if flat else parts
 
 
-def _methods(analysis: Analysis, notes: Sequence[str]) -> Section:
+def _methods(analysis: Evaluation, notes: Sequence[str]) -> Section:
     plan = analysis.plan
     rule = "median" if plan.decision == "median" else "mode"
     used = "; ".join(

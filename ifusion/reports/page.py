@@ -11,14 +11,14 @@ import jinja2
 import pandas as pd
 
 from ifusion import __version__
-from ifusion.outputs import Output
+from ifusion.atomic import Output
 from ifusion.reports.charts import Chart
 
 _CHECKSUM = "<!-- sha256 "
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     caption: str
     rows: pd.DataFrame  # shown without its index; floats get three decimals, and missing values a dash
 
@@ -26,18 +26,18 @@ class Table:
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence[str | Table | Chart]  # a string is a paragraph of plain text
+    parts: Sequence[str | ReportTable | Chart]  # a string is a paragraph of plain text
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     title: str
     subtitle: str
     sections: Sequence[Section]
     warnings: Sequence[str] = ()  # shown in a box above everything else
 
 
-def render(page: Page) -> str:
+def render(page: ReportPage) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters.update(cell=_cell, embedded=_embedded)
     environment.tests.update(chart=lambda part: isinstance(part, Chart))
@@ -60,7 +60,7 @@ def is_our_page(file: Path) -> bool:
 DOCUMENTS = Output("a set of documents", is_our_page)
 
 
-def write_page(page: Page, folder: Path) -> None:
+def write_page(page: ReportPage, folder: Path) -> None:
     """Write `report.html`, and each chart again as `figures/NAME.svg`, into a folder from `outputs.whole_folder`."""
     (folder / "report.html").write_text(render(page), encoding="utf-8", newline="\n")
     for section in page.sections:

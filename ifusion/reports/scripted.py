@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ifusion.datasets.tables import read_table
+from ifusion.tables.read.reader import read_table
 
 
 def _is_marked(package: Path) -> bool:

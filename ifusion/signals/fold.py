@@ -41,7 +41,7 @@ class PageView:
     media_time: float
 
 
-class _Reading:
+class _ViewState:
     """The running state of one view."""
 
     def __init__(self, opening: Event, rules: Rules) -> None:
@@ -149,7 +149,7 @@ class Fold:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._readings: dict[int, _Reading] = {}
+        self._readings: dict[int, _ViewState] = {}
 
     def add(self, event: Event) -> None:
         if event.document is None:
@@ -158,7 +158,7 @@ class Fold:
                     reading.advance(event.time)
                     reading.shown = False
         elif event.kind is Kind.OPEN:
-            self._readings[event.document] = _Reading(event, self._rules)
+            self._readings[event.document] = _ViewState(event, self._rules)
         elif event.document in self._readings:
             self._readings[event.document].add(event)
 

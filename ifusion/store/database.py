@@ -53,7 +53,7 @@ def _explain(error: sqlite3.Error, path: Path) -> StorageError | None:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def translate_sqlite_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
@@ -70,7 +70,7 @@ class _Connection(sqlite3.Connection):
     path: Path
 
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
-        with explained(self.path):
+        with translate_sqlite_errors(self.path):
             return self.cursor(_Cursor).execute(sql, parameters)
 
 
@@ -82,21 +82,21 @@ class _Cursor(sqlite3.Cursor):
             yield from rows
 
     def fetchone(self) -> Any:
-        with explained(self.connection.path):
+        with translate_sqlite_errors(self.connection.path):
             return super().fetchone()
 
     def fetchmany(self, size: int | None = 1) -> list[Any]:
-        with explained(self.connection.path):
+        with translate_sqlite_errors(self.connection.path):
             return super().fetchmany(size)
 
     def fetchall(self) -> list[Any]:
-        with explained(self.connection.path):
+        with translate_sqlite_errors(self.connection.path):
             return super().fetchall()
 
 
 def connect(path: Path, migrate: bool) -> sqlite3.Connection:
     """Only the holder of the folder's lock may migrate."""
-    with explained(path), ExitStack() as on_failure:
+    with translate_sqlite_errors(path), ExitStack() as on_failure:
         if migrate:
             path.touch(0o600)
         connection = sqlite3.connect(

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Mapping
 from typing import Any
 
+from ifusion.signals.addresses import host_of
 from ifusion.signals.recording import Page
-from ifusion.signals.urls import host_of
 from ifusion.store.erasing import Eraser
 
 _OF_DOMAIN = "SELECT id FROM pages WHERE host = :domain OR substr(host, -length(:domain) - 1) = '.' || :domain"

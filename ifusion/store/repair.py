@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ifusion.errors import IFusionError
-from ifusion.store.database import connect, explained
+from ifusion.store.database import connect, translate_sqlite_errors
 from ifusion.store.folders import Folder
 from ifusion.store.store import DAMAGED_COPY, PAUSED
 
@@ -48,7 +48,7 @@ def repair(folder: Folder) -> Repaired:
     """A kill at any point leaves the damaged database or the repaired one."""
     name = folder.database.name
     try:
-        with closing(folder.lock()), explained(folder.database):
+        with closing(folder.lock()), translate_sqlite_errors(folder.database):
             copy = Path(tempfile.mkdtemp(prefix=f"{DAMAGED_COPY}{time.strftime('%Y-%m-%d')}-", dir=folder.path))
             work = copy / "work"  # SQLite may write to a file that it only reads, so it gets a copy of its own
             work.mkdir()

@@ -14,8 +14,8 @@ from ifusion.store.database import (
     DamagedError,
     StorageError,
     connect,
-    explained,
     scrub,
+    translate_sqlite_errors,
     waiting_at_most,
 )
 from ifusion.store.folders import Folder
@@ -125,7 +125,7 @@ class Store:
         self.failure = ""
 
     def explained(self) -> AbstractContextManager[None]:
-        return explained(self.folder.database)
+        return translate_sqlite_errors(self.folder.database)
 
     def scrub(self, wait: bool = True) -> None:
         """Make what was deleted unrecoverable from the folder."""

@@ -1,1 +1,1 @@
-"""Study files, protocols, bundles and their merging."""
+"""Designing a study, taking part in it, and merging and reporting its results."""

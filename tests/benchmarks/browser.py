@@ -21,10 +21,10 @@ import psutil
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.benchmarks.timing import Figure
-from tests.browser.web import Web
 from tests.end_to_end.desktop import Desktop
 from tests.environments import ROOT
 from tests.histories import fill
+from tests.web import Web
 
 RRWEB = "rrweb@2.0.0-alpha.4"
 STAGES = ("drawn", "loaded", "laid-out")
@@ -57,7 +57,7 @@ application.exec()
 WATCHED = """
 import sys, time
 from PySide6.QtCore import QTimer
-from ifusion.app.application import application
+from ifusion.ui.application import application
 from ifusion.cli.main import main
 application()
 state = {"last": None, "worst": 0}

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 import pyrage
 
-from ifusion.datasets.views import read_views
-from ifusion.datasets.writing import write_table
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
-from ifusion.study.bundle import write_bundle
-from ifusion.study.keys import create_key, read_key, recipient
+from ifusion.study.definition.keys import create_key, read_key, recipient
+from ifusion.study.results.bundle import write_bundle
+from ifusion.tables.export.writer import write_table
+from ifusion.tables.read.views import read_views
 from tests import histories
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.bundles import bundle

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ifusion.reports.experiments import write_report
-from ifusion.study.experiments.pages import render
-from ifusion.study.experiments.steps import Action
-from ifusion.study.loading import load_study
+from ifusion.study.definition.loading import load_study
+from ifusion.study.reports.experiments import write_report
+from ifusion.study.steps.catalog.pages import Action
+from ifusion.study.steps.catalog.render import render
 from tests.benchmarks.recommender import generated_catalog
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.experiments import experiment

@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import psutil
 
-from ifusion.gaze.networks import Networks
-from ifusion.gaze.reader import Reader
+from ifusion.gaze.estimator import GazeEstimator
+from ifusion.gaze.landmarks import FaceModels
 from tests import faces
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.gaze.reference import UNAVAILABLE, run_mediapipe
@@ -20,13 +20,13 @@ _SAMPLES = 6
 
 
 def _per_frame(feature, frames, video):
-    networks = Networks()
-    Reader(networks).read(frames[0], 0)  # loading is not timed, for either
+    networks = FaceModels()
+    GazeEstimator(networks).read(frames[0], 0)  # loading is not timed, for either
 
     def read_all():
-        reader = Reader(networks)
+        reader = GazeEstimator(networks)
         for number, frame in enumerate(frames):
-            assert (reader if video else Reader(networks)).read(frame, number / 30)
+            assert (reader if video else GazeEstimator(networks)).read(frame, number / 30)
 
     ours = median_seconds(read_all, clock=time.process_time) / len(frames)
     size = f"{len(frames)} frames of 640×480"

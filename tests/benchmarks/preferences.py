@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ifusion.preferences.shapes import Query
 from ifusion.preferences.summary import Preferences
-from ifusion.sessions.forgetting import OnePage, forget
+from ifusion.preferences.types import Query
+from ifusion.recording.forgetting import OnePage, forget
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.benchmarks.timing import Figure, median_seconds

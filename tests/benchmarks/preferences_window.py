@@ -12,15 +12,15 @@ import psutil
 def screen(data):
     from PySide6.QtCore import QEventLoop, QTimer
 
-    from ifusion.app.shell import Shell
     from ifusion.store.folders import Folder
     from ifusion.store.store import Store
+    from ifusion.ui.shell import Shell
 
     shell, store = Shell(), Store.join(Folder.personal(Path(data)))
     shell.show()
     store.set_setting("excluded", ["other.example"])  # puts the stored summary out of date
     began = time.perf_counter()
-    from ifusion.app.preferences import show_preferences
+    from ifusion.ui.preferences.controller import show_preferences
 
     shown = show_preferences(shell, store, shell.close)
     shell.grab()
@@ -48,9 +48,12 @@ def page():
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWebEngineWidgets import QWebEngineView
 
-    from ifusion.shipped import shipped
+    from ifusion.resources import resource_path
 
-    source, article = shipped("capture", "content.js").read_text("utf-8"), shipped("data", "demo", "voyager.html")
+    source, article = (
+        resource_path("capture", "content.js").read_text("utf-8"),
+        resource_path("data", "demo", "voyager.html"),
+    )
     paragraphs = "".join(f"<p>{part.partition('</p>')[0]}</p>" for part in article.read_text("utf-8").split("<p>")[1:])
     timed = "document.body.offsetTop; const began = performance.now(); readContent(document.body, 1e9);"
     view, loop, found = QWebEngineView(), QEventLoop(), {}
@@ -71,7 +74,7 @@ def page():
 
 
 if __name__ == "__main__":
-    from ifusion.app.application import application
+    from ifusion.ui.application import application
 
     application()
     print(json.dumps({"screen": screen, "page": page}[sys.argv[1]](*sys.argv[2:])))

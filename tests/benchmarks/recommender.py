@@ -12,10 +12,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.neighbors import NearestNeighbors
 
-from ifusion.preferences.attributes import History
-from ifusion.preferences.blend import Features
-from ifusion.preferences.catalog import read_catalog
-from ifusion.preferences.methods import Selection, method_named
+from ifusion.recommender.attributes import ViewingHistory
+from ifusion.recommender.blend import Features
+from ifusion.recommender.catalog import read_catalog
+from ifusion.recommender.methods import Selection, method_named
 from tests.benchmarks.timing import Figure, median_seconds
 
 SIZES = (10_000, 100_000, 1_000_000)
@@ -85,7 +85,7 @@ def figures():
     for size in SIZES:
         frame = generated_catalog(size, draw)
         yield from per_user(
-            read_catalog(frame), History(draw.choice(size, 12, replace=False), draw.lognormal(2, 1, 12))
+            read_catalog(frame), ViewingHistory(draw.choice(size, 12, replace=False), draw.lognormal(2, 1, 12))
         )
         views = {"UserId": np.arange(240) // 12, "PageID": draw.choice(frame.id, 240), "RT": draw.lognormal(2, 1, 240)}
         with tempfile.TemporaryDirectory() as folder:

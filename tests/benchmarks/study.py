@@ -7,15 +7,15 @@ import tomllib
 from functools import partial
 from pathlib import Path
 
-from ifusion.app.application import application
-from ifusion.app.desk import Desk
-from ifusion.app.shell import Shell
-from ifusion.screens.study.review import ReviewScreen
-from ifusion.sessions.acting import Actor
-from ifusion.sessions.participation import Participation
-from ifusion.sessions.pilot import run_pilot, surf
-from ifusion.study.loading import load_study
-from ifusion.study.packing import pack
+from ifusion.study.definition.loading import load_study
+from ifusion.study.definition.packing import pack
+from ifusion.study.pilot.participant import SimulatedParticipant
+from ifusion.study.pilot.run import run_pilot, surf
+from ifusion.study.run.participation import Participation
+from ifusion.ui.application import application
+from ifusion.ui.desk.controller import Desk
+from ifusion.ui.shell import Shell
+from ifusion.ui.study.review import ReviewScreen
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.studies import make_study
 
@@ -47,7 +47,7 @@ def session_figures(folder, shell):
     for minutes in (30, 300):
         study = make_study(folder / f"minutes-{minutes}", before=[], after=[], surfing__minutes=minutes)
         person = Participation.enrol(study, folder / "data", camera=False, publication=False, participant="P1")
-        actor = Actor(person, 0)
+        actor = SimulatedParticipant(person, 0)
         surf(actor, 0.7)
         actor.recorder.end()
         person.finish_task()

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from ifusion.app.doctor import check_browser, check_camera, check_data, check_libraries
 from ifusion.diagnostics import system
+from ifusion.ui.doctor.checks import check_browser, check_camera, check_data, check_libraries
 from tests.faces import face_video
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's libraries and displays")

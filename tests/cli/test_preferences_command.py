@@ -5,8 +5,8 @@ import sys
 from click.testing import CliRunner
 
 from ifusion.cli.main import main
-from ifusion.preferences.shapes import empty_summary
-from ifusion.preferences.stored import last_summary
+from ifusion.preferences.cache import last_summary
+from ifusion.preferences.types import empty_summary
 from tests.histories import fill
 
 
@@ -40,5 +40,5 @@ def test_a_damaged_database_is_named(tmp_path):
 
 def test_the_window_side_loads_no_number_library():
     heavy = {"numpy", "pandas", "scipy", "matplotlib", "wordfreq"}
-    code = f"import sys, ifusion.app.preferences, ifusion.app.prompts; print(list({heavy} & sys.modules.keys()))"
+    code = f"import sys, ifusion.ui.preferences.controller, ifusion.ui.personal.rating_prompts; print(list({heavy} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"

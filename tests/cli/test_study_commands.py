@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from ifusion.cli.main import main
-from ifusion.sessions.participation import Participation
-from ifusion.study.protocols import PROTOCOLS
+from ifusion.study.run.participation import Participation
+from ifusion.study.steps.registry import PROTOCOLS
 from tests.studies import make_study
 
 

@@ -8,9 +8,9 @@ import time
 
 import pytest
 
-from ifusion.datasets.export import export_store
-from ifusion.sessions.gate import Gate
-from ifusion.sessions.recorder import Recorder, new_session
+from ifusion.recording.privacy import PrivacyFilter
+from ifusion.recording.recorder import Recorder, new_session
+from ifusion.tables.export.dataset import export_store
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import stored_views, words
 from tests.faces import face_video
@@ -157,7 +157,7 @@ def test_the_scripted_demo_needs_no_display_and_marks_its_data(tmp_path, monkeyp
 
 
 def test_the_scripted_demo_does_not_replace_an_export_of_real_browsing(store, tmp_path):
-    recorder = Recorder(store, Gate(), new_session("u1", {}))
+    recorder = Recorder(store, PrivacyFilter(), new_session("u1", {}))
     recorder.show(recorder.open("https://example.org/"))
     recorder.end()
     export_store(store, tmp_path / "out")

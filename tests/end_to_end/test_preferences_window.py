@@ -1,4 +1,4 @@
-from ifusion.preferences.stored import current_summary
+from ifusion.preferences.cache import current_summary
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.end_to_end.desktop import wait_for

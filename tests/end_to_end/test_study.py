@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from ifusion.sessions.enrolments import enrolments
 from ifusion.store.store import Store
-from ifusion.study.editing import edit_study
+from ifusion.study.definition.editing import edit_study
+from ifusion.study.run.enrolments import enrolments
 from tests.end_to_end.desktop import wait_for
 from tests.faces import face_video
 
@@ -169,5 +169,5 @@ def test_a_whole_study(desktop, launch, tmp_path):
 
 def test_taking_part_loads_no_heavy_library():
     heavy = "{'numpy', 'pandas', 'scipy', 'matplotlib', 'cv2'}"
-    code = f"import sys, ifusion.app.study, ifusion.app.desk; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
+    code = f"import sys, ifusion.ui.study.controller, ifusion.ui.desk.controller; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
     subprocess.run([sys.executable, "-c", code], check=True)

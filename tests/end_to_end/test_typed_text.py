@@ -11,16 +11,16 @@ from PySide6.QtGui import QImage, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from ifusion.app.browsing import Browsing
-from ifusion.app.shell import Shell
-from ifusion.browser.options import BrowserOptions
-from ifusion.sessions.enrolments import Step
-from ifusion.sessions.gate import Gate
-from ifusion.sessions.participation import Participation
-from ifusion.sessions.recorder import Recorder, new_session
-from ifusion.study.consent import consent_form
-from ifusion.study.merge import merge
-from ifusion.study.review import stored_text
+from ifusion.recording.privacy import PrivacyFilter
+from ifusion.recording.recorder import Recorder, new_session
+from ifusion.study.results.merge import merge
+from ifusion.study.run.consent import consent_form
+from ifusion.study.run.enrolments import Step
+from ifusion.study.run.participation import Participation
+from ifusion.study.run.review import stored_text
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.capture.recorded_browser import RecordedBrowser
+from ifusion.ui.shell import Shell
 from tests.studies import make_study
 
 PATIENCE = 25_000
@@ -78,7 +78,7 @@ class Person:
         self.random = Random(12)
         self.shell = Shell()
         options = BrowserOptions(search_url=web.root + "/engine/{query}")
-        self.browsing = Browsing(self.shell, store, recorder, None, options)
+        self.browsing = RecordedBrowser(self.shell, store, recorder, None, options)
         self.browser = self.browsing.browser
         self.browser.open_tab(None)
         self.browsing.present()
@@ -163,7 +163,9 @@ class Person:
 
 @pytest.fixture
 def person(qtbot, web, store):
-    made = Person(qtbot, web, store, Recorder(store, Gate(keeps_content=True), new_session("u", {}), watch_sleep=False))
+    made = Person(
+        qtbot, web, store, Recorder(store, PrivacyFilter(keeps_content=True), new_session("u", {}), watch_sleep=False)
+    )
     yield made
     made.close()
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import ifusion
 from ifusion.errors import InputError
 from ifusion.fusion import bayes_net
-from ifusion.fusion.kinds import MODELS
+from ifusion.fusion.registry import MODELS
 from tests.fusion.simulated import simulated_views
 
 P = ["P1", "P2", "P3", "P4", "P5"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import ifusion
 from ifusion.errors import InputError
-from ifusion.fusion.kinds import MODELS
+from ifusion.fusion.registry import MODELS
 from tests.fusion.simulated import simulated_views
 
 FORMATS = Path(__file__).parents[1] / "formats"

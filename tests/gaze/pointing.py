@@ -10,8 +10,8 @@ import numpy as np
 
 from ifusion.gaze import direction
 from ifusion.gaze.concentration import Calibration, concentration
-from ifusion.gaze.networks import Networks
-from ifusion.gaze.reader import Reader
+from ifusion.gaze.estimator import GazeEstimator
+from ifusion.gaze.landmarks import FaceModels
 from ifusion.gaze.sampling import sample_of
 
 
@@ -37,9 +37,9 @@ def photographs(shared):
 
 
 def measure(photos, change=lambda frame: frame):
-    networks = Networks()
+    networks = FaceModels()
     frames = (change(cv2.imread(str(photo.path))) for photo in photos)
-    return [sample_of([(frame, Reader(networks).read(frame, 0))], Calibration()) for frame in frames]
+    return [sample_of([(frame, GazeEstimator(networks).read(frame, 0))], Calibration()) for frame in frames]
 
 
 def scores(photos, degrees):

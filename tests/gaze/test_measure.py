@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from ifusion.errors import InputError
 from ifusion.gaze.calibration import DOTS, calibrate
 from ifusion.gaze.concentration import Calibration, concentration
-from ifusion.gaze.following import Follower
-from ifusion.gaze.networks import Networks, Square
-from ifusion.gaze.reader import Reader
-from ifusion.gaze.samples import Look
+from ifusion.gaze.estimator import GazeEstimator
+from ifusion.gaze.face_tracker import FaceTracker
+from ifusion.gaze.landmarks import FaceModels, Square
+from ifusion.gaze.samples import GazeDirection
 from ifusion.gaze.sampling import SPACING, sample_of
 from ifusion.gaze.source import attached_cameras
 from tests import faces
@@ -27,7 +27,7 @@ angles = st.floats(-180, 180)
 
 @pytest.fixture(scope="module")
 def networks():
-    return Networks()
+    return FaceModels()
 
 
 def sample(reader, frames, start=0):
@@ -35,7 +35,7 @@ def sample(reader, frames, start=0):
 
 
 def degree(yaw, pitch, screen=None):
-    return concentration(Look(yaw, pitch, 0.3), screen or Calibration())
+    return concentration(GazeDirection(yaw, pitch, 0.3), screen or Calibration())
 
 
 def test_the_degree_is_near_one_on_a_laptop_and_a_half_at_the_edge():
@@ -62,7 +62,7 @@ def test_accuracy_on_known_poses(shared):
 
 def test_the_eyes_alone_move_the_look(networks):
     def look(*eyes):
-        return Reader(networks).read(faces.with_face(faces.room(), eyes=eyes), 0).look
+        return GazeEstimator(networks).read(faces.with_face(faces.room(), eyes=eyes), 0).look
 
     assert look(4, 0).yaw - look(-4, 0).yaw > 15
     assert abs(look(4, 0).head_yaw - look(-4, 0).head_yaw) < 2
@@ -71,7 +71,7 @@ def test_the_eyes_alone_move_the_look(networks):
 
 def test_leaning_sideways_is_not_looking_away(networks):
     leaning = cv2.warpAffine(faces.scene("face"), cv2.getRotationMatrix2D((320, 240), 30, 1), (640, 480))
-    assert sample(Reader(networks), [leaning]).cd > 0.9
+    assert sample(GazeEstimator(networks), [leaning]).cd > 0.9
 
 
 @pytest.mark.parametrize(
@@ -87,18 +87,18 @@ def test_leaning_sideways_is_not_looking_away(networks):
     ],
 )
 def test_a_blink_is_not_a_look_away(networks, scenes, reason):
-    taken = sample(Reader(networks), map(faces.scene, scenes.split()))
+    taken = sample(GazeEstimator(networks), map(faces.scene, scenes.split()))
     assert taken.reason == reason
     assert taken.cd > 0.9 if reason is None else taken.cd == (None if reason == "dark" else 0)
 
 
 def test_following_saves_work_and_agrees_with_measuring_afresh(networks):
     frames = list(faces.reading(125))
-    reader = Reader(networks)
+    reader = GazeEstimator(networks)
     followed = [reader.read(frame, number / 30) for number, frame in enumerate(frames)]
     assert np.mean([bool(face.eyes) for face in followed]) < 0.35
     assert [number for number, face in enumerate(followed) if face.look.openness < 0.12] == list(range(114, 120))
-    afresh = [Reader(networks).read(frame, 0).look for frame in frames[::3]]
+    afresh = [GazeEstimator(networks).read(frame, 0).look for frame in frames[::3]]
     apart = np.abs([(a.yaw - f.look.yaw, a.pitch - f.look.pitch) for a, f in zip(afresh, followed[::3], strict=True)])
     assert np.median(apart) < 1.5
     assert apart.max() < 7
@@ -107,7 +107,7 @@ def test_following_saves_work_and_agrees_with_measuring_afresh(networks):
 def test_a_real_turn_of_the_head_is_never_taken_for_stillness(networks, shared):
     photos = [photo for photo in pointing.photographs(shared) if photo.pitch == 0 and photo.yaw in (15, 0, -15)]
     for three in zip(*[iter(photos)] * 3, strict=True):
-        reader = Reader(networks)
+        reader = GazeEstimator(networks)
         found = [reader.read(cv2.imread(str(photo.path)), number / 10) for number, photo in enumerate(three)]
         assert all(face.eyes for face in found)
         assert found[0].look.yaw > found[1].look.yaw > found[2].look.yaw
@@ -119,7 +119,7 @@ def test_it_stays_with_the_participant_when_another_face_appears(networks):
         face = reader.read(faces.with_face(frame, 170, 260, 1.4) if participant else frame, seconds)
         return face and ("participant" if face.square.x < 320 else "bystander")
 
-    reader = Reader(networks)
+    reader = GazeEstimator(networks)
     assert seen(0, True, 0.9) == "participant"
     assert seen(5, True, 1.2) == seen(10, True, 1.6) == "participant"
     assert [seen(seconds, False, 1.6) for seconds in range(15, 90, 5)] == [None] * 15
@@ -130,7 +130,7 @@ def test_a_turned_participant_is_not_given_up_for_a_frontal_bystander(networks, 
     for photo in [photo for photo in pointing.photographs(shared) if (photo.pitch, photo.yaw) == (0, 45)]:
         frame = faces.room()
         frame[150:438, :384] = cv2.imread(str(photo.path))
-        assert sample(Reader(networks), [faces.with_face(frame, 510, 180, 0.75)]).cd < 0.5
+        assert sample(GazeEstimator(networks), [faces.with_face(frame, 510, 180, 0.75)]).cd < 0.5
 
 
 def test_who_is_followed_after_moving_or_leaving():
@@ -139,7 +139,7 @@ def test_who_is_followed_after_moving_or_leaving():
             follower.keep(chosen, seconds)
         return chosen
 
-    follower = Follower()
+    follower = FaceTracker()
     poster, seated, moved, far = Square(560, 90, 90), Square(300, 250, 240), Square(90, 250, 230), Square(320, 200, 125)
     assert choose(0, poster) == poster
     assert choose(5, poster, seated) == seated
@@ -153,7 +153,7 @@ def test_who_is_followed_after_moving_or_leaving():
 def looks_at_dots(yaw=0.0, pitch=-12.0, width=34.0, height=20.0, noise=1.0, openness=0.3):
     jitter = np.random.default_rng(1).normal(0, noise, (len(DOTS), 20, 2))
     return [
-        [Look(yaw - (x - 0.5) * width + a, pitch - (y - 0.5) * height + b, openness) for a, b in each]
+        [GazeDirection(yaw - (x - 0.5) * width + a, pitch - (y - 0.5) * height + b, openness) for a, b in each]
         for (x, y), each in zip(DOTS, jitter, strict=True)
     ]
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from ifusion.gaze.networks import EYE_CORNERS, Networks
-from ifusion.gaze.reader import Reader
+from ifusion.gaze.estimator import GazeEstimator
+from ifusion.gaze.landmarks import EYE_CORNERS, FaceModels
 from tests import faces
 from tests.gaze.pointing import photographs
 from tests.gaze.reference import UNAVAILABLE, run_mediapipe
@@ -17,8 +17,8 @@ IRIS_CENTRES = [468, 473]
 @pytest.fixture(scope="module")
 def people(shared):
     frames = [cv2.imread(str(photo.path)) for photo in photographs(shared) if photo.group != "far"][::4]
-    networks = Networks()
-    return frames, [Reader(networks).read(frame, 0) for frame in frames]
+    networks = FaceModels()
+    return frames, [GazeEstimator(networks).read(frame, 0) for frame in frames]
 
 
 def distances(ours, theirs, points):
@@ -47,7 +47,7 @@ def test_irises_on_photographs_of_eight_people(people):
 
 def test_mesh_followed_through_a_video():
     frames = list(faces.reading(45))
-    reader = Reader(Networks())
+    reader = GazeEstimator(FaceModels())
     ours = np.array([reader.read(frame, number / 30).mesh[:, :2] for number, frame in enumerate(frames)])
     theirs, _ = run_mediapipe(frames, video=True, iris=False)
     check("video", distances(ours, theirs, slice(468)), 0.02)

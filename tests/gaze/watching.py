@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
 
-from ifusion.sessions.camera import Camera, parse_camera
+from ifusion.gaze.camera import Camera, parse_camera
 from ifusion.signals.rules import Rules
 
 

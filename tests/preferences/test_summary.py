@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ifusion.preferences.cache import current_summary, last_summary
 from ifusion.preferences.inference import Inference, Views
 from ifusion.preferences.scoring import held_out
-from ifusion.preferences.shapes import Query, empty_summary
-from ifusion.preferences.stored import current_summary, last_summary
 from ifusion.preferences.summary import Preferences
-from ifusion.signals.urls import page_id
+from ifusion.preferences.types import Query, empty_summary
+from ifusion.signals.addresses import page_id
 from ifusion.store.folders import Folder
 from ifusion.store.history import History
 from ifusion.store.store import Store

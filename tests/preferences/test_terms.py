@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from ifusion.preferences.contents import Contents
-from ifusion.preferences.terms import Terms
+from ifusion.preferences.topics.contents import Contents
+from ifusion.preferences.topics.tfidf import Terms
 from ifusion.store.history import History
 from tests.histories import summary_of_pages
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from ifusion.app.doctor import check_data, repair_personal
 from ifusion.cli.main import main
 from ifusion.store.folders import Folder
 from ifusion.store.repair import is_sound
 from ifusion.store.store import PAUSED, Store
+from ifusion.ui.doctor.checks import check_data, repair_personal
 from tests.histories import fill
 
 

@@ -18,7 +18,7 @@ FEWEST_RATINGS = 10
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Evaluation:
     plan: Plan
     views: pd.DataFrame
     signals: dict[str, tuple[str, ...]]  # of each model that ran
@@ -26,7 +26,7 @@ class Analysis:
     crossing: int | None  # own ratings from which nb-dependent beats nb-independent
 
 
-def analyse(views: pd.DataFrame, plan: Plan, progress: Callable[[int, int], None]) -> Analysis:
+def analyse(views: pd.DataFrame, plan: Plan, progress: Callable[[int, int], None]) -> Evaluation:
     if (rated := int(is_rated(views).sum())) < FEWEST_RATINGS:
         raise InputError(
             f"an evaluation needs at least {FEWEST_RATINGS} rows with a rating in ER, and there are {rated}"
@@ -53,7 +53,7 @@ def analyse(views: pd.DataFrame, plan: Plan, progress: Callable[[int, int], None
     tables = {name: pd.concat([each[name] for each in by_split], ignore_index=True) for name in by_split[0]}
     tables |= {name: line.run(plan.decision, step) for name, line in lines.items()}
     tables["indicators"] = _distributions(views, signals[plan.model])
-    return Analysis(plan, views, signals, tables, curves.crossing_point(tables["own-ratings"]))
+    return Evaluation(plan, views, signals, tables, curves.crossing_point(tables["own-ratings"]))
 
 
 def _distributions(views: pd.DataFrame, signals: tuple[str, ...]) -> pd.DataFrame:

@@ -8,10 +8,10 @@ import pandas as pd
 
 from ifusion.fusion.arrays import LEVELS, Flags, coded, is_rated, numbers, paired
 from ifusion.fusion.evaluation import measures
-from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER, Candidate, Plan, held_out
+from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER, Competitor, Plan, held_out
 from ifusion.fusion.model import decide
 from ifusion.fusion.naive_bayes import Independent
-from ifusion.fusion.readings import pool
+from ifusion.fusion.ordinal.pooling import pool
 from ifusion.fusion.splits import later_views, user_folds, user_pages
 
 NEW_USERS, LATER_VIEWS = "held-out users", "later views"
@@ -42,7 +42,7 @@ def splits(views: pd.DataFrame, plan: Plan) -> list[Split]:
 
 
 def compare(
-    views: pd.DataFrame, split: Split, candidates: list[Candidate], plan: Plan, step: Callable[[], None]
+    views: pd.DataFrame, split: Split, candidates: list[Competitor], plan: Plan, step: Callable[[], None]
 ) -> dict[str, pd.DataFrame]:
     tested = np.logical_or.reduce(split.folds) & is_rated(views)
     rows = views[tested]
@@ -87,13 +87,13 @@ def compare(
     return {name: table.assign(Split=split.name)[["Split", *table.columns]] for name, table in tables.items()}
 
 
-def _labelled(table: pd.DataFrame, candidate: Candidate) -> pd.DataFrame:
+def _labelled(table: pd.DataFrame, candidate: Competitor) -> pd.DataFrame:
     return table.assign(Model=candidate.model)[["Model", *table.columns]]
 
 
-def _is_flat(candidate: Candidate, split: Split) -> bool:
+def _is_flat(candidate: Competitor, split: Split) -> bool:
     return candidate.model == CONSTANT or (candidate.model == PER_USER and split.name == NEW_USERS)
 
 
-def _name(candidate: Candidate) -> str:
+def _name(candidate: Competitor) -> str:
     return f"{candidate.signals[0]} alone" if candidate.alone else candidate.model

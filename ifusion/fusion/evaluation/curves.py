@@ -8,11 +8,11 @@ import pandas as pd
 
 from ifusion.fusion.arrays import Flags, coded, is_rated, numbers, totals
 from ifusion.fusion.evaluation.comparison import fold_rows, later_rows
-from ifusion.fusion.evaluation.plan import CONSTANT, Candidate, Plan, held_out
+from ifusion.fusion.evaluation.plan import CONSTANT, Competitor, Plan, held_out
 from ifusion.fusion.hybrid import FEWEST_TESTED, OWN_RATINGS, Hybrid, crossing
 from ifusion.fusion.model import decide
 from ifusion.fusion.naive_bayes import Dependent, Independent
-from ifusion.fusion.personal import Personal
+from ifusion.fusion.ordinal.model import OrdinalModel
 from ifusion.fusion.splits import earlier_pages, page_places, user_pages
 
 MOST_VIEWS = 20_000  # a curve takes hundreds of fits, so a larger table lends it a random sample of users
@@ -29,7 +29,7 @@ class Point:
 class Curve:
     size_column: str
     views: pd.DataFrame
-    candidates: list[Candidate]
+    candidates: list[Competitor]
     points: list[Point]
 
     def steps(self) -> int:
@@ -58,7 +58,7 @@ def rated_sample(views: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     return rated[np.isin(users, order[sizes.cumsum() - sizes < MOST_VIEWS])]
 
 
-def training_size_curve(rated: pd.DataFrame, candidates: list[Candidate], plan: Plan) -> Curve:
+def training_size_curve(rated: pd.DataFrame, candidates: list[Competitor], plan: Plan) -> Curve:
     """Train on random samples of everybody's earlier views, and test on the later ones."""
     later, pairs, random = later_rows(rated, plan.later_share), user_pages(rated), plan.random("sizes")
     available, views_of_pair = int((~later).sum()), totals(pairs, ~later)
@@ -76,7 +76,7 @@ def training_size_curve(rated: pd.DataFrame, candidates: list[Candidate], plan: 
     return Curve("TrainingViews", rated, shown, points if later.any() else [])
 
 
-def own_ratings_curve(rated: pd.DataFrame, candidates: list[Candidate], plan: Plan) -> Curve:
+def own_ratings_curve(rated: pd.DataFrame, candidates: list[Competitor], plan: Plan) -> Curve:
     """Train on other users and on each held-out user's first pages, and test on that user's later ones."""
     place, earlier = page_places(rated), earlier_pages(rated, plan.later_share)
     folds, points = fold_rows(rated, plan), []
@@ -88,7 +88,9 @@ def own_ratings_curve(rated: pd.DataFrame, candidates: list[Candidate], plan: Pl
             )
     with_others = (Independent.name, Hybrid.name) if len(folds) > 1 else ()
     shown = [
-        each for each in candidates if not each.alone and each.model in (Personal.name, Dependent.name, *with_others)
+        each
+        for each in candidates
+        if not each.alone and each.model in (OrdinalModel.name, Dependent.name, *with_others)
     ]
     return Curve("OwnRatings", rated, shown, points)
 

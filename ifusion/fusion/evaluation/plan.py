@@ -11,10 +11,10 @@ from ifusion.fusion import bayes_net
 from ifusion.fusion.arrays import Flags, Floats, coded, first_rows
 from ifusion.fusion.evaluation.baselines import Constant, PerUser
 from ifusion.fusion.indicators import choose_signals
-from ifusion.fusion.kinds import MODELS
-from ifusion.fusion.model import Model, Settings
+from ifusion.fusion.model import Model, ModelSettings
 from ifusion.fusion.naive_bayes import Independent
-from ifusion.fusion.personal import Personal
+from ifusion.fusion.ordinal.model import OrdinalModel
+from ifusion.fusion.registry import MODELS
 from ifusion.fusion.splits import user_pages
 
 CONSTANT, PER_USER = "constant", "per-user"
@@ -23,7 +23,7 @@ WITHOUT_PAGES = "personal, no page term"
 
 @dataclass(frozen=True)
 class Plan:
-    model: str = Personal.name  # the one that the report features
+    model: str = OrdinalModel.name  # the one that the report features
     signals: tuple[str, ...] = ()  # none: each model's usual ones
     decision: str = "median"
     threshold: int | None = None
@@ -43,7 +43,7 @@ class Predictor(Protocol):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Competitor:
     model: str
     signals: tuple[str, ...]
     fit: Callable[[pd.DataFrame], Predictor]
@@ -54,7 +54,7 @@ class Candidate:
         return {"Model": self.model, "Signals": "+".join(self.signals)}
 
 
-def held_out(candidate: Candidate, views: pd.DataFrame, training: Flags, tested: Flags) -> Floats:
+def held_out(candidate: Competitor, views: pd.DataFrame, training: Flags, tested: Flags) -> Floats:
     """Probabilities for the tested rows. Fitting sees the training rows alone, and predicting sees no rating.
 
     Predicting does see the tested users' other views, as it would in use: they show what is usual for each.
@@ -64,9 +64,9 @@ def held_out(candidate: Candidate, views: pd.DataFrame, training: Flags, tested:
     return candidate.fit(views[training]).probabilities(views[shown].drop(columns="ER"))[tested[shown]]
 
 
-def candidates(views: pd.DataFrame, plan: Plan) -> list[Candidate]:
+def candidates(views: pd.DataFrame, plan: Plan) -> list[Competitor]:
     """The baselines, every model that can run here, and each indicator alone in the featured model and in Li's."""
-    found = [Candidate(CONSTANT, (), Constant.fit), Candidate(PER_USER, (), PerUser.fit)]
+    found = [Competitor(CONSTANT, (), Constant.fit), Competitor(PER_USER, (), PerUser.fit)]
     singles = []
     for name, kind in MODELS.items():
         signals = choose_signals(views, plan.signals, kind.usual_signals)
@@ -75,17 +75,17 @@ def candidates(views: pd.DataFrame, plan: Plan) -> list[Candidate]:
         )
         if not signals or (cannot_run and name != plan.model):
             continue
-        found.append(_candidate(kind, Settings(signals, plan.threshold)))
-        if kind is Personal and _pages_are_shared(views):
-            settings = Settings(signals, shared_pages=False)
+        found.append(_candidate(kind, ModelSettings(signals, plan.threshold)))
+        if kind is OrdinalModel and _pages_are_shared(views):
+            settings = ModelSettings(signals, shared_pages=False)
             found.append(replace(_candidate(kind, settings), model=WITHOUT_PAGES))
         if name in (plan.model, Independent.name) and len(signals) > 1:
-            singles += [replace(_candidate(kind, Settings((one,), plan.threshold)), alone=True) for one in signals]
+            singles += [replace(_candidate(kind, ModelSettings((one,), plan.threshold)), alone=True) for one in signals]
     return found + singles
 
 
-def _candidate(kind: type[Model], settings: Settings) -> Candidate:
-    return Candidate(kind.name, settings.signals, lambda training: kind.fit(training, settings))
+def _candidate(kind: type[Model], settings: ModelSettings) -> Competitor:
+    return Competitor(kind.name, settings.signals, lambda training: kind.fit(training, settings))
 
 
 def _pages_are_shared(views: pd.DataFrame) -> bool:

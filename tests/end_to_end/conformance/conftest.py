@@ -1,7 +1,7 @@
 import pytest
 
-from tests.browser.web import Web
 from tests.end_to_end.reader import Reader
+from tests.web import Web
 
 
 @pytest.fixture(scope="module")

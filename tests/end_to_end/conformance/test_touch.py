@@ -6,11 +6,11 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from ifusion.app.browsing import Browsing
-from ifusion.app.shell import Shell
-from ifusion.browser.options import BrowserOptions
-from ifusion.sessions.gate import Gate
-from ifusion.sessions.recorder import Recorder, new_session
+from ifusion.recording.privacy import PrivacyFilter
+from ifusion.recording.recorder import Recorder, new_session
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.capture.recorded_browser import RecordedBrowser
+from ifusion.ui.shell import Shell
 
 PATIENCE = 25_000
 Phase = Qt.ScrollPhase
@@ -19,8 +19,8 @@ Phase = Qt.ScrollPhase
 @pytest.fixture
 def shown(qtbot, store, web):
     """The tab of a long page, and a function that gives its view."""
-    shell, recorder = Shell(), Recorder(store, Gate(), new_session("u", {}))
-    browsing = Browsing(shell, store, recorder, None, BrowserOptions())
+    shell, recorder = Shell(), Recorder(store, PrivacyFilter(), new_session("u", {}))
+    browsing = RecordedBrowser(shell, store, recorder, None, BrowserOptions())
     browsing.browser.open_tab(web.page("/long", "<!doctype html><div style='height:20000px'>Long</div>"))
     browsing.present()
     shell.show()

@@ -2,9 +2,9 @@ import time
 
 import pytest
 
-from tests.browser.web import Web
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import words
+from tests.web import Web
 
 BIG = "style='display:block;height:500px'"
 

@@ -1,1 +1,0 @@
-"""Connects windows to sessions."""

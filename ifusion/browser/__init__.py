@@ -1,1 +1,0 @@
-"""The Qt WebEngine browser and its instruments."""

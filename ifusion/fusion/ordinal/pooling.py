@@ -1,0 +1,80 @@
+"""Views pooled into readings: all of a user's views of one page in one session, which share one rating."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ifusion.fusion.arrays import Flags, Floats, Integers, coded, first_rows, numbers, paired, places, totals
+from ifusion.fusion.indicators import INDICATORS, LARGEST_VALUE
+from ifusion.fusion.splits import in_time_order
+
+_HIGHEST = ("PS", "ScrollDepth", "Words")
+
+
+@dataclass(frozen=True)
+class Ids:
+    codes: Integers  # for each reading; -1 where it has none
+    names: "pd.Index[str]"
+
+
+@dataclass(frozen=True)
+class PooledViews:
+    of_view: Integers
+    values: dict[str, Floats]
+    visits: Integers
+    users: Ids
+    pages: Ids
+    sessions: Ids  # one user's sitting
+    tasks: Ids  # the session id alone: in a study, several users may share it
+    place: Integers  # in the session, from 0
+    is_last: Flags
+
+    def __len__(self) -> int:
+        return len(self.visits)
+
+
+def pool(views: pd.DataFrame, columns: tuple[str, ...]) -> PooledViews:
+    """Without a session, nothing says that two views belong together, and each is a reading of its own."""
+    (users, user_names), (pages, page_names) = coded(views, "UserId"), coded(views, "PageID")
+    tasks, task_names = coded(views, "SessionId")
+    alone = np.asarray(task_names == "")[tasks]
+    sessions = paired(users, tasks)
+    first = first_rows(sessions)
+    session_names = user_names[users[first]] + "\t" + task_names[tasks[first]]
+
+    of_view = paired(sessions, np.where(alone, len(page_names) + np.arange(len(views)), pages))
+    first = first_rows(of_view)
+    order = in_time_order(views.filter(["UserId", "Start"]).iloc[first]) if "Start" in views else np.arange(len(first))
+    sessions, alone = sessions[first], alone[first]
+    place = np.empty(len(first), dtype=np.intp)
+    place[order] = places(sessions[order])
+    return PooledViews(
+        of_view,
+        {name: _pooled(views, name, of_view, len(first)) for name in columns},
+        np.bincount(of_view),
+        Ids(users[first], user_names),
+        Ids(pages[first], page_names),
+        Ids(np.where(alone, -1, sessions), session_names),
+        Ids(np.where(alone, -1, tasks[first]), task_names),
+        place,
+        place == np.bincount(sessions)[sessions] - 1,
+    )
+
+
+def _pooled(views: pd.DataFrame, name: str, of_view: Integers, size: int) -> Floats:
+    values = np.clip(numbers(views, name), -LARGEST_VALUE, LARGEST_VALUE)
+    if size == len(views):
+        return values
+    pooled = np.full(size, np.nan)
+    if name in _HIGHEST:
+        np.fmax.at(pooled, of_view, values)
+        return pooled
+    weights = (~np.isnan(values)).astype(np.float64)
+    if name == "CD":  # a mean over time; a view of unknown or no length still counts a little
+        weights *= np.fmax(np.minimum(numbers(views, "RT"), LARGEST_VALUE), 1)
+    weight = totals(of_view, weights)
+    adds_up = name in INDICATORS and name != "CD"
+    total = totals(of_view, np.where(weights > 0, values * weights, 0))
+    np.divide(total, 1 if adds_up else weight, out=pooled, where=weight > 0)
+    return pooled

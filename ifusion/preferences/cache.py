@@ -1,0 +1,53 @@
+"""The summary as it is kept between runs, and the settings that it depends on. Needs no library."""
+
+import json
+from pathlib import Path
+
+from ifusion import __version__
+from ifusion.preferences.types import SUMMARY_VERSION, Summary
+from ifusion.signals.rules import RULES_VERSION
+from ifusion.store.erasing import FORGOTTEN
+from ifusion.store.history import History
+from ifusion.store.store import Store
+
+CATALOG = "catalog"  # the setting that holds a loaded catalog's path
+EXCLUDED = "excluded"
+_CACHE = "preferences"
+_FORMAT = f"{SUMMARY_VERSION}/{RULES_VERSION}/{__version__}/"
+
+
+def catalog_version(store: Store) -> str:
+    file = store.setting(CATALOG)
+    try:
+        status = Path(file).stat() if file else None
+    except OSError:
+        status = None
+    return f"{file}:{status and (status.st_mtime_ns, status.st_size)}"
+
+
+def stamp_of(store: Store) -> str:
+    """Changes whenever the summary would."""
+    settings = json.dumps([store.setting(FORGOTTEN), store.setting(EXCLUDED), catalog_version(store)])
+    return _FORMAT + History(store.sql).fingerprint(settings)
+
+
+def last_summary(store: Store, stamp: str = _FORMAT) -> Summary | None:
+    """The one last worked out, however old, or only if it has this stamp."""
+    cached = store.cached(_CACHE)
+    if cached is None or not cached[0].startswith(stamp):
+        return None
+    summary: Summary = json.loads(cached[1])
+    return summary
+
+
+def current_summary(store: Store) -> Summary | None:
+    with store.transaction(write=False):
+        return None if store.sessions.unfolded() else last_summary(store, stamp_of(store))
+
+
+def keep_summary(store: Store, summary: Summary, stamp: str, forgotten: int) -> None:
+    """`stamp` and `forgotten` are as they stood when the summary's data was read."""
+    value = json.dumps(summary).encode()
+    with store.transaction():
+        if store.setting(FORGOTTEN, 0) == forgotten:
+            store.cache(_CACHE, stamp, value)

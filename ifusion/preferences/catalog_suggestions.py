@@ -1,0 +1,99 @@
+"""Items from a catalog that the person has loaded."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ifusion.errors import IFusionError
+from ifusion.preferences.link_suggestions import Taste, host_to_open, mentions
+from ifusion.preferences.types import CatalogSuggestions, Suggestion
+from ifusion.recommender.attributes import ViewingHistory
+from ifusion.recommender.blend import Blend
+from ifusion.recommender.catalog import Catalog, read_catalog
+from ifusion.recommender.methods import Selection
+from ifusion.tables.read.raw_table import name_key
+
+MOST_PICKS = 8
+_MOST_BY_WORDS = 20_000  # items that are read for liked terms, when no item has been visited
+_ADDRESS_COLUMNS = ("url", "link", "address", "producturl")
+_AFTER_THE_NAME = r"(?: [-–—|·] | by | \(| on Steam$).*"  # "Emma by Jane Austen | Books" is about "Emma"
+
+
+class _Shelf:
+    """A catalog, ready to be matched with pages and ranked."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.recommender = Blend(catalog)
+        self.titles = catalog.titles()
+        self.names = _bare(self.titles)
+        columns = [name for name in catalog.table.cells.columns if name_key(name) in _ADDRESS_COLUMNS]
+        self.urls = catalog.cells(columns[0]).fillna("") if columns else pd.Series("", self.titles.index)
+
+    def suggestion(self, row: int, why: str) -> Suggestion:
+        url = self.urls.iloc[row]
+        return Suggestion(title=self.titles.iloc[row][:200], url=url if host_to_open(url) else "", site="", why=why)
+
+
+@lru_cache(1)
+def _shelf(file: Path, _version: str) -> _Shelf:
+    return _Shelf(read_catalog(file))
+
+
+def _bare(titles: "pd.Series[str]") -> "pd.Series[str]":
+    return titles.astype("str").str.replace(_AFTER_THE_NAME, "", regex=True).str.strip().str.lower()
+
+
+def suggest_items(
+    file: Path, version: str, pages: pd.DataFrame, items: pd.DataFrame, taste: Taste
+) -> CatalogSuggestions:
+    """`version` changes when the file does. `items` are those that visited pages describe."""
+    try:
+        shelf = _shelf(file, version)
+    except IFusionError as error:
+        return CatalogSuggestions(file=file.name, note=str(error), items=[])
+    history = _visited(shelf, pages, items)
+    if len(history.rows):
+        profile = shelf.recommender.profile(history)
+        rows, _ = Selection(MOST_PICKS, None, None).best(profile, history.rows)
+        note = f"Ranked from the {len(history.rows):,} of its {len(shelf.catalog):,} items that you have looked at."
+        return CatalogSuggestions(
+            file=file.name, note=note, items=[shelf.suggestion(r, profile.reason(r)) for r in rows]
+        )
+    picked = _by_words(shelf, taste)
+    note = "You have not looked at any of its items yet, " + (
+        "so these are matched to your topics by their words." if picked else "and none mentions your topics."
+    )
+    return CatalogSuggestions(file=file.name, note=note, items=picked)
+
+
+def _visited(shelf: _Shelf, pages: pd.DataFrame, items: pd.DataFrame) -> ViewingHistory:
+    """An item was looked at if a page had its id, its address or its title."""
+    liking = pages["liking"]
+    by_name = pd.concat([liking.set_axis(_bare(pages["title"])), items["liking"].set_axis(_bare(items["name"]))])
+    by_name = by_name[by_name.index != ""].groupby(level=0).max()
+    by_address = liking.groupby(pages["url"]).max()
+    found = np.fmax.reduce(
+        [
+            known.reindex(keys).to_numpy(np.float64)
+            for known, keys in ((liking, shelf.catalog.ids), (by_address, shelf.urls), (by_name, shelf.names))
+        ]
+    )
+    rows = np.flatnonzero(~np.isnan(found))
+    return ViewingHistory(rows, found[rows], is_time=False)
+
+
+def _by_words(shelf: _Shelf, taste: Taste) -> list[Suggestion]:
+    catalog = shelf.catalog
+    described = [catalog.roles["description"]] if "description" in catalog.roles else []
+    texts = shelf.titles[:_MOST_BY_WORDS]
+    for name in [*described, *(each.name for each in catalog.texts[:5])]:
+        texts = texts + " " + catalog.cells(name)[:_MOST_BY_WORDS].fillna("").str[:200]
+    scored = [(*taste.of_text(text), row) for row, text in enumerate(texts.tolist())]
+    best: dict[str, tuple[int, list[str]]] = {}  # one item for each term, or the most liked would take every place
+    for score, liked, row in sorted(scored, key=lambda each: -each[0]):
+        if score > 0 and liked:
+            best.setdefault(liked[0], (row, liked))
+    return [shelf.suggestion(row, mentions(liked)) for row, liked in list(best.values())[:MOST_PICKS]]

@@ -1,0 +1,65 @@
+"""When to ask for ratings during personal browsing, and about which pages."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+
+from ifusion.preferences.types import RatingCandidate
+from ifusion.recording.rating_queue import RatingRequest
+from ifusion.store.store import Store
+
+ALLOWED = "prompts"
+PAGES_A_PROMPT = 3  # one of them picked at random
+PROMPTS_A_DAY = 2
+_OFFERED = "prompted"  # the setting that holds the times of the latest prompts
+_FEWEST_CANDIDATES = 5
+_DAY = 86_400  # these are seconds
+_APART = 3 * 3600
+_SETTLING = 15 * 60  # after the start, and after a look that found too little to ask about
+
+
+def prompts_allowed(store: Store) -> bool:
+    return bool(store.setting(ALLOWED, True))
+
+
+def allow_prompts(store: Store, allowed: bool) -> None:
+    store.save_setting(ALLOWED, allowed)
+
+
+def choose_cards(candidates: Sequence[RatingCandidate], chance: random.Random) -> list[RatingRequest]:
+    """The random page is drawn first, from all of them, so that it is a fair test of the model.
+
+    The order hides which one it is.
+    """
+    if len(candidates) < _FEWEST_CANDIDATES:
+        return []
+    drawn = chance.choice(candidates)
+    doubtful = sorted((each for each in candidates if each is not drawn), key=lambda each: -each.doubt)
+    cards = [RatingRequest(drawn.session, drawn.page, "random")]
+    cards += [RatingRequest(each.session, each.page, "uncertain") for each in doubtful[: PAGES_A_PROMPT - 1]]
+    chance.shuffle(cards)
+    return cards
+
+
+class Schedule:
+    """A prompt counts when it is offered, so ignoring one never brings the next sooner."""
+
+    def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
+        self._store, self._clock = store, clock
+        self._looked = clock()
+
+    def _recent(self) -> list[float]:
+        return [when for when in self._store.setting(_OFFERED, []) if abs(self._clock() - when) < _DAY]
+
+    def is_due(self) -> bool:
+        now = self._clock()
+        if abs(now - self._looked) < _SETTLING or not prompts_allowed(self._store):
+            return False
+        recent = self._recent()
+        return len(recent) < PROMPTS_A_DAY and all(abs(now - when) >= _APART for when in recent)
+
+    def note_look(self) -> None:
+        self._looked = self._clock()
+
+    def note_offer(self) -> None:
+        self._store.save_setting(_OFFERED, [*self._recent(), self._clock()])

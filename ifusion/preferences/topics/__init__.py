@@ -1,0 +1,1 @@
+"""Groups pages by what they are about."""

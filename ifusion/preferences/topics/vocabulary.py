@@ -1,0 +1,162 @@
+"""The terms met on pages: which are the same term, and which say nothing."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import Stemmer  # type: ignore[import-not-found]
+import stopwordsiso
+import wordfreq
+from scipy.sparse import csr_array
+
+from ifusion.recommender.attributes import Floats, Rows
+
+_LANGUAGES = sorted(stopwordsiso.langs(), key=lambda language: (language != "en", language))  # English wins ties
+_TERM = re.compile(r"[^\W\d_][^\x00-\x1f<>\d]{1,60}")
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u2010-\u206f\u3000-\u303f\uff00-\uff20]+")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]+")
+_LONGEST_UNSPACED = 8
+_EVERYDAY, _SPECIAL = 5.6, 3.2  # on the Zipf scale, where "red" is about 5.3 and "octopus" 3.4
+_LEAST_TELLING, _PHRASE_TELLS = 0.2, 0.3
+
+# The English list was made for search engines, and holds nouns that are good topics.
+_SUBJECTS = "computer fire home microsoft novel research ring shell system web world state face line room bill"
+# No library lists these: units, which are poor alone and good in "World Cup", and what sites say around their content.
+_UNITS = """
+    metre metres meter meters kilometres kilometers miles feet inches grams tonnes percent degrees cup cups teaspoon
+    teaspoons tablespoon tablespoons tsp tbsp minute minutes hour hours"""
+_AROUND_CONTENT = """
+    subscribe subscription newsletter login logout signup sign menu cookie cookies privacy policy terms
+    copyright advertisement advertising sponsored share shared comment comments reply replies read reading
+    edit edited retrieved archived isbn doi posted post posts updated published article articles author photo image
+    images getty follow facebook twitter instagram email print download skip content loading cart basket checkout
+    account password search view views previous min contact rights citation
+    january february april june july august september october november december monday tuesday wednesday thursday
+    friday saturday sunday
+    anmelden abonnieren datenschutz impressum anzeige werbung kommentare teilen artikel bearbeiten quelltext
+    connexion abonner abonnez publicité partager commentaires modifier lire suscríbete publicidad compartir
+    comentarios editar leer accedi abbonati pubblicità condividi commenti modifica assine publicidade compartilhar
+    войти реклама подписаться комментарии править 登录 注册 广告 评论 分享 编辑
+    ログイン 広告 コメント 編集 로그인 광고 댓글"""
+_WEAK, _USELESS = frozenset(_UNITS.split()), frozenset(_AROUND_CONTENT.split())
+
+
+@cache
+def _stop_languages() -> dict[str, tuple[int, ...]]:
+    found: dict[str, tuple[int, ...]] = {}
+    subjects = _SUBJECTS.split()
+    for number, language in enumerate(_LANGUAGES):
+        for word in stopwordsiso.stopwords(language):
+            if word not in subjects:
+                found[word] = (*found.get(word, ()), number)
+    return found
+
+
+@lru_cache(6)
+def _frequencies(language: str) -> dict[str, float]:
+    code = {"no": "nb", "tl": "fil", "hr": "sh"}.get(language, language)
+    return wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
+
+
+def _telling(term: str, language: str) -> float:
+    """From 0 to 1: how rare the term is in its language. A dozen pages are too few to show that by themselves.
+
+    An everyday word tells nothing alone, but may in a phrase such as "time travel".
+    """
+    words = term.casefold().replace("-", " ").split()
+    zipf = 9 + math.log10(min(_frequencies(language).get(word, 1e-9) for word in words))
+    if zipf >= _EVERYDAY and len(words) == 1:
+        return 0
+    rarity = max(_LEAST_TELLING, (_EVERYDAY - zipf) / (_EVERYDAY - _SPECIAL))
+    return min(1.0, rarity + _PHRASE_TELLS * (len(words) > 1))
+
+
+@cache
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    try:
+        stem: Callable[[list[str]], list[str]] = Stemmer.Stemmer(language, 0).stemWords
+    except KeyError:  # Snowball has none for this language
+        return list
+    return stem
+
+
+@lru_cache(2**16)
+def key_of(term: str, language: str) -> str:
+    """The stems of its words: the same for spellings that differ in case, hyphens or endings."""
+    return " ".join(_stemmer(language)(term.lower().replace("-", " ").split()))
+
+
+def terms_in(text: str) -> Iterator[str]:
+    """Every word and pair of words that might be a term. Where a script has no spaces, every short run."""
+    words = _WORD.findall(text.lower())
+    yield from words
+    yield from map(" ".join, pairwise(words))
+    for run in _UNSPACED.findall(text):
+        for start in range(len(run) - 1):
+            yield from (run[start : start + size] for size in range(2, _LONGEST_UNSPACED + 1))
+
+
+def _words(spelling: str) -> list[str]:
+    return spelling.lower().replace("’", "'").replace("-", " ").split()
+
+
+def _is_usable(spelling: str) -> bool:
+    is_term = _TERM.fullmatch(spelling) is not None and spelling.isprintable()
+    return is_term and _USELESS.isdisjoint(_words(spelling)) and spelling.lower() not in _WEAK
+
+
+class Vocabulary:
+    """Numbers each spelling, and each key that spellings share."""
+
+    def __init__(self) -> None:
+        self.spellings: list[str] = []
+        self.keys: dict[str, int] = {}
+        self._numbers: dict[str, int] = {}
+        self._meanings: dict[tuple[int, str], tuple[int, float]] = {}  # by spelling and language
+        self._stops: list[tuple[int, int]] = []  # spelling, language
+
+    def numbers(self, spellings: Iterable[str]) -> list[int]:
+        known = self._numbers
+        return [known[spelling] if spelling in known else self._add(spelling) for spelling in spellings]
+
+    def _add(self, spelling: str) -> int:
+        number = self._numbers[spelling] = len(self.spellings)
+        self.spellings.append(spelling)
+        if not (spelling.isupper() and len(spelling) == 2):  # AI and EU are on the English list, as country codes
+            stops, words = _stop_languages(), _words(spelling)
+            self._stops += [(number, language) for language in {each for w in words for each in stops.get(w, ())}]
+        return number
+
+    def _meaning(self, number: int, language: str) -> tuple[int, float]:
+        if (number, language) not in self._meanings:
+            spelling = self.spellings[number]
+            telling = _telling(spelling, language) if _is_usable(spelling) else 0
+            key = self.keys.setdefault(key_of(spelling, language), len(self.keys)) if telling else -1
+            self._meanings[number, language] = key, telling
+        return self._meanings[number, language]
+
+    def read(self, rows: Rows, spellings: Rows, pages: int) -> tuple[Rows, Floats, list[str]]:
+        """For each term of each page: its key, or -1 if it says nothing there, and how telling it is.
+
+        Also each page's language: the one with most stop words on it, so "war" stays in English and goes in German.
+        """
+        pairs = np.array(self._stops, np.intp).reshape(-1, 2)
+        stops = np.zeros((len(self.spellings), len(_LANGUAGES)), np.bool_)
+        stops[pairs[:, 0], pairs[:, 1]] = True
+        held = csr_array((np.ones(len(rows), np.int16), (rows, spellings)), shape=(pages, len(self.spellings)))
+        votes = (held @ csr_array(stops, dtype=np.int16)).toarray()
+        votes[:, 0] += 1
+        of_pages = votes.argmax(axis=1)
+        languages = of_pages[rows]
+        said = ~stops[spellings, languages]
+        keys, telling = np.full(len(rows), -1, np.intp), np.zeros(len(rows))
+        for language in np.unique(languages[said]):
+            chosen = (languages == language) & said
+            places, distinct = pd.factorize(spellings[chosen])
+            meanings = np.array([self._meaning(each, _LANGUAGES[language]) for each in distinct.tolist()])
+            keys[chosen], telling[chosen] = meanings[places].T
+        return keys, telling, [_LANGUAGES[each] for each in of_pages]

@@ -1,0 +1,1 @@
+"""Recommends a catalog's items from viewing times."""

@@ -1,0 +1,182 @@
+"""Forgetting a page, a site, a period or everything, so that it cannot be found in the folder afterwards."""
+
+import re
+import shutil
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from ifusion.errors import IFusionError
+from ifusion.signals.addresses import clean, host_of, within
+from ifusion.store.database import StorageError
+from ifusion.store.erasing import Eraser
+from ifusion.store.store import DAMAGED_COPY, Store
+
+_NESTED = re.compile(r"(?=(https?://.+))")
+_UNFINISHED = "forgetting"  # the setting that holds what is left to do, first of all the request itself
+
+
+@dataclass(frozen=True)
+class OnePage:
+    url: str  # the cleaned address
+
+
+@dataclass(frozen=True)
+class Site:
+    domain: str  # its subdomains go too
+
+
+@dataclass(frozen=True)
+class DateRange:
+    since: datetime  # both with a time zone
+    until: datetime
+
+
+@dataclass(frozen=True)
+class Everything:
+    pass
+
+
+Target = OnePage | Site | DateRange | Everything
+
+
+def request_forgetting(store: Store, target: Target) -> None:
+    """From here on, `finish_forgetting` sees it through whatever happens."""
+    fields = [value.isoformat() if isinstance(value, datetime) else value for value in vars(target).values()]
+    store.retry()
+    store.set_setting(_UNFINISHED, [type(target).__name__, *fields])
+
+
+def finish_forgetting(store: Store) -> None:
+    """Do what a kill or a fault left undone. Call it before recording starts and the profile opens."""
+    match store.setting(_UNFINISHED):
+        case ["OnePage", url]:
+            _delete(store, OnePage(url))
+        case ["Site", domain]:
+            _delete(store, Site(domain))
+        case ["Period", since, until]:
+            _delete(store, DateRange(datetime.fromisoformat(since), datetime.fromisoformat(until)))
+        case ["Everything"]:
+            _delete(store, Everything())
+    with suppress(StorageError):  # the profile has gone by then, and the rewriting is tried again next time
+        _remove_traces(store, wait=False)
+
+
+def forget(store: Store, target: Target) -> None:
+    """No session may be recording, and the browser's profile must be closed. It can take seconds."""
+    _delete(store, target)
+    _remove_traces(store, wait=True)
+
+
+def _delete(store: Store, target: Target) -> None:
+    eraser = Eraser(store.sql)
+    with store.transaction():
+        if isinstance(target, Everything):
+            eraser.remove_all()
+            _drop_from_lists(store, lambda _: True, lambda _: True)
+        elif isinstance(target, Site):
+            _forget_site(store, eraser, target.domain)
+        elif isinstance(target, OnePage):
+            _forget_addresses(store, eraser, {target.url})
+        else:
+            _forget_period(store, eraser, target)
+        eraser.void_results()
+        store.set_setting("signed_in", [])  # every sign-in goes with the profile
+        store.set_setting(_UNFINISHED, ["files", isinstance(target, Everything)])
+
+
+def _remove_traces(store: Store, wait: bool) -> None:
+    match store.setting(_UNFINISHED):
+        case ["files", is_everything]:
+            # Chromium offers no way to remove one site from its storage, so all sites' goes.
+            copies = store.folder.path.glob(f"{DAMAGED_COPY}*") if is_everything else ()
+            for folder in (store.folder.profile, *copies):
+                _remove(folder)
+            store.set_setting(_UNFINISHED, ["rewrite"])
+    if store.setting(_UNFINISHED):
+        with store.explained():
+            Eraser(store.sql).rewrite()
+        store.scrub(wait)
+        store.set_setting(_UNFINISHED, None)
+
+
+def _forget_site(store: Store, eraser: Eraser, domain: str) -> None:
+    in_words = re.compile(rf"(?<![\w-]){re.escape(domain)}(?![\w-]|\.\w)", re.IGNORECASE)
+
+    def is_gone(url: str) -> bool:
+        return domain in url.lower() and any(within(host_of(each), [domain]) for each in _addresses_in(url))
+
+    _remove_pages(eraser, is_gone)
+    eraser.remove_links(domain, lambda url, text: is_gone(url) or ("." in domain and bool(in_words.search(text))))
+    _drop_from_lists(store, is_gone, lambda listed: within(listed, [domain]))
+
+
+def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> None:
+    documents = eraser.documents_between(period.since.isoformat(), period.until.isoformat())
+    last_seen = eraser.last_seen_in(documents)
+    eraser.remove_documents(documents)
+    for page in last_seen:
+        store.pages.blank(page)
+    addresses = eraser.addresses()
+    gone = {addresses[page] for page in eraser.unvisited(last_seen)}
+    if gone:
+        _forget_addresses(store, eraser, gone)
+
+
+def _forget_addresses(store: Store, eraser: Eraser, urls: Collection[str]) -> None:
+    hosts = {host_of(url) for url in urls}
+
+    def is_gone(url: str) -> bool:
+        return url in urls or ("http" in url[1:] and any(each in urls for each in _addresses_in(url)))
+
+    _remove_pages(eraser, is_gone)
+    eraser.remove_links(min(hosts) if len(hosts) == 1 else "", lambda url, _: is_gone(url))
+    _drop_from_lists(
+        store,
+        lambda url: any(each in urls for each in _addresses_in(url)),
+        lambda domain: any(within(host, [domain]) for host in hosts) and not store.pages.of_domain(domain),
+    )
+
+
+def _addresses_in(url: str) -> list[str]:
+    """The address, and those that it wraps, as a redirect or an archive does. All cleaned."""
+    try:
+        parts = urlsplit(url)
+        wrapped = [value for _, value in parse_qsl(parts.query) if value.startswith(("http://", "https://"))]
+        found = [clean(url).url]
+    except ValueError:
+        return [url]
+    for each in [*wrapped, *_NESTED.findall(parts.path)[:4]]:
+        try:
+            found.append(clean(each).url)
+        except ValueError:
+            continue
+    return found
+
+
+def _remove_pages(eraser: Eraser, is_gone: Callable[[str], bool]) -> None:
+    pages = [page for page, url in eraser.addresses().items() if is_gone(url)]
+    eraser.remove_documents(eraser.documents_of(pages))
+    eraser.remove_pages(pages)
+
+
+def _drop_from_lists(store: Store, address_gone: Callable[[str], bool], domain_gone: Callable[[str], bool]) -> None:
+    for url, _ in store.pages.bookmarks():
+        if address_gone(url):
+            store.pages.remove_bookmark(url)
+    for name, is_gone in (("tabs", address_gone), ("allowed_sites", domain_gone)):
+        store.set_setting(name, [entry for entry in store.setting(name, []) if not is_gone(entry)])
+
+
+def _remove(folder: Path) -> None:
+    try:
+        if folder.exists():
+            shutil.rmtree(folder)
+    except OSError as error:
+        raise IFusionError(
+            f"It is gone from your history, but not all files could be cleared: {error.strerror}. "
+            f"Quit iFusion and delete the folder {folder}."
+        ) from error

@@ -1,0 +1,134 @@
+"""What is kept of a page beside its measures: title, thumbnail and content; and the person's choices of sites."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ifusion.recording.event_buffer import EventBuffer
+from ifusion.recording.privacy import PrivacyFilter, RecordablePage
+from ifusion.recording.typed_text import Form
+from ifusion.signals.addresses import EMAIL, clean_title, host_of, site_of, within
+from ifusion.signals.recording import Page
+from ifusion.store.store import Store
+
+THUMBNAIL_DAYS = 14
+_SITE_LISTS = ("excluded", "excepted", "allowed_sites", "signed_in")
+
+
+def drop_old_thumbnails(store: Store) -> None:
+    with store.explained():
+        store.pages.drop_thumbnails_before(time.time() - THUMBNAIL_DAYS * 86400)
+
+
+class PageContentWriter:
+    def __init__(self, store: Store, gate: PrivacyFilter, journal: Callable[[], EventBuffer]) -> None:
+        self._gate = gate
+        self._journal = journal
+        self._as_seen = store.pages.as_seen
+        for name in _SITE_LISTS:
+            getattr(gate, name).update(store.setting(name, []))
+        journal().change(drop_old_thumbnails)
+
+    def page(self, page: RecordablePage, title: str) -> None:
+        """The title has been through the gate."""
+        kept = Page(page.page, page.url, title if self._gate.keeps_title(page) else "")
+        self._gate.note_stored(page)
+        self._journal().change(lambda store: store.pages.put(kept))
+
+    def remind(self, page: RecordablePage, title: str) -> None:
+        """Let the rating card tell apart searches that are stored alike."""
+        if page.near and page.may_print and self._gate.keeps_title(page):
+            self._as_seen[page.page] = Page(page.page, page.real_url, clean_title(title, ()))
+
+    def wants_picture(self, page: RecordablePage) -> bool:
+        """A picture cannot be cleaned."""
+        return not page.may_print and not self._gate.is_confidential(page.host)
+
+    def thumbnail(self, page: RecordablePage, encode: Callable[[], bytes]) -> None:
+        """`encode` runs in the writer's thread."""
+        if self.wants_picture(page):
+            self._journal().change(lambda store: store.pages.put_thumbnail(page.page, encode(), time.time()))
+            self._journal().change(drop_old_thumbnails)
+
+    def drop_thumbnail(self, page: RecordablePage) -> None:
+        self._journal().change(lambda store: store.pages.drop_thumbnail(page.page))
+        self._journal().flush(scrub=True)
+
+    def wants_content(self, page: RecordablePage) -> bool:
+        return self._gate.keeps_content and not self._gate.is_confidential(page.host)
+
+    def content(self, page: RecordablePage, content: Mapping[str, Any], form: Form | None = None) -> None:
+        """`form` is what has been entered in the page itself."""
+        if self.wants_content(page):
+            cleaned = self._cleaned(page, content, form)
+            self._journal().change(lambda store: store.pages.put_content(page.page, cleaned))
+
+    def _cleaned(self, page: RecordablePage, content: Mapping[str, Any], form: Form | None) -> dict[str, Any]:
+        """A page may print its own secret parameters and what was typed, and its links may carry more."""
+        gate, near = self._gate, page.near | self._gate.private(form)
+        secrets = [value.casefold() for value in page.removed if len(value) > 3]
+        # A term is one or two words, so of a longer value it can only be a part.
+        printed = near | gate.typed.repeated_in(content["terms"])
+
+        def is_safe(*values: object) -> bool:
+            text = " ".join(map(str, values)).casefold()
+            is_secret = any(secret in text or (len(text) > 7 and text in secret) for secret in secrets)
+            return not (is_secret or EMAIL.search(text) or gate.typed.is_in(text, printed))
+
+        links = []
+        for url, text in content["links"]:
+            link = gate.admit(url, Form({str(number): entry for number, entry in enumerate(near)}))
+            if link and not gate.is_excluded(link.host) and not gate.is_confidential(link.host):
+                links.append([link.url, gate.text(text, link.removed, link.near)])
+        return {
+            "terms": {term: count for term, count in content["terms"].items() if is_safe(term)},
+            "links": [link for link in links if not any(secret in str(link).casefold() for secret in secrets)],
+            "items": [item for item in content["items"] if is_safe(*item.values())],
+        }
+
+    def signed_in(self, host: str) -> bool:
+        """Returns whether the site has just become confidential. Its pages of this session are then blanked."""
+        if not host or not self._gate.note_sign_in(host):
+            return False
+        self._save("signed_in")
+        if self._gate.is_confidential(host):
+            session, site = self._journal().session.id, site_of(host)
+            self._blank(
+                lambda store: [page.id for page in store.sessions.pages(session) if site_of(host_of(page.url)) == site]
+            )
+        return self._gate.is_confidential(host)
+
+    def allow(self, host: str, on: bool) -> None:
+        """Keep titles, thumbnails and text of a site although the person has signed in there."""
+        self._choose("allowed_sites", host, on)
+        if not on:
+            self._blank(lambda store: store.pages.of_domain(site_of(host)))
+
+    def exclude(self, host: str, on: bool) -> None:
+        gate = self._gate
+        self._choose("excluded", host, on)
+        # A wider domain may be excluded too, and its other sites stay so.
+        is_exception = not on and within(host, gate.excluded)
+        (gate.excepted.add if is_exception else gate.excepted.discard)(gate.digest(site_of(host)))
+        self._save("excepted")
+
+    def _choose(self, name: str, host: str, on: bool) -> None:
+        sites: set[str] = getattr(self._gate, name)
+        (sites.add if on else sites.discard)(site_of(host))
+        self._save(name)
+
+    def _save(self, name: str) -> None:
+        self.remember(name, sorted(getattr(self._gate, name)))
+        self._journal().flush()
+
+    def remember(self, name: str, value: object) -> None:
+        """It is written with the next events, which keeps the disk off a page's load path."""
+        self._journal().change(lambda store: store.set_setting(name, value))
+
+    def _blank(self, pages: Callable[[Store], list[str]]) -> None:
+        def blank(store: Store) -> None:
+            for page in pages(store):
+                store.pages.blank(page)
+
+        self._journal().change(blank)
+        self._journal().flush(scrub=True)

@@ -1,0 +1,47 @@
+"""What personal browsing remembers between runs: open tabs, and sessions that wait for their ratings."""
+
+from ifusion.recording.page_content import drop_old_thumbnails
+from ifusion.recording.rating_queue import RatingQueue, RatingRequest, rating_requests
+from ifusion.store.store import Store
+
+TABS = "tabs"
+_TO_RATE = "to_rate"
+_MOST_WAITING = 5  # sessions; older ones are no longer remembered well enough to rate
+
+
+def recover(store: Store) -> None:
+    """End the sessions that a crash left open, and have their pages offered for rating."""
+    with store.explained():
+        unfinished = [session.id for session in store.sessions.unfinished()]
+        if unfinished:
+            await_rating(store, unfinished)
+
+    def end_them() -> None:
+        for session in unfinished:
+            store.sessions.end(session)
+            store.sessions.drop_if_empty(session)
+        drop_old_thumbnails(store)
+
+    store.save(end_them)
+
+
+def await_rating(store: Store, sessions: list[str]) -> None:
+    waiting = [each for each in dict.fromkeys([*store.setting(_TO_RATE, []), *sessions]) if unrated(store, [each])]
+    store.save_setting(_TO_RATE, waiting[-_MOST_WAITING:])
+
+
+def stop_awaiting(store: Store) -> None:
+    store.save_setting(_TO_RATE, [])
+
+
+def awaiting_rating(store: Store) -> list[str]:
+    """Sessions whose rating was put off or cut short."""
+    return [session for session in store.setting(_TO_RATE, []) if unrated(store, [session])]
+
+
+def cards_of(store: Store, sessions: list[str]) -> list[RatingRequest]:
+    return [card for session in dict.fromkeys(sessions) for card in rating_requests(store, session)]
+
+
+def unrated(store: Store, sessions: list[str]) -> int:
+    return RatingQueue(store, cards_of(store, sessions)).remaining

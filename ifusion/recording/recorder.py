@@ -1,0 +1,291 @@
+"""Turns what a window or a pilot reports into a session's events."""
+
+import platform
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ifusion import __version__
+from ifusion.recording.event_buffer import EventBuffer, clock_with_sleep, timestamp
+from ifusion.recording.page_content import PageContentWriter
+from ifusion.recording.privacy import PrivacyFilter, RecordablePage
+from ifusion.recording.typed_text import Form
+from ifusion.signals.events import Kind
+from ifusion.signals.recording import Session
+from ifusion.store.store import Store
+from ifusion.store.writer import Writer
+
+_SLEEP_GAP = 3.0  # `tick` is called about twice a second; a longer silence is a sleep
+_INPUT_EVERY = 1.0
+_SAVE_EVERY = 0.9
+_MEASURES = frozenset({Kind.WORDS, Kind.DEPTH, Kind.MEDIA})
+
+
+@dataclass(eq=False)
+class Document:
+    """A page in a tab. It stays in memory, and reaches the store only if it is read while recording is on."""
+
+    how: str
+    committed: float
+    source: int | None
+    page: RecordablePage | None
+    withheld: bool  # it was opened while paused or excluded
+    title: str = ""  # as it may be stored
+    real_title: str = field(default="", repr=False)
+    measures: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
+    journal: EventBuffer | None = None  # where it has been entered, with its number and the measures entered
+    number: int = 0
+    entered: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
+
+
+def software() -> dict[str, str]:
+    """The part of a session's provenance that needs no window."""
+    return {"AppVersion": __version__, "System": platform.system()}
+
+
+def new_session(user: str, provenance: Mapping[str, str], scripted: bool = False) -> Session:
+    return Session("s" + secrets.token_hex(6), user, timestamp(), scripted=scripted, provenance=provenance)
+
+
+class Recorder:
+    """With `renew`, which makes the next session, one ends when left idle and another begins on the next input."""
+
+    def __init__(
+        self,
+        store: Store,
+        gate: PrivacyFilter,
+        session: Session,
+        clock: Callable[[], float] = clock_with_sleep,
+        watch_sleep: bool = True,
+        renew: Callable[[], Session] | None = None,
+    ) -> None:
+        self.gate = gate
+        self.rules = session.rules
+        self.front: Document | None = None
+        self.clock = clock
+        self._store = store
+        self._watch_sleep = watch_sleep
+        self._renew = renew
+        self._writer = Writer(store.folder)
+        self._journal = EventBuffer(store, self._writer, session, clock)
+        self._running = True
+        self._closed = False
+        self.keeper = PageContentWriter(store, gate, lambda: self._journal)
+        self._away: set[str] = set()
+        self._reading: Document | None = None
+        self._beat = self._present = self._saved = clock()
+        self._input_entered = float("-inf")
+        self._input_due: float | None = None
+        self._mouse = 0.0
+        self._journal.flush().result()
+
+    @property
+    def session(self) -> Session:
+        return self._journal.session
+
+    @property
+    def seconds(self) -> float:
+        self._now()
+        return self._journal.seconds
+
+    @property
+    def is_reading(self) -> bool:
+        return self._reading is not None
+
+    @property
+    def failure(self) -> str:
+        """Why nothing can be saved just now. What is recorded meanwhile is saved as soon as that passes."""
+        return self._writer.failure
+
+    def open(self, url: str, how: str = "link", source: Document | None = None, form: Form | None = None) -> Document:
+        number = source.number if source and self._is_entered(source) else None
+        page = self.gate.admit(url, form)
+        return Document(how, self._now(), number, page, not (page and self.gate.is_open_to(page)))
+
+    def show(self, document: Document | None) -> None:
+        """This document is now in front."""
+        self.front = document
+        self._update("left")
+
+    def left_by_itself(self, document: Document, at: float) -> bool:
+        """An untouched document asked to be replaced. If that was soon, it was a redirect hop and no view."""
+        if at - document.committed >= self.rules.redirect_within:
+            return False
+        if self.front is document:
+            self.show(None)
+        if document.page and self._is_entered(document):
+            hop = (self.session.id, document.number, document.page.page)
+            self._journal.change(lambda store: store.sessions.drop_document(*hop))
+        document.page = document.journal = None
+        return True
+
+    def away(self, reason: str, on: bool) -> None:
+        """Reading stops while any reason holds: inactive, minimised, locked or screen."""
+        if on == (reason in self._away):
+            return
+        self._away ^= {reason}
+        if not on:
+            self.touch()
+        self._update(reason)
+
+    def pause(self, on: bool) -> None:
+        if on != self.gate.paused:
+            self.gate.paused = on
+            self._update("paused")
+            if self._running:
+                self._journal.add(Kind.PAUSE if on else Kind.RESUME)
+
+    def touch(self, mouse: float = 0.0) -> None:
+        """The person gave some input, of which `mouse` seconds were pointer movement."""
+        now = self._present = self._now()
+        if not self._running and self._renew and not self._closed and "screen" not in self._away:
+            self._journal = EventBuffer(self._store, self._writer, self._renew(), self.clock)
+            self._running = True
+            self._update("left")
+        if self._reading:
+            self._mouse += mouse
+            self._input_due = self._journal.seconds
+            if now - self._input_entered >= _INPUT_EVERY:
+                self._enter_input()
+
+    def note(self, document: Document, kind: Kind, **details: Any) -> None:
+        self._now()
+        if kind in _MEASURES:
+            document.measures[kind] = details
+            if self.may_keep(document):
+                self._enter_measures(document)
+        elif self._may_record(document) and (self._is_entered(document) or kind is not Kind.RELOAD):
+            self._enter(document)  # a wheel also turns over a window that is not active
+            self._journal.add(kind, document.number, **details)
+
+    def describe(self, document: Document, title: str, form: Form | None = None) -> None:
+        """`form` is what has been entered in the document itself."""
+        if (page := document.page) and title != document.real_title:
+            document.real_title = title
+            document.title = self.gate.text(title, page.removed, page.near | self.gate.private(form))
+            self.keeper.remind(page, title)
+            if self.may_keep(document):
+                self.keeper.page(page, document.title)
+
+    def may_keep(self, document: Document) -> bool:
+        """Whether the document is in this session, and recording is on."""
+        return self._is_entered(document) and self._may_record(document)
+
+    def sample(self, details: Mapping[str, Any]) -> None:
+        now = self._now()
+        if self._reading:
+            self._journal.add(Kind.GAZE, self._reading.number, **details)
+            if (details["cd"] or 0) >= self.rules.looking_from:
+                self._present = now
+
+    def tick(self) -> None:
+        now = self._now()
+        if self._reading and self._reading.measures.get(Kind.MEDIA, {}).get("playing"):
+            self._present = now
+        if now - self._input_entered >= _INPUT_EVERY:
+            self._enter_input()
+        self._end_if_idle(now)
+        # A study's clock is saved even between pages, as it times the sitting.
+        clock_matters = self._reading or (self._running and not self._renew)
+        if now - self._saved >= _SAVE_EVERY and (clock_matters or self._journal.has_news or self.failure):
+            self._saved = now
+            self._journal.flush()
+
+    def flush(self) -> None:
+        """Return when all that was recorded is in the store, or has been refused by the disk."""
+        if not self._closed:
+            self._journal.flush().result()
+
+    def end(self) -> None:
+        """End the session. Without `renew`, that also closes the recorder."""
+        self._end_session()
+        self.flush()
+        if not self._renew:
+            self.close()
+
+    def close(self) -> None:
+        """Stop, leaving a session that has not ended to be carried on."""
+        if self._closed:
+            return
+        if self._running:
+            self._stop()
+        self._journal.flush()
+        self._closed = True
+        self._writer.close()
+
+    def _now(self) -> float:
+        now = self.clock()
+        gap, self._beat = now - self._beat, now
+        if self._watch_sleep and self._running and gap > _SLEEP_GAP:
+            self._journal.skip(gap)
+            self._end_if_idle(now)
+        return now
+
+    def _end_if_idle(self, now: float) -> None:
+        if self._renew and now - self._present > self.rules.session_idle:
+            self._end_session()
+
+    def _stop(self) -> None:
+        self._now()
+        self._running = False
+        self._update("ended")
+        self._journal.stop()
+
+    def _end_session(self) -> None:
+        if self._running:
+            self._stop()
+            session = self.session.id
+            self._journal.change(lambda store: store.sessions.end(session))
+            if self._renew:
+                self._journal.change(lambda store: store.sessions.drop_if_empty(session))
+            self._journal.flush()
+
+    def _is_entered(self, document: Document) -> bool:
+        return document.journal is self._journal
+
+    def _may_record(self, document: Document) -> bool:
+        return bool(self._running and document.page and self.gate.is_open_to(document.page))
+
+    def _update(self, reason: str) -> None:
+        now = self._now()
+        front = self.front
+        reading = front if front and not self._away and self._may_record(front) else None
+        if reading is self._reading:
+            return
+        if self._reading:
+            self._enter_input()
+            self._journal.add(Kind.HIDE, self._reading.number, reason=reason)
+        self._reading = reading
+        if reading:
+            returning = self._is_entered(reading)
+            self._enter(reading)
+            self._journal.add(Kind.SHOW, reading.number)
+            if returning and now - self._present < _INPUT_EVERY:
+                self._journal.add(Kind.INPUT, reading.number)
+
+    def _enter(self, document: Document) -> None:
+        assert document.page
+        journal = self._journal
+        if not self._is_entered(document):
+            how, source = ("resumed", None) if document.journal else (document.how, document.source)
+            journal.documents += 1
+            document.journal, document.number, document.entered = journal, journal.documents, {}
+            self.keeper.page(document.page, document.title)
+            quiet = round(self._beat - self._present, 1)
+            opening = {"page": document.page.page, "utc": journal.utc, "how": how, "source": source, "quiet": quiet}
+            journal.add(Kind.OPEN, document.number, None, **opening)
+        self._enter_measures(document)
+
+    def _enter_measures(self, document: Document) -> None:
+        for kind, details in document.measures.items():
+            if document.entered.get(kind) != details:
+                document.entered[kind] = details
+                self._journal.add(kind, document.number, **details)
+
+    def _enter_input(self) -> None:
+        if self._reading and self._input_due is not None:
+            mouse = {"mouse": round(self._mouse, 3)} if self._mouse else {}
+            self._journal.add(Kind.INPUT, self._reading.number, self._input_due, **mouse)
+            self._input_entered = self._beat
+        self._input_due, self._mouse = None, 0.0

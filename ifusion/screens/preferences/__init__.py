@@ -1,1 +1,0 @@
-"""The "My preferences" screen. It shows what it is given, and works nothing out itself."""

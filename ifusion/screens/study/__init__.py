@@ -1,1 +1,0 @@
-"""The screens of taking part in a study."""

@@ -1,1 +1,0 @@
-"""Recording, rating and forgetting, and the child processes that serve them."""

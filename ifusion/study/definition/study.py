@@ -1,0 +1,81 @@
+"""A study whose file has been read and checked."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from ifusion.errors import InputError
+from ifusion.study.definition.schema import Question, StudySettings
+from ifusion.study.steps.base import Protocol
+from ifusion.study.texts import StudyTexts
+
+STUDY_FILE = "study.toml"
+PRIVATE_KEY_MARK = "AGE-SECRET-KEY-"
+MAX_FILES = 20_000
+MAX_FILE_BYTES = 50 * 2**20
+MAX_TOTAL_BYTES = 500 * 2**20
+
+# What some system would take for a way out of the folder, a drive or a device.
+_UNSAFE_PART = re.compile(r'.*[<>:"|?*\x00-\x1f].*|.*[. ]|(con|prn|aux|nul|com\d|lpt\d)(\..*)?', re.I | re.S)
+
+Texts = TypeVar("Texts")
+
+
+def inner_path(name: str) -> PurePosixPath:
+    """A name that stays inside its folder on every system."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    if len(name) > 250 or path.is_absolute() or not path.parts or any(map(_UNSAFE_PART.fullmatch, path.parts)):
+        raise InputError(f'"{name[:250]}" must be the plain name of a file inside the study\'s folder')
+    return path
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    path: Path  # the file that was opened
+    folder: Path  # holds the protocol's files
+    content: Mapping[str, Any]  # the study file as parsed
+    settings: StudySettings
+    protocol: Protocol
+    all_texts: Mapping[type, Any]
+
+    @property
+    def texts(self) -> StudyTexts:
+        return self.texts_of(StudyTexts)
+
+    def texts_of(self, kind: type[Texts]) -> Texts:
+        """One of `translation.TEXT_TABLES`, with this study's replacements."""
+        texts: Texts = self.all_texts[kind]
+        return texts
+
+    def file(self, name: str) -> Path:
+        """A file that the study names. It exists, is of bounded size and lies inside the study's folder."""
+        path = self.folder / inner_path(name)
+        if not path.is_file():
+            raise InputError(f'the file "{name}" is not in the study\'s folder')
+        if not path.resolve().is_relative_to(self.folder.resolve()):
+            raise InputError(f'"{name}" is a link to a file outside the study\'s folder; copy the file there')
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f'"{name}" is larger than {MAX_FILE_BYTES >> 20} MB')
+        return path
+
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        return {str(inner_path(name)): self.file(name) for name in sorted(set(self.protocol.files(self)))}
+
+    @cached_property
+    def hash(self) -> str:
+        """The same for the folder and its packed file, whatever the comments and line endings."""
+        digest = hashlib.sha256(json.dumps(self.content, sort_keys=True).encode())
+        for name, path in sorted(self.files.items()):
+            digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()
+
+    def questions(self, when: str, session: int) -> list[Question]:
+        """Those asked `before` or `after` the task in this session, counted from 1."""
+        due = {"every": True, "first": session == 1, "last": session == self.settings.sessions}
+        return [question for question in getattr(self.settings, when) if due[question.ask]]

@@ -1,0 +1,58 @@
+"""A scripted participant's hands and eyes: the events of reading a page, on a clock that only the script moves."""
+
+from random import Random
+from typing import Any
+
+from ifusion.signals.events import Kind
+from ifusion.study.run.participation import Participation
+
+
+def _clipped(value: float) -> float:
+    return min(1.0, max(0.0, value))
+
+
+class SimulatedParticipant:
+    def __init__(self, participation: Participation, seed: int) -> None:
+        self.participation, self.study, self.random = participation, participation.study, participation.random
+        self.seed = seed  # the same for every participant of a pilot, for what they have in common
+        self.now = 0.0
+        self.interest: dict[str, float] = {}  # by page id, as a z-score; what the pages are then rated by
+        self.recorder = participation.recorder({}, clock=lambda: self.now, watch_sleep=False)
+
+    def own_random(self, topic: str) -> Random:
+        """Gives the same numbers to this participant in every session."""
+        return Random(f"{self.participation.store.folder.path.name} {topic}")
+
+    def wait(self, seconds: float) -> None:
+        self.now += seconds
+
+    def read(self, url: str, title: str, seconds: float, engagement: float = 0.0, words: int = 300) -> None:
+        """Stay on a page this long. A higher engagement, as a z-score, scrolls, keeps and looks more."""
+        recorder, random = self.recorder, self.random
+        document = recorder.open(url, "link")
+        recorder.show(document)
+        recorder.describe(document, title)
+        recorder.note(document, Kind.WORDS, count=words)
+
+        scrolls = round(max(0.0, random.gauss(seconds**0.7 * (0.5 + 0.15 * engagement), 1)))
+        actions: list[tuple[Kind, dict[str, Any]]] = [(Kind.SCROLL, {"by": "wheel"})] * scrolls
+        actions.append((Kind.DEPTH, {"share": round(_clipped(0.2 + scrolls * 100 / words), 2)}))
+        actions.append((Kind.INPUT, {"mouse": round(random.random() * min(1.0, seconds), 2)}))
+        if random.gauss(engagement, 1) > 2:
+            actions.append((random.choice([Kind.PRINT, Kind.SAVE, Kind.BOOKMARK]), {}))
+        timeline = [(random.uniform(0, seconds), *action) for action in actions]
+        if self.participation.sitting.camera is not None:
+            every = self.study.settings.measures.sample_every
+            for count in range(int(seconds / every) + 1):
+                degree = _clipped(random.gauss(0.7 + 0.1 * engagement, 0.2))
+                timeline.append((count * every, Kind.GAZE, {"cd": round(degree, 3)}))
+
+        began = self.now
+        for time, kind, details in sorted(timeline, key=lambda entry: entry[0]):
+            self.now = began + time
+            if kind is Kind.GAZE:
+                recorder.sample(details)
+            else:
+                recorder.note(document, kind, **details)
+        self.now = began + seconds
+        recorder.note(document, Kind.CLICK)

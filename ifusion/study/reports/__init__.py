@@ -1,0 +1,1 @@
+"""Ethics documents and the experiments' reports."""

@@ -1,0 +1,1 @@
+"""Bundles, and merging them into a data set."""

@@ -1,0 +1,230 @@
+"""Merges the bundles that participants returned into one data set."""
+
+import os
+import statistics
+import tempfile
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ifusion.errors import InputError
+from ifusion.study.definition.keys import read_key
+from ifusion.study.results import quality
+from ifusion.study.results.bundle import SUFFIX
+from ifusion.study.results.identity import joined_ids, shared_id_notes, tagged, user_ids, withdraw, withdrawn_users
+from ifusion.study.results.inbox import Inbox
+from ifusion.study.results.returned import Returned, read_returned
+from ifusion.study.results.withdrawals import Removals
+from ifusion.tables.export.dataset import Progress, Written, write_sessions
+from ifusion.tables.export.existing_dataset import ANY_STUDY, QUALITY_REPORT, REMOVED_LIST, check_folder, dataset_in
+from ifusion.tables.export.options import DEFAULT_LICENCE, About, ExportOptions
+from ifusion.tables.export.session_rows import SessionRows
+
+_DEFAULTS = ExportOptions()
+
+
+@dataclass(frozen=True)
+class MergedSession:
+    user: str
+    number: int
+    receipt: str
+    views: int
+    flags: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Merged:
+    written: Written
+    sessions: Sequence[MergedSession]
+    problems: Sequence[str]  # each names a bundle that could not be merged, and why
+    notes: Sequence[str]  # all else that was left out or decided
+
+
+def merge(
+    paths: Iterable[Path],
+    key: Path,
+    folder: Path,
+    options: ExportOptions = _DEFAULTS,
+    *,
+    include_pilot: bool = False,
+    remove: Collection[str] = (),
+    same_person: Collection[str] = (),
+    separate: Collection[str] = (),
+    study: str | None = None,
+    progress: Progress | None = None,
+) -> Merged:
+    """Replace the data set in `folder` with what can be read of these bundles, or folders and ZIP files of them.
+
+    `remove` takes ids and receipts. Like `same_person`, which `separate` undoes, it holds for every later merge with
+    this key file, from these bundles' folders or into this folder.
+    Raises InputError, and writes no data set, if no bundle can be merged.
+    """
+    check_folder(folder, options.public, [ANY_STUDY])
+    inbox, bundles = _read_all(list(paths), key, options.idle_limit, progress)
+    check_folder(folder, options.public, {bundle.study.id for bundle in bundles} or [ANY_STUDY])
+    lists = [place / REMOVED_LIST for place in (key.parent, *sorted(inbox.folders))]
+    removals = Removals([*lists, folder / REMOVED_LIST])
+    problems, known = inbox.problems, len(removals)
+    notes: list[str] = []
+    pilots = [bundle for bundle in bundles if bundle.pilot and not include_pilot]
+    if pilots:
+        notes.append(f"Pilot bundles left out: {len(pilots)}. Give --include-pilot to merge them.")
+        bundles = [bundle for bundle in bundles if not bundle.pilot]
+    bundles = _of_one_study(bundles, study, key, problems, notes)
+
+    joined = joined_ids(bundles, same_person, separate, removals)
+    for request in remove:
+        withdraw(request, bundles, joined, removals)
+    users = user_ids(bundles, joined)  # before anybody leaves, so that the others keep their ids
+    decided = len(removals) > known
+    gone = withdrawn_users(bundles, users, joined, removals)
+    unsaved = _save(removals, lists, decided)
+    if remove:
+        notes.append(
+            f"The removal is kept in {REMOVED_LIST}, beside the key and with the bundles; keep that file with both. "
+            "Data sets and reports in other folders still hold the person until you make them again."
+        )
+    withdrawn = [bundle for bundle in bundles if users[bundle.enrolment] in gone]
+    bundles = _latest([bundle for bundle in bundles if users[bundle.enrolment] not in gone], notes)
+    notes += shared_id_notes(bundles, users)
+    if one := sorted({users[bundle.enrolment] for bundle in bundles if bundle.participant.casefold() in joined}):
+        notes.append(f"Each taken as one person, by --same-person: {', '.join(one)}. --separate undoes that.")
+    if gone:
+        notes.append(f"People left out because they withdrew: {len(gone)}.")
+    if options.public:
+        bundles = _agreed(bundles, users, notes)
+    if not bundles and not withdrawn:
+        raise InputError(
+            "\n".join(["No bundle could be merged.", *problems, *notes, *_passed_over(inbox, key, folder)])
+        )
+
+    rows, sessions = _labelled(bundles, users)
+    flagged = {f"{each.user}, session {each.number}": each.flags for each in sessions if each.flags}
+    texts = {QUALITY_REPORT: quality.report(len(sessions), flagged, notes, problems)}
+    if len(removals):
+        texts[REMOVED_LIST] = removals.text()
+    written = write_sessions(rows, folder, options, _about(bundles or withdrawn), texts)
+    # Only now, because the quality report must not name them.
+    notes += [f"{bundle.path}: left out, as this participant withdrew. Delete the file." for bundle in withdrawn]
+    return Merged(written, sessions, problems, [*notes, *unsaved, *_passed_over(inbox, key, folder)])
+
+
+def _read_all(
+    paths: Sequence[Path], key: Path, idle_limit: float | None, progress: Progress | None
+) -> tuple[Inbox, list[Returned]]:
+    identity = read_key(key)
+    bundles = []
+    with tempfile.TemporaryDirectory(prefix="ifusion-") as unzipped:
+        inbox = Inbox(paths, Path(unzipped))
+        if not inbox.bundles and not inbox.problems and not inbox.others:
+            raise InputError(f"there are no {SUFFIX} files here.", ", ".join(map(str, paths)))
+        for done, found in enumerate(inbox.bundles, 1):
+            try:
+                bundles.append(read_returned(found, identity, idle_limit))
+            except InputError as error:
+                inbox.problems.append(str(error))
+            if progress:
+                progress(done, len(inbox.bundles))
+    return inbox, bundles
+
+
+def _passed_over(inbox: Inbox, key: Path, folder: Path) -> list[str]:
+    """Any of them could be a damaged bundle, or a mail or an archive that holds one."""
+    ours = {key.resolve(), *(folder.resolve() / name for name in dataset_in(folder).parts)}
+    others = [file for file in inbox.others if file.name != REMOVED_LIST and Path(os.path.realpath(file)) not in ours]
+    return [f"{file}: not a bundle, so passed over. If it holds bundles, take them out of it." for file in others]
+
+
+def _save(removals: Removals, lists: Sequence[Path], must: bool) -> list[str]:
+    """A place may be read-only, but a new decision has to be kept in at least one."""
+    failures = []
+    for path in lists:
+        try:
+            removals.save(path)
+        except InputError as error:
+            failures.append(f"{error}. This copy of the list of withdrawals is out of date.")
+    if must and len(failures) == len(lists):
+        raise InputError("\n".join(failures))
+    return failures
+
+
+def _study_beside(key: Path) -> object:
+    """The id in the study file that was made with the key, if that is still at hand."""
+    try:
+        return tomllib.loads(key.with_name("study.toml").read_text("utf-8-sig")).get("id")
+    except (OSError, ValueError):
+        return None
+
+
+def _of_one_study(
+    bundles: Sequence[Returned], study: str | None, key: Path, problems: list[str], notes: list[str]
+) -> list[Returned]:
+    """Two studies share a key when one began as a copy of the other's folder."""
+    counts = Counter(bundle.study.id for bundle in bundles)
+    if study is None:
+        beside = _study_beside(key)
+        study = max(counts, key=lambda each: (each == beside, counts[each]), default="")
+    problems += [
+        f"{bundle.path}: from another study, {bundle.study.id!r}, not {study!r}. Merge that one with --study."
+        for bundle in bundles
+        if bundle.study.id != study
+    ]
+    kept = [bundle for bundle in bundles if bundle.study.id == study]
+    if (versions := len({bundle.study.hash for bundle in kept})) > 1:
+        notes.append(f"Participants ran {versions} versions of the study. StudyHash in sessions.csv tells them apart.")
+    return kept
+
+
+def _latest(bundles: Sequence[Returned], notes: list[str]) -> list[Returned]:
+    """One bundle per session. The later wins, as its participant may have removed more pages."""
+    latest: dict[tuple[str, int], Returned] = {}
+    for bundle in sorted(bundles, key=lambda each: each.made, reverse=True):
+        kept = latest.setdefault((bundle.enrolment, bundle.session_number), bundle)
+        if kept is not bundle:
+            how = "a repeat of" if kept.made == bundle.made else "replaced by the later"
+            notes.append(f"{bundle.path}: {how} {kept.path}, so the session counts once.")
+    return list(latest.values())
+
+
+def _agreed(bundles: Sequence[Returned], users: dict[str, str], notes: list[str]) -> list[Returned]:
+    """A person who said no in any session is left out altogether."""
+    declined = {users[bundle.enrolment] for bundle in bundles if not bundle.consent.publication}
+    if declined:
+        notes.append(f"Left out of the release, as they did not agree to publication: {', '.join(sorted(declined))}.")
+    return [bundle for bundle in bundles if users[bundle.enrolment] not in declined]
+
+
+def _labelled(bundles: Sequence[Returned], users: dict[str, str]) -> tuple[list[SessionRows], list[MergedSession]]:
+    """Each session under its final ids, with its receipt and its quality."""
+    usual_minutes = statistics.median([bundle.quality.minutes for bundle in bundles] or [0])
+    ids = Counter(bundle.rows.session.id for bundle in bundles)
+    rows, sessions = [], []
+    for bundle in sorted(bundles, key=lambda each: (users[each.enrolment], each.session_number)):
+        session = replace(bundle.rows.session, user=users[bundle.enrolment])
+        if ids[session.id] > 1:
+            session = replace(session, id=f"{tagged(session.id, bundle.enrolment)}-{bundle.session_number}")
+        flags = bundle.quality.flags(usual_minutes)
+        receipt = {
+            "Receipt": bundle.receipt,
+            "Participant": bundle.participant,
+            "SessionNumber": bundle.session_number,
+            "Consented": bundle.consent.given,
+            "ConsentHash": bundle.consent.text_hash,
+            "CameraConsent": bundle.consent.camera,
+            "PublicationConsent": bundle.consent.publication,
+            "Pilot": bundle.pilot,
+            "File": bundle.path.name.encode(errors="replace").decode(),
+        }
+        tables = {"receipts": [receipt], "quality": [bundle.quality.row(flags)]}
+        rows.append(replace(bundle.rows, session=session).adding(tables))
+        sessions.append(MergedSession(session.user, bundle.session_number, bundle.receipt, bundle.quality.views, flags))
+    return rows, sessions
+
+
+def _about(bundles: Sequence[Returned]) -> About:
+    """From the version of the study that most people ran, so that one odd bundle cannot set the licence."""
+    newest_first = sorted(bundles, key=lambda each: each.made, reverse=True)
+    study = Counter(bundle.study for bundle in newest_first).most_common(1)[0][0]
+    return About(study.title or study.id, study.licence or DEFAULT_LICENCE, study.citation, study.authors, study.id)

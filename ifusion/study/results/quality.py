@@ -1,0 +1,98 @@
+"""Signs that a session deserves a look. They are reported, and remove nobody."""
+
+import statistics
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from ifusion.signals.fold import PageView
+from ifusion.study.results.bundle import Bundle
+from ifusion.tables.export.codebook import as_markdown, markdown_table
+
+ENOUGH_RATINGS = 5
+SAME_SHARE = 0.9
+SAME_RUN = 20
+RUSHED_SECONDS = 0.7
+LOW_SHARE = 0.5
+
+FLAGS = {
+    "straight-lining": f"Of {ENOUGH_RATINGS} or more ratings, {SAME_SHARE:.0%} are equal; or {SAME_RUN} in a row are.",
+    "rushed ratings": f"The median rating took under {RUSHED_SECONDS} s.",
+    "few ratings": f"Under {LOW_SHARE:.0%} of the pages were rated from 1 to 5.",
+    "low camera coverage": f"The camera was agreed to, but measured under {LOW_SHARE:.0%} of the reading time.",
+    "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes or, with no plan, of the median.",
+}
+
+
+@dataclass(frozen=True)
+class Quality:
+    minutes: float
+    planned_minutes: float | None
+    views: int
+    pages_to_rate: int
+    ratings: int
+    commonest_share: float | None
+    longest_run: int
+    median_latency: float | None
+    camera_coverage: float | None
+
+    def flags(self, usual_minutes: float) -> list[str]:
+        same = self.ratings >= ENOUGH_RATINGS and (self.commonest_share or 0) >= SAME_SHARE
+        raised = (
+            same or self.longest_run >= SAME_RUN,
+            self.median_latency is not None and self.median_latency < RUSHED_SECONDS,
+            self.ratings < LOW_SHARE * self.pages_to_rate,
+            self.camera_coverage is not None and self.camera_coverage < LOW_SHARE,
+            self.minutes < LOW_SHARE * (self.planned_minutes or usual_minutes),
+        )
+        return [flag for flag, is_raised in zip(FLAGS, raised, strict=True) if is_raised]
+
+    def row(self, flags: Sequence[str]) -> dict[str, Any]:
+        return {
+            "Minutes": self.minutes,
+            "Views": self.views,
+            "Ratings": self.ratings,
+            "CommonestShare": self.commonest_share,
+            "LongestRun": self.longest_run,
+            "MedianLatency": self.median_latency,
+            "CameraCoverage": self.camera_coverage,
+            "Flags": ";".join(flags) or None,
+        }
+
+
+def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
+    answers = sorted(bundle.recording.ratings, key=lambda rating: rating.position)
+    values = [answer.value for answer in answers if answer.value is not None]
+    seconds = sum(view.reading_time for view in views)
+    every = bundle.recording.session.rules.sample_every
+    covered = sum(min(view.reading_time, view.samples * every) for view in views)
+    return Quality(
+        minutes=round(seconds / 60, 2),
+        planned_minutes=bundle.study.minutes,
+        views=len(views),
+        pages_to_rate=0 if bundle.tables else len({view.page for view in views}),  # experiments ask other things
+        ratings=len(values),
+        commonest_share=round(max(Counter(values).values()) / len(values), 3) if values else None,
+        longest_run=max((len(list(run)) for _, run in groupby(values)), default=0),
+        median_latency=round(statistics.median(answer.latency for answer in answers), 3) if answers else None,
+        camera_coverage=round(covered / seconds, 3) if bundle.consent.camera and seconds else None,
+    )
+
+
+def report(sessions: int, flagged: Mapping[str, Sequence[str]], notes: Sequence[str], problems: Sequence[str]) -> str:
+    """QUALITY.md. `flagged` has the flags of each session that has any, under the session's name."""
+    rows = [(as_markdown(name), ", ".join(flags)) for name, flags in flagged.items()]
+    parts = [
+        "# Quality report",
+        f"Sessions merged: {sessions:,}. Flagged: {len(flagged):,}. A flag removes nobody. "
+        "`quality.csv` has every session's figures, and `receipts.csv` lists who was merged.",
+        markdown_table(["Session", "Flags"], rows) if rows else "",
+        "## What the flags mean",
+        markdown_table(["Flag", "Raised when"], FLAGS.items()),
+    ]
+    for heading, lines in (("## Bundles that could not be merged", problems), ("## Notes", notes)):
+        if lines:
+            parts += [heading, "\n".join(f"- {as_markdown(line)}" for line in lines)]
+    return "\n\n".join(filter(None, parts)) + "\n"

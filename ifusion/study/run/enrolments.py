@@ -1,0 +1,229 @@
+"""The enrolments on this computer, and how far each has come. Each has a folder, database and profile of its own."""
+
+import logging
+import os
+import re
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from ifusion.atomic import atomic_file
+from ifusion.errors import IFusionError
+from ifusion.store.database import StorageError
+from ifusion.store.folders import RECEIPTS, RESULTS, SPARES, STUDY_COPY, Folder
+from ifusion.study.definition.loading import load_study
+from ifusion.study.definition.packing import file_stem
+from ifusion.study.definition.study import STUDY_FILE
+from ifusion.study.results.bundle import SUFFIX, Consent
+from ifusion.study.run.answers import AnswerValue, Entry
+
+PROGRESS = "progress"  # the setting that holds it
+PROGRESS_VERSION = 1
+DAMAGE = (IFusionError, sqlite3.Error, OSError, ValueError)  # what reading a damaged enrolment can raise
+
+
+class Step(StrEnum):
+    """In order. Consent comes first, and is not here because nothing is stored before it."""
+
+    IDENTITY = "identity"
+    BEFORE = "before"
+    CAMERA = "camera"
+    TASK = "task"
+    RATING = "rating"
+    AFTER = "after"
+    REVIEW = "review"
+    FINISHED = "finished"
+
+
+class SessionProgress(BaseModel):
+    """What belongs to one session, beside its recording."""
+
+    session: str
+    receipt: str
+    entries: dict[str, Entry] = {}  # the open questionnaire, as filled in so far
+    answers: dict[str, dict[str, AnswerValue]] = {}  # by questionnaire, then question
+    camera: dict[str, Any] | None = None  # what the camera check settled on; None goes without
+    state: dict[str, Any] = {}  # the protocol's own
+    removed: list[str] = []  # pages taken out in review
+
+
+class _Versioned(BaseModel):
+    version: int = PROGRESS_VERSION
+
+
+class Progress(_Versioned):
+    title: str
+    sessions: int
+    consent: Consent
+    participant: str  # until it is confirmed, the id on offer
+    own_computer: bool = False
+    pilot: bool = False
+    step: Step = Step.IDENTITY
+    sittings: Annotated[list[SessionProgress], Field(min_length=1)]
+
+    @property
+    def complete(self) -> bool:
+        return self.step is Step.FINISHED and len(self.sittings) >= self.sessions
+
+    @property
+    def keeps_only_results(self) -> bool:
+        """Whether the browsing is to go, so that the next person at this computer cannot read it."""
+        return self.complete and not self.own_computer
+
+    @property
+    def sealed(self) -> list[SessionProgress]:
+        """The sessions that have a results file."""
+        return self.sittings[: None if self.step is Step.FINISHED else -1]
+
+    def belongs_to(self, participant: str) -> bool:
+        return self.step is not Step.IDENTITY and self.participant.casefold() == participant.strip().casefold()
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    folder: Folder
+    progress: Progress
+
+    def results_path(self, sitting: SessionProgress) -> Path:
+        number = self.progress.sittings.index(sitting) + 1
+        return self.folder.path / RESULTS / f"{file_stem(self.progress.title)}-{number}-{sitting.receipt}{SUFFIX}"
+
+    def spare_path(self, sitting: SessionProgress) -> Path:
+        return self.folder.path / SPARES / f"{sitting.receipt}.age"
+
+    def has_results(self, sitting: SessionProgress) -> bool:
+        return self.results_path(sitting).exists() or self.spare_path(sitting).exists()
+
+    def keep_results(self) -> None:
+        """Make what has been sealed independent of the database: both copies of each file, and the receipts."""
+        for sitting in filter(self.has_results, self.progress.sealed):
+            file, spare = self.results_path(sitting), self.spare_path(sitting)
+            for source, target in ((file, spare), (spare, file)):
+                if not target.exists():
+                    _write_through(target, source.read_bytes())
+        if sittings := [SessionProgress(session=each.session, receipt=each.receipt) for each in self.progress.sealed]:
+            receipts = self.progress.model_copy(update={"step": Step.FINISHED, "sittings": sittings})
+            path, text = self.folder.path / RECEIPTS, receipts.model_dump_json().encode()
+            if not path.exists() or path.read_bytes() != text:
+                _write_through(path, text)
+
+
+def _write_through(path: Path, data: bytes) -> None:
+    """It is on the disk before the database that it came from is deleted."""
+    with atomic_file(path) as scratch, scratch.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@dataclass(frozen=True)
+class StudyHere:
+    """Says nothing of who took part, so that anyone at the computer may see it."""
+
+    title: str
+    copies: list[Path]  # each participant's, the latest first
+    finished: bool  # by everyone who began it here
+
+    def path(self) -> Path:
+        """A copy to open it with, so that a damaged one keeps nobody else out."""
+        for copy in self.copies:
+            with suppress(*DAMAGE):
+                return load_study(copy).path
+        return self.copies[0]
+
+
+def _parsed(text: str | bytes, source: Path) -> Progress:
+    try:
+        if _Versioned.model_validate_json(text).version > PROGRESS_VERSION:
+            raise IFusionError(f"{source} was written by a newer iFusion. Update this one to open it.")
+        return Progress.model_validate_json(text)
+    except ValueError as error:
+        raise StorageError(f"{source}: it is damaged; restore it from a backup, or move it away") from error
+
+
+def stored_progress(sql: sqlite3.Connection, folder: Folder) -> Progress | None:
+    row = sql.execute("SELECT value FROM settings WHERE name = ?", (PROGRESS,)).fetchone()
+    return _parsed(row[0], folder.database) if row else kept_receipts(folder)
+
+
+def kept_receipts(folder: Folder) -> Progress | None:
+    """The progress as of the last results file, without any answer or page."""
+    path = folder.path / RECEIPTS
+    return _parsed(path.read_bytes(), path) if path.is_file() else None
+
+
+def _progress_in(folder: Folder) -> Progress | None:
+    """Neither migrates nor locks, since the folder may not be iFusion's at all."""
+    with suppress(*DAMAGE), closing(sqlite3.connect(f"{folder.database.as_uri()}?mode=rw", 1, uri=True)) as sql:
+        return stored_progress(sql, folder)
+    with suppress(*DAMAGE):
+        if receipts := kept_receipts(folder):
+            return receipts
+    if is_enrolment(folder):
+        logging.getLogger(__name__).warning("The enrolment %s cannot be read.", folder.path.name)
+    return None
+
+
+def is_enrolment(folder: Folder) -> bool:
+    """Whether iFusion named it. Somebody's backup beside it has another name."""
+    return bool(re.fullmatch(r"[0-9a-f]{24}", folder.path.name))
+
+
+def _folders(data_dir: Path, study: str) -> list[Folder]:
+    found = []
+    for path in sorted(data_dir.glob(f"studies/{study}/*/")):
+        with suppress(OSError):
+            if not (folder := Folder.enrolment(data_dir, path.parent.name, path.name)).is_marked:
+                found.append(folder)
+    return found
+
+
+def enrolments(data_dir: Path, study: str = "*") -> list[Enrolment]:
+    """The latest first. One that cannot be read is logged, and keeps nobody else from theirs."""
+    found = [Enrolment(folder, progress) for folder in _folders(data_dir, study) if (progress := _progress_in(folder))]
+    return sorted(found, key=lambda each: each.progress.consent.given, reverse=True)
+
+
+def stranded_results(data_dir: Path, study: str = "*") -> list[Path]:
+    """The folders of results files that no id leads to, because the rest of their enrolment is damaged or gone."""
+    return [
+        folder.path / RESULTS
+        for folder in filter(is_enrolment, _folders(data_dir, study))
+        if any(folder.path.glob(f"{RESULTS}/*{SUFFIX}")) and not _progress_in(folder)
+    ]
+
+
+def find_enrolment(data_dir: Path, study: str, participant: str) -> Enrolment | None:
+    return next((each for each in enrolments(data_dir, study) if each.progress.belongs_to(participant)), None)
+
+
+def studies_here(data_dir: Path) -> list[StudyHere]:
+    """The studies begun on this computer, the latest first, for resuming one or reopening its last screen."""
+    by_study: dict[Path, list[Enrolment]] = {}
+    for each in enrolments(data_dir):
+        by_study.setdefault(each.folder.path.parent, []).append(each)
+    return [
+        StudyHere(
+            group[0].progress.title,
+            [each.folder.path / STUDY_COPY / STUDY_FILE for each in group],
+            all(each.progress.complete for each in group),
+        )
+        for group in by_study.values()
+    ]
+
+
+def erase_enrolment(folder: Folder) -> None:
+    """Its store and profile must be closed. If a crash cuts this short, the next start finishes it."""
+    folder.erase()
+
+
+def clear_browsing(enrolment: Enrolment) -> None:
+    """Leave the encrypted files, the receipts and the study. Its store and profile must be closed."""
+    with closing(enrolment.folder.lock()):
+        enrolment.keep_results()
+        enrolment.folder.remove_browsing()

@@ -1,0 +1,94 @@
+"""A results file's contents, laid out for the participant to look through."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from ifusion.signals.recording import Recording
+from ifusion.store.erasing import Eraser
+from ifusion.store.store import Store
+from ifusion.study.definition.study import Study
+from ifusion.study.results.bundle import Bundle, bundle_contents
+from ifusion.tables.schema import TABLES
+
+
+@dataclass(frozen=True)
+class ReviewedPage:
+    id: str
+    title: str
+    url: str
+    views: int
+    seconds: float
+    rating: int | None
+
+
+def clock_text(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
+    """Every page that any table names, redirects and items without a page of their own included."""
+    recording = bundle.recording
+    views: Counter[str] = Counter()
+    seconds: defaultdict[str, float] = defaultdict(float)
+    for view in recording.views():
+        views[view.page] += 1
+        seconds[view.page] += view.reading_time
+    ratings = {rating.page: rating.value for rating in recording.ratings}
+    named = {page.id: (page.title or page.url, page.url) for page in recording.pages}
+    for name, rows in bundle.tables.items():
+        columns = [column.name for column in TABLES[name].columns if column.holds_page]
+        for item in filter(None, (row.get(column) for row in rows for column in columns)):
+            if item not in named:
+                named[item] = (study.protocol.title_of(study, item), "")
+    return [ReviewedPage(page, *named[page], views[page], seconds[page], ratings.get(page)) for page in named]
+
+
+def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
+    texts = study.texts
+    questions = {question.id: question.text for question in (*study.settings.before, *study.settings.after)}
+    names = {
+        "AppVersion": texts.app_version,
+        "EngineVersion": texts.engine_version,
+        "System": texts.system,
+        "Screen": texts.screen,
+        "Camera": texts.camera_used,
+        "CalibrationQuality": texts.calibration,
+        "Settings": texts.settings,
+    }
+    return [
+        (texts.id_label, bundle.participant),
+        *((questions[answer.question], " ".join(answer.value.split())) for answer in bundle.answers),
+        (texts.camera_agreed, texts.yes if bundle.consent.camera else texts.no),
+        (texts.publish_agreed, texts.yes if bundle.consent.publication else texts.no),
+        *((names.get(name, name), value) for name, value in bundle.recording.session.provenance.items()),
+    ]
+
+
+def stored_text(bundle: Bundle) -> str:
+    """All of the file before it is encrypted, one entry to a line."""
+    lines = []
+    for name, value in bundle_contents(bundle).items():
+        if isinstance(value, list):
+            lines += [f"{name}:", *(f"    {json.dumps(entry, ensure_ascii=False)}" for entry in value)]
+        else:
+            lines.append(f"{name}: {json.dumps(value, ensure_ascii=False)}")
+    return "\n".join(lines)
+
+
+def erase_unticked(store: Store, whole: Recording, sent: Recording) -> None:
+    """Make the stored session what was sent of it. This belongs inside `Store.transaction`."""
+    eraser, session = Eraser(store.sql), whole.session
+    kept = {page.id: page for page in sent.pages}
+    gone = [page.id for page in whole.pages if page.id not in kept]
+    eraser.remove_documents(store.sessions.documents_of(session.id, gone))
+    store.sessions.add(session)  # it went with its last page, if all were unticked
+    eraser.remove_pages(eraser.unvisited(gone))
+    for page in whole.pages:
+        if kept.get(page.id) != page:
+            store.pages.drop_thumbnail(page.id)
+            store.pages.remove_bookmark(page.url)
+            if page.id in kept:
+                store.sessions.replace_own_page(session.id, kept[page.id])
+    eraser.void_results()

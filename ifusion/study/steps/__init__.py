@@ -1,0 +1,1 @@
+"""What a study can ask people to do."""

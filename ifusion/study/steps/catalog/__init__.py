@@ -1,0 +1,1 @@
+"""Parsons' two experiments on a catalog."""

@@ -1,0 +1,55 @@
+"""An experiment's pages as HTML. The template escapes everything that comes from a catalog or a study file."""
+
+import re
+import secrets
+from functools import cache
+from pathlib import Path
+from random import Random
+from urllib.parse import parse_qsl
+
+import jinja2
+
+from ifusion.study.definition.study import Study
+from ifusion.study.experiment_texts import ExperimentTexts
+from ifusion.study.steps.base import State
+from ifusion.study.steps.catalog.experiment import Experiment
+from ifusion.study.steps.catalog.items import embedded_image
+from ifusion.study.steps.catalog.pages import Action, CatalogPage
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters.update(
+        paragraphs=lambda text: re.split(r"\n\s*\n", text.strip()),
+        hue=lambda item: Random(item).randrange(360),
+    )
+    return environment.get_template("page.html")
+
+
+def render(study: Study, experiment: Experiment, state: State, step: CatalogPage) -> str:
+    stock, texts = experiment.stock(study), study.texts_of(ExperimentTexts)
+    return _template().render(
+        step=step,
+        state=state,
+        experiment=experiment,
+        items=[stock.item(item) for item in step.items],
+        has_details=stock.has_details,
+        image=lambda name: embedded_image(study.file(name)),
+        texts=texts,
+        right_to_left=study.texts.right_to_left,
+        nonce=secrets.token_hex(12),
+    )
+
+
+def requested_action(path: str, state: State) -> Action | None:
+    """What a page's script asks for. A request from a page that is done with, as after a double click, is none."""
+    asked = dict(parse_qsl(path.partition("?")[2]))
+    if asked.get("at") != str(state["at"]):
+        return None
+    return Action(asked.get("do", ""), asked.get("item"), asked.get("undecided") == "true")

@@ -1,0 +1,98 @@
+"""Writes a data set's folder from recorded sessions."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ifusion.atomic import atomic_folder
+from ifusion.errors import IFusionError
+from ifusion.plural import counted
+from ifusion.signals.recording import Recording
+from ifusion.store.store import Store
+from ifusion.tables.export import public_release
+from ifusion.tables.export.codebook import PACKAGE, Description, write_codebook, write_package
+from ifusion.tables.export.existing_dataset import check_folder, dataset_in
+from ifusion.tables.export.formats import WRITERS
+from ifusion.tables.export.options import About, ExportOptions
+from ifusion.tables.export.session_rows import SessionRows, assemble, rules_for, session_rows
+from ifusion.tables.export.writer import write_table
+
+_DEFAULTS = ExportOptions()
+
+Progress = Callable[[int, int], None]  # steps done, and steps in all
+
+
+@dataclass(frozen=True)
+class Written:
+    folder: Path
+    people: int
+    sessions: int
+    views: int
+    rated: int
+    warning: str  # says so if any of it is scripted
+
+    def __str__(self) -> str:
+        counts = (
+            f"{counted(self.views, 'page view')} ({self.rated:,} rated) from "
+            f"{counted(self.sessions, 'session')} of "
+            f"{counted(self.people, 'person', 'people')}"
+        )
+        return f"Wrote {counts} to {self.folder}\n{self.warning}".strip()
+
+
+def export_store(
+    store: Store, folder: Path, options: ExportOptions = _DEFAULTS, progress: Progress | None = None
+) -> Written:
+    """Everything in the store as it stands at one moment, while a window may go on recording."""
+
+    def recordings() -> Iterable[Recording]:
+        with store.transaction(write=False):
+            sessions = store.sessions.all()
+            if not sessions:
+                raise IFusionError(f"Nothing has been recorded in {store.folder.root} yet. Browse with iFusion first.")
+            for done, session in enumerate(sessions, 1):
+                yield store.sessions.recording(session)
+                if progress:
+                    progress(done, len(sessions))
+
+    return write_dataset(recordings(), folder, options)
+
+
+def write_dataset(recordings: Iterable[Recording], folder: Path, options: ExportOptions = _DEFAULTS) -> Written:
+    check_folder(folder, options.public)
+    sessions = []
+    for recording in recordings:
+        rules = rules_for(recording.session, options.idle_limit)
+        sessions.append(session_rows(recording, recording.views(rules), rules))
+    return write_sessions(sessions, folder, options, About(), {})
+
+
+def write_sessions(
+    rows: Sequence[SessionRows], folder: Path, options: ExportOptions, about: About, texts: Mapping[str, str]
+) -> Written:
+    """Replace the data set in a folder that passed `check_folder`. A public release goes without the files `texts`."""
+    about = replace(about, licence=options.licence or about.licence, citation=options.citation or about.citation)
+    frames, sessions = assemble(rows), [each.session for each in rows]
+    if options.public:
+        users = public_release.shuffled_ids((session.user for session in sessions), 3)
+        frames = public_release.released(frames, users)
+        sessions = [replace(session, user=users[session.user]) for session in sessions]
+    dataset = Description(about, frames, sessions, options.public)
+
+    with atomic_folder(folder, dataset_in(folder, bool(about.study))) as scratch:
+        for name in dict.fromkeys(options.formats):
+            WRITERS[name](frames, scratch)
+        for name, frame in frames.items():
+            write_table(frame, scratch / f"{name}.csv")
+        write_codebook(scratch, dataset)
+        if options.public:
+            public_release.write_terms(scratch, about)
+        else:
+            for name, text in texts.items():
+                (scratch / name).write_bytes(text.encode(errors="replace"))
+        write_package(scratch, dataset, [PACKAGE, public_release.CHECKSUM_FILE] if options.public else [PACKAGE])
+        if options.public:
+            public_release.write_checksums(scratch)
+    views = frames["page_views"]
+    people = len({session.user for session in sessions})
+    return Written(folder, people, len(sessions), len(views), int(views["ER"].count()), dataset.warning())

@@ -1,0 +1,157 @@
+"""Tables as Parquet, Excel and SPSS files."""
+
+import errno
+import html
+import io
+import re
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ifusion.errors import InputError
+from ifusion.signals.columns import Column
+from ifusion.tables.read.raw_table import as_text, text_series
+from ifusion.tables.schema import TABLES
+
+WORKBOOK, ONLY_SHEET = "dataset.xlsx", "iFusion"
+_EXCEL_ROWS = 1_048_575
+_SPSS_CHARACTERS = 8_000  # its limit is 32,767 bytes
+_FLAG_LABELS = {0.0: "no", 1.0: "yes"}
+_RATING_LABELS = {1.0: "least interesting", 5.0: "most interesting"}
+
+Frames = Mapping[str, pd.DataFrame]
+
+
+def _columns(table: str, frame: pd.DataFrame) -> list[Column]:
+    return [column for column in TABLES[table].columns if column.name in frame]
+
+
+def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+    """With nothing but numbers, flags and text."""
+    others = [name for name, column in frame.items() if column.dtype.kind not in "biuf" and column.dtype != "str"]
+    return frame.assign(**{str(name): text_series(as_text(frame[name]), frame.index) for name in others})
+
+
+def _for_analysis(frames: Frames) -> Frames:
+    """Events run to millions of rows, which neither Excel nor SPSS is for."""
+    return {name: _plain(frame) for name, frame in frames.items() if name != "events"}
+
+
+def write_parquet(frames: Frames, folder: Path) -> None:
+    for name, frame in frames.items():
+        write_parquet_file(frame, folder / f"{name}.parquet")
+
+
+def write_parquet_file(frame: pd.DataFrame, path: Path) -> None:
+    with path.open("wb") as file:
+        file.write(_plain(frame).to_parquet(index=False))  # Arrow's own errors do not tell a full disk plainly
+
+
+def write_excel(frames: Frames, folder: Path) -> None:
+    frames = _for_analysis(frames)
+    write_workbook({**frames, "codebook": _codebook(frames)}, folder / WORKBOOK)
+
+
+def write_workbook(sheets: Frames, path: Path) -> None:
+    import xlsxwriter
+
+    for name, frame in sheets.items():
+        if len(frame) > _EXCEL_ROWS:
+            raise InputError(f"{name} has {len(frame):,} rows, more than Excel holds. Use Parquet or CSV.")
+    packed = io.BytesIO()  # XlsxWriter leaves its ZIP file open when the disk is full
+    with tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as parts:
+        workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": parts, "nan_inf_to_errors": True})
+        bold = workbook.add_format({"bold": True})
+        for name, frame in sheets.items():
+            _fill(workbook.add_worksheet(name), _plain(frame), bold)
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
+
+
+def _fill(sheet: Any, frame: pd.DataFrame, bold: object) -> None:
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, frame.shape[1] - 1, 14)
+    for place, title in enumerate(_inert(pd.Series(frame.columns, dtype="str"))):
+        sheet.write_string(0, place, title, bold)
+    by_kind = {"b": sheet.write_boolean, "i": sheet.write_number, "u": sheet.write_number, "f": sheet.write_number}
+    writers = [by_kind.get(dtype.kind, sheet.write_string) for dtype in frame.dtypes]
+    columns = [_inert(column).astype(object).where(column.notna(), None).tolist() for _, column in frame.items()]
+    for row, values in enumerate(zip(*columns, strict=True), 1):
+        for place, value in enumerate(values):
+            if value is not None:
+                writers[place](row, place, value)
+
+
+def workbook_header(path: Path) -> list[str]:
+    """Of a single table as `write_workbook` left it. Excel stores texts in another way once somebody saves it."""
+    with zipfile.ZipFile(path) as archive, archive.open("xl/worksheets/sheet1.xml") as sheet:
+        first_row = sheet.read(2**20).partition(b"</row>")[0].decode()
+        is_alone = "xl/worksheets/sheet2.xml" not in archive.namelist()
+    return [html.unescape(text) for text in re.findall("<is><t[^>]*>([^<]*)", first_row) if is_alone]
+
+
+def _inert(column: pd.Series) -> pd.Series:
+    """XlsxWriter copies a text between <r> and </r> into the sheet as XML, where it could hold a formula."""
+    return column.str.replace(r"</r>$", "</r> ", regex=True) if column.dtype == "str" else column
+
+
+def _codebook(frames: Frames) -> pd.DataFrame:
+    rows = [
+        (name, column.name, column.type, column.unit or None, column.meaning)
+        for name, frame in frames.items()
+        for column in _columns(name, frame)
+    ]
+    return pd.DataFrame(rows, columns=["Table", "Column", "Type", "Unit", "Meaning"], dtype="str")
+
+
+def write_spss(frames: Frames, folder: Path) -> None:
+    for name, frame in _for_analysis(frames).items():
+        columns = _columns(name, frame)
+        texts = [column.name for column in columns if column.type in ("text", "time")]
+        flags = [column.name for column in columns if column.type == "flag"]
+        value_labels = dict.fromkeys(flags, _FLAG_LABELS) | ({"ER": _RATING_LABELS} if "ER" in frame else {})
+        write_sav(
+            frame,
+            folder / f"{name}.sav",
+            column_labels=[f"{each.meaning} ({each.unit})" if each.unit else each.meaning for each in columns],
+            variable_value_labels=value_labels,
+            variable_measure={
+                each.name: "ordinal" if each.name == "ER" else "nominal" if each.name in texts + flags else "scale"
+                for each in columns
+            },
+            variable_format={each.name: "F8.0" for each in columns if each.type in ("integer", "flag")},
+        )
+
+
+def write_sav(frame: pd.DataFrame, path: Path, **labels: Any) -> None:
+    import pyreadstat
+
+    cells = {
+        title: values.fillna("").str.slice(0, _SPSS_CHARACTERS) if values.dtype == "str" else values.astype(float)
+        for title, values in _plain(frame).items()
+    }
+    try:
+        pyreadstat.write_sav(pd.DataFrame(cells), path, row_compress=True, **labels)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+        if "Unable to write" in str(error) or "open" in str(error):
+            raise OSError(errno.EIO, "the disk is full, or cannot be written to") from error
+        raise InputError(f"SPSS cannot hold this table: {error}. Rename the column, or use CSV.") from error
+
+
+def sav_header(path: Path) -> list[str]:
+    import pyreadstat
+
+    try:
+        return list(pyreadstat.read_sav(path, metadataonly=True)[1].column_names)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError):
+        return []
+
+
+WRITERS = {"parquet": write_parquet, "excel": write_excel, "spss": write_spss}

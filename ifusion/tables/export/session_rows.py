@@ -1,0 +1,152 @@
+"""Turns recorded sessions into the rows of a data set's tables."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pydantic_core import to_json
+
+from ifusion.signals.columns import PAGE_VIEWS
+from ifusion.signals.events import Kind
+from ifusion.signals.fold import PageView
+from ifusion.signals.recording import Page, Recording, Session
+from ifusion.signals.rules import RULES_VERSION, Rules
+from ifusion.tables.schema import PROVENANCE, RULES, TABLES
+
+_OWNERS = ("UserId", "SessionId")  # filled in last, when a merge knows who is who
+_ARROW_TYPES = {
+    "text": pa.large_string(),
+    "time": pa.large_string(),
+    "integer": pa.int64(),
+    "number": pa.float64(),
+    "flag": pa.bool_(),
+}
+_PANDAS_TYPES = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+_VIEW_COLUMNS = [column for column in PAGE_VIEWS if column.name not in _OWNERS]
+_RATING_AT = [column.name for column in _VIEW_COLUMNS].index("ER")
+_view_values = attrgetter(*(column.attribute for column in _VIEW_COLUMNS if column.name != "ER"))
+
+
+@dataclass(frozen=True)
+class SessionRows:
+    """One session's share of every table. Arrow holds it in a fraction of the memory that its events took."""
+
+    session: Session  # with the rules that the views were computed by
+    pages: Sequence[Page]
+    rows: Mapping[str, pa.StructArray]
+
+    def adding(self, tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> "SessionRows":
+        """With further tables, whose rows are given by column name."""
+        return replace(self, rows={**self.rows, **{name: _array(name, rows) for name, rows in tables.items()}})
+
+
+@cache
+def _row_type(table: str) -> pa.StructType:
+    columns = [column for column in TABLES[table].columns if column.name not in _OWNERS]
+    return pa.struct([(column.name, _ARROW_TYPES[column.type]) for column in columns])
+
+
+def _array(table: str, rows: Sequence[Any]) -> pa.StructArray:
+    return pa.array(rows, _row_type(table))
+
+
+def rules_for(session: Session, idle_limit: float | None) -> Rules:
+    return session.rules if idle_limit is None else replace(session.rules, idle_limit=idle_limit)
+
+
+def session_rows(
+    recording: Recording, views: Sequence[PageView], rules: Rules, study: Mapping[str, Any] | None = None
+) -> SessionRows:
+    """`views` are the recording's under `rules`. `study` holds the columns of sessions.csv that only a study has."""
+    session = recording.session
+    rated = {rating.page: rating.value for rating in recording.ratings}
+    view_rows = []
+    for view in views:
+        values = _view_values(view)
+        view_rows.append((*values[:_RATING_AT], rated.get(view.page), *values[_RATING_AT:]))
+    about = {
+        "Start": session.started,
+        "Duration": round(session.seconds, 3),
+        "Ended": session.ended,
+        "Scripted": session.scripted,
+        "Views": len(views),
+        **(study or {}),
+        **{column.name: session.provenance.get(column.name) or None for column in PROVENANCE},
+        "RulesVersion": RULES_VERSION,
+        **{column.name: getattr(rules, column.attribute) for column in RULES},
+        "RecordedIdleLimit": session.rules.idle_limit,
+    }
+    listed = {page.id for page in recording.pages}
+    ratings = [
+        (rating.page, rating.value, rating.value is None, rating.position, rating.latency, rating.prompt)
+        for rating in recording.ratings
+        if rating.page in listed
+    ]
+    events, samples = _event_rows(recording)
+    tables: dict[str, Sequence[Any]] = {
+        "page_views": view_rows,
+        "sessions": [about],
+        "ratings": ratings,
+        "events": events,
+        "gaze_samples": samples,
+    }
+    arrays = {name: _array(name, rows) for name, rows in tables.items()}
+    return SessionRows(replace(session, rules=rules), recording.pages, arrays)
+
+
+def _event_rows(recording: Recording) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
+    pages: dict[int | None, str] = {}
+    events: list[tuple[Any, ...]] = []
+    samples: list[tuple[Any, ...]] = []
+    for event in recording.events:
+        kind, document, details = event.kind, event.document, event.details
+        if kind is Kind.OPEN:
+            pages[document] = details["page"]
+        if kind is Kind.GAZE:
+            measures = map(details.get, ("cd", "reason", "yaw", "pitch", "openness"))
+            samples.append((event.time, document, pages.get(document), *measures))
+        else:
+            events.append((event.time, kind, document, pages.get(document), to_json(details) if details else None))
+    return events, samples
+
+
+def assemble(sessions: Sequence[SessionRows]) -> dict[str, pd.DataFrame]:
+    """The data set's tables, by name, with the sessions in time order per person."""
+    sessions = sorted(sessions, key=lambda each: (each.session.user, each.session.started))
+    owners = {
+        "UserId": pd.Categorical(pd.array([each.session.user for each in sessions], "str")),
+        "SessionId": pd.Categorical(pd.array([each.session.id for each in sessions], "str")),
+    }
+    frames = {}
+    for name, table in TABLES.items():
+        if name == "pages":
+            frames[name] = _frame(name, [_array(name, _page_rows(sessions))])
+            continue
+        nothing = _array(name, [])
+        parts = [each.rows.get(name, nothing) for each in sessions]
+        owner = np.repeat(np.arange(len(parts)), np.array([len(part) for part in parts], int))
+        if table.always or len(owner):
+            frame = _frame(name, parts).assign(**{column: ids[owner] for column, ids in owners.items()})
+            frames[name] = frame[[column.name for column in table.columns]]
+    return frames
+
+
+def _frame(table: str, parts: Sequence[pa.StructArray]) -> pd.DataFrame:
+    rows = pa.Table.from_struct_array(pa.chunked_array(parts or [_array(table, [])], _row_type(table)))
+    frame: pd.DataFrame = rows.to_pandas(types_mapper=_PANDAS_TYPES.get)
+    return frame
+
+
+def _page_rows(sessions: Sequence[SessionRows]) -> list[tuple[str, str | None, str | None]]:
+    """Each page once, with the first title that anybody saw."""
+    pages: dict[str, Page] = {}
+    for each in sessions:
+        for page in each.pages:
+            if page.id not in pages or not pages[page.id].title:
+                pages[page.id] = page
+    return [(page.id, page.url or None, page.title or None) for page in pages.values()]

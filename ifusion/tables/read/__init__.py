@@ -1,0 +1,1 @@
+"""The one reader for the tables that users bring."""

@@ -1,0 +1,159 @@
+"""The registry of a data set's tables. `columns.py` has the columns of the page views."""
+
+from dataclasses import dataclass
+
+from ifusion.signals.columns import PAGE_VIEWS, Column
+from ifusion.tables.experiment_columns import CHOICES, RANKINGS, TRIALS
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    name: str  # the file's name, without its ending
+    meaning: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...] = ()
+    public: bool = False  # its public columns appear in a public release
+    always: bool = True  # written even with no rows
+    refers_to: tuple[str, ...] = ()  # the tables whose keys its rows always have
+
+
+_VIEW_COLUMNS = {column.name: column for column in PAGE_VIEWS}
+USER, PAGE = _VIEW_COLUMNS["UserId"], _VIEW_COLUMNS["PageID"]
+SESSION = Column("SessionId", "text", "The session.")
+
+PAGES = (
+    PAGE,
+    Column("URL", "text", "The cleaned address: no credentials, anchor, tracking or secret-bearing parameters."),
+    Column("Title", "text", "The page's title, where one was kept."),
+)
+PROVENANCE = (
+    Column("AppVersion", "text", "The version of iFusion that recorded the session."),
+    Column("EngineVersion", "text", "The version of the browser engine."),
+    Column("System", "text", "The operating system."),
+    Column("Screen", "text", "The screen's size and scale."),
+    Column("Camera", "text", "The camera that was used, if any."),
+    Column("CalibrationQuality", "text", "How well the camera check went."),
+    Column("Settings", "text", "The recording settings."),
+)
+
+
+def _rule(attribute: str, meaning: str, unit: str = "seconds") -> Column:
+    return Column(attribute.title().replace("_", ""), "number", meaning, unit, attribute=attribute)
+
+
+RULES = (
+    _rule("idle_limit", "The most that a stretch with no sign of the person adds to RT."),
+    _rule("active_limit", "A longer stretch with no sign of the person adds nothing to ActiveTime."),
+    _rule("looking_from", "A camera sample at or above this is a sign of the person.", ""),
+    _rule("redirect_within", "An untouched document that leaves this soon is no view."),
+    _rule("scroll_gap", "Wheel and touchpad input closer than this is one gesture."),
+    _rule("sample_every", "The time between camera samples."),
+    _rule("session_idle", "Personal browsing ends its session after this long untouched."),
+)
+SESSIONS = (
+    SESSION,
+    USER,
+    Column("Start", "time", "When the session began, in UTC."),
+    Column("Duration", "number", "How long the session's clock ran.", "seconds", 0),
+    Column("Ended", "flag", "F if the session was still open, or was cut off."),
+    Column("Scripted", "flag", "T if a script played the session. Such data says nothing about people."),
+    Column("Views", "integer", "Page views in the session.", minimum=0),
+    Column("StudyId", "text", "The study. Empty for personal browsing, as are the next two."),
+    Column("StudyHash", "text", "The hash of the study as the participant ran it."),
+    Column("SessionNumber", "integer", "1 for the participant's first session.", minimum=1),
+    *PROVENANCE,
+    Column("RulesVersion", "integer", "The version of the rules that turned events into views.", minimum=1),
+    *RULES,
+    Column("RecordedIdleLimit", "number", "The idle limit at recording, before any --idle-limit.", "seconds"),
+)
+RATINGS = (
+    USER,
+    SESSION,
+    PAGE,
+    _VIEW_COLUMNS["ER"],
+    Column("DontRemember", "flag", "T if the answer was “don't remember”. ER is then empty."),
+    Column("Order", "integer", "1 for the session's first answer.", minimum=1),
+    Column("Latency", "number", "From showing the page's card to the answer.", "seconds", 0),
+    Column("Prompt", "text", "What asked for the rating: session, uncertain, random or correction."),
+)
+_TIME = Column("Time", "number", "The time on the session's clock, which never jumps.", "seconds")
+EVENTS = (
+    USER,
+    SESSION,
+    _TIME,
+    Column("Event", "text", "What happened, such as open, show, hide, input, scroll, words or bookmark."),
+    Column("Document", "integer", "The document, numbered within the session. Empty for the session's own events."),
+    PAGE,
+    Column("Details", "text", "The event's counts, durations and causes, as JSON. Never text or keys."),
+)
+GAZE_SAMPLES = (
+    USER,
+    SESSION,
+    _TIME,
+    Column("Document", "integer", "The document that was being read, numbered as in the events."),
+    PAGE,
+    Column("CD", "number", "Concentration degree. Empty where it could not be measured.", "", 0, 1),
+    Column("Reason", "text", "Why CD is empty or 0."),
+    Column("Yaw", "number", "How far the gaze was turned sideways.", "degrees"),
+    Column("Pitch", "number", "How far the gaze was turned up or down.", "degrees"),
+    Column("Openness", "number", "How open the eyes were."),
+)
+ANSWERS = (
+    USER,
+    SESSION,
+    Column("Questionnaire", "text", "before or after."),
+    Column("Question", "text", "The question's id in the study file."),
+    Column("Answer", "text", "The answer. Several choices are separated by semicolons."),
+)
+RECEIPTS = (
+    Column("Receipt", "text", "The receipt that the participant was shown, which also serves to withdraw."),
+    USER,
+    SESSION,
+    Column("Participant", "text", "The id as typed, given or drawn. UserId differs where two people had the same."),
+    Column("SessionNumber", "integer", "1 for the participant's first session.", minimum=1),
+    Column("Consented", "time", "When consent was given, in UTC."),
+    Column("ConsentHash", "text", "The hash of the text that was agreed to."),
+    Column("CameraConsent", "flag", "Whether the participant agreed to the camera."),
+    Column("PublicationConsent", "flag", "Whether the participant agreed to publication."),
+    Column("Pilot", "flag", "T for pilot data."),
+    Column("File", "text", "The name of the bundle."),
+)
+QUALITY = (
+    USER,
+    SESSION,
+    Column("Minutes", "number", "The session's reading time in all.", "minutes", 0),
+    Column("Views", "integer", "Page views.", minimum=0),
+    Column("Ratings", "integer", "Pages rated from 1 to 5.", minimum=0),
+    Column("CommonestShare", "number", "The share of ratings that have the commonest value.", "", 0, 1),
+    Column("LongestRun", "integer", "The most equal ratings in a row.", minimum=0),
+    Column("MedianLatency", "number", "The median time taken over a rating.", "seconds", 0),
+    Column("CameraCoverage", "number", "The share of reading time with camera samples. Empty if declined.", "", 0, 1),
+    Column("Flags", "text", "What deserves a look, separated by semicolons. A flag removes nothing."),
+)
+
+# The tables that a bundle may carry as rows. A merge fills in their first two columns.
+EXPERIMENT_TABLES = (
+    TableSpec("trials", "One row per item page of an experiment.", (USER, SESSION, *TRIALS), public=True, always=False),
+    TableSpec("choices", "One row per choice in an experiment.", (USER, SESSION, *CHOICES), public=True, always=False),
+    TableSpec(
+        "rankings", "Each participant's frozen ranking of unseen items.", (USER, SESSION, *RANKINGS), always=False
+    ),
+)
+_LINKS = ("pages", "sessions")
+TABLES = {
+    table.name: table
+    for table in (
+        TableSpec(
+            "page_views", "One row per page view, in time order per person.", PAGE_VIEWS, public=True, refers_to=_LINKS
+        ),
+        TableSpec("pages", "One row per page.", PAGES, ("PageID",)),
+        TableSpec("sessions", "One row per session, with its provenance and rules.", SESSIONS, ("SessionId",)),
+        TableSpec("ratings", "One row per answer to “How interesting was this page?”", RATINGS, refers_to=_LINKS),
+        TableSpec("events", "What was recorded, from which the views are computed; camera samples apart.", EVENTS),
+        TableSpec("gaze_samples", "One row per camera sample. No picture is ever stored.", GAZE_SAMPLES),
+        TableSpec("answers", "One row per answer to a study's questionnaires.", ANSWERS, always=False),
+        TableSpec("receipts", "One row per bundle merged, with its consent record.", RECEIPTS, always=False),
+        TableSpec("quality", "One row per session of a study, with signs of careless work.", QUALITY, always=False),
+        *EXPERIMENT_TABLES,
+    )
+}

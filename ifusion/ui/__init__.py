@@ -1,0 +1,1 @@
+"""Windows and screens. Only this package imports Qt."""

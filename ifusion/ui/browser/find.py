@@ -1,0 +1,86 @@
+"""Find in page."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
+
+from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.ui.browser.tab import Tab
+from ifusion.ui.widgets import Field, IconButton, escape_mnemonic, has_keyboard, plain_label
+
+_Flag = QWebEnginePage.FindFlag
+
+
+class FindBar(QFrame):
+    searched = Signal(Tab)  # once for each search, however it is typed, corrected or stepped through
+
+    def __init__(self, texts: BrowserTexts) -> None:
+        super().__init__()
+        self.setObjectName("find")
+        self._texts = texts
+        self._tab: Tab | None = None
+        self._counted = ""
+        self.field = Field(texts.find)
+        self.field.setFixedWidth(300)
+        self.field.textEdited.connect(lambda: self.step(1))
+        self.count = plain_label(role="quiet")
+        self.match_case = QToolButton()
+        self.match_case.setText(escape_mnemonic(texts.find_case))
+        self.match_case.setCheckable(True)
+        self.match_case.toggled.connect(lambda: self.step(1))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 4, 8, 5)
+        row.addWidget(self.field)
+        row.addWidget(IconButton("up", texts.find_previous, lambda: self.step(-1), "Shift+F3"))
+        row.addWidget(IconButton("down", texts.find_next, lambda: self.step(1), "F3"))
+        row.addWidget(self.match_case)
+        row.addSpacing(10)
+        row.addWidget(self.count, 1)
+        row.addWidget(IconButton("close", texts.close, self.finish, size=16))
+        self.setFocusProxy(self.field)
+
+    def begin(self, tab: Tab) -> None:
+        if self._tab is None:
+            self._tab = tab
+            tab.web_page.findTextFinished.connect(self._show_result)
+            tab.navigating.connect(self.finish)
+        self.show()
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def step(self, direction: int) -> None:
+        if self._tab is None:
+            return
+        text = self.field.text()
+        flags = _Flag.FindBackward if direction < 0 else _Flag(0)
+        self._tab.findText(text, flags | _Flag.FindCaseSensitively if self.match_case.isChecked() else flags)
+        if not text:
+            self.count.clear()
+        elif not self._counted or self._counted[0] != text[0]:
+            self.searched.emit(self._tab)
+        self._counted = text
+
+    def finish(self) -> None:
+        if self._tab is not None:
+            tab, self._tab, self._counted = self._tab, None, ""
+            tab.web_page.findTextFinished.disconnect(self._show_result)
+            tab.navigating.disconnect(self.finish)
+            tab.findText("")
+            self.count.clear()
+            if has_keyboard(self):
+                tab.take_keyboard()
+            self.hide()
+
+    def _show_result(self, result: QWebEngineFindTextResult) -> None:
+        if self.field.text():
+            count = fill(self._texts.find_count, number=result.activeMatch(), count=result.numberOfMatches())
+            self.count.setText(count if result.numberOfMatches() else self._texts.find_nothing)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.finish()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        else:
+            super().keyPressEvent(event)

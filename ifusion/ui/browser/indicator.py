@@ -1,0 +1,66 @@
+"""The button that always says whether reading is being recorded, and pauses with one click."""
+
+from typing import Literal
+
+from PySide6.QtCore import QEvent, QSize, Signal
+
+from ifusion.study.browser_texts import BrowserTexts
+from ifusion.ui.widgets import TextButton, escape_mnemonic, icon, tooltip, with_keys
+
+State = Literal["recording", "paused", "unrecorded", "private", "failing"]
+
+PAUSE_KEYS = "Ctrl+Shift+Space"
+# Each state has a shape and a word of its own as well, so that colour is never the only sign.
+_COLOURS = {"recording": "#e0443a", "failing": "#d97a00"}
+
+
+class Indicator(TextButton):
+    pause_toggled = Signal(bool)
+    resized = Signal()
+
+    def __init__(self, texts: BrowserTexts, state: State) -> None:
+        super().__init__("", self._toggle)
+        self.state = state
+        self._texts = texts
+        self._camera = self._countdown = ""
+        self.setObjectName("indicator")
+        self.setIconSize(QSize(16, 16))
+        self._draw()
+
+    def set_state(self, state: State) -> None:
+        if state != self.state:
+            self.state = state
+            self._draw()
+
+    def set_camera(self, text: str, ok: bool) -> None:
+        """Empty text hides it."""
+        camera = text if ok or not text else f"⚠ {text}"
+        if camera != self._camera:
+            self._camera = camera
+            self._draw()
+
+    def set_countdown(self, text: str) -> None:
+        if text != self._countdown:
+            self._countdown = text
+            self._draw()
+
+    def _toggle(self) -> None:
+        if self.state != "private":
+            pausing = self.state != "paused"
+            self.set_state("paused" if pausing else "recording")
+            self.pause_toggled.emit(pausing)
+
+    def _draw(self) -> None:
+        parts = [part for part in (getattr(self._texts, self.state), self._camera, self._countdown) if part]
+        hint = getattr(self._texts, f"{self.state}_hint")
+        self.setIcon(icon(self.state, _COLOURS.get(self.state)))
+        self.setText(escape_mnemonic(" " + "  ·  ".join(parts)))
+        self.setAccessibleName(", ".join(parts))
+        self.setAccessibleDescription(hint)
+        self.setToolTip(tooltip(with_keys(hint, "" if self.state == "private" else PAUSE_KEYS)))
+        self.resized.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.setIcon(icon(self.state, _COLOURS.get(self.state)))
+        super().changeEvent(event)

@@ -1,0 +1,126 @@
+"""The main menu, and the context menus of pages and tabs. Each is built when it is asked for."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWebEngineCore import QWebEngineContextMenuRequest, QWebEnginePage, QWebEnginePermission
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ifusion.study.browser_texts import fill
+from ifusion.ui.browser.address_bar import search_address
+from ifusion.ui.browser.page import address_of
+from ifusion.ui.browser.tab import Tab
+from ifusion.ui.widgets import escape_mnemonic, shorten
+
+if TYPE_CHECKING:
+    from ifusion.ui.browser.browser import Browser
+
+_Do = QWebEnginePage.WebAction
+_Can = QWebEngineContextMenuRequest.EditFlag
+_Media = QWebEngineContextMenuRequest.MediaType
+_MOST_BOOKMARKS = 200
+_Thing = TypeVar("_Thing")
+
+
+def _menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], enabled: bool = True) -> QAction:
+    action = menu.addAction(escape_mnemonic(text))
+    action.triggered.connect(lambda: act())
+    action.setEnabled(enabled)
+    return action
+
+
+def _for_each(act: Callable[[_Thing], object], things: list[_Thing]) -> None:
+    for thing in things:
+        act(thing)
+
+
+def _add_commands(menu: QMenu, browser: "Browser", *names: str) -> None:
+    menu.addSeparator()
+    menu.addActions([browser.commands[name] for name in names if name in browser.commands])
+
+
+def main_menu(browser: "Browser", tab: Tab, extras: list[QAction]) -> QMenu:
+    menu, texts = _menu(browser), browser.options.texts
+    _add_commands(menu, browser, "new_tab", "new_private_window", "reopen_tab")
+    menu.addSeparator()
+    marks = menu.addMenu(escape_mnemonic(texts.bookmarks))
+    marks.setStyleSheet("QMenu { menu-scrollable: 1; }")
+    _add_commands(marks, browser, "bookmark")
+    if browser.library.is_bookmarked(tab.address):
+        _add(marks, texts.remove_bookmark, partial(browser.toggle_bookmark, tab))
+    marks.addSeparator()
+    for url, title in browser.library.bookmarks()[:_MOST_BOOKMARKS]:
+        _add(marks, shorten(title or url, 60), partial(browser.go, url))
+    menu.addAction(browser.commands["downloads"])
+    _add_commands(menu, browser, "zoom_in", "zoom_out", "zoom_reset", "full_screen")
+    _add_commands(menu, browser, "find", "print", "print_to_pdf", "save_page")
+    if permissions := browser.profile.listPermissionsForOrigin(tab.url()):
+        _add(menu, texts.reset_permissions, partial(_for_each, QWebEnginePermission.reset, permissions))
+    menu.addSeparator()
+    menu.addActions(extras)
+    return menu
+
+
+def tab_menu(browser: "Browser", tab: Tab) -> QMenu:
+    menu, texts, tabs = _menu(tab), browser.options.texts, browser.pages
+    _add(menu, texts.reload, tab.reload, bool(tab.address))
+    _add(menu, texts.duplicate_tab, partial(tabs.duplicate, tab), bool(tab.address))
+    mute = _add(menu, texts.mute_tab, lambda: tab.web_page.setAudioMuted(not tab.web_page.isAudioMuted()))
+    mute.setCheckable(True)
+    mute.setChecked(tab.web_page.isAudioMuted())
+    menu.addSeparator()
+    _add(menu, texts.close_tab, partial(tabs.request_close, tab))
+    others = [other for other in tabs.all if other is not tab]
+    _add(menu, texts.close_other_tabs, partial(_for_each, tabs.request_close, others), bool(others))
+    _add(menu, texts.reopen_tab, tabs.reopen, tabs.can_reopen)
+    return menu
+
+
+def page_menu(browser: "Browser", tab: Tab) -> QMenu:
+    menu, options, texts = _menu(tab), browser.options, browser.options.texts
+    request = tab.lastContextMenuRequest()
+
+    def add(text: str, action: _Do, needs: _Can | None = None) -> None:
+        _add(menu, text, partial(tab.triggerPageAction, action), needs is None or needs in request.editFlags())
+
+    if options.navigation and request.linkUrl().isValid():
+        add(texts.open_link_in_tab, _Do.OpenLinkInNewBackgroundTab)
+        add(texts.save_link, _Do.DownloadLinkToDisk)
+        add(texts.copy_link, _Do.CopyLinkToClipboard)
+        menu.addSeparator()
+    if options.navigation and request.mediaType() == _Media.MediaTypeImage:
+        if request.mediaUrl().scheme() in ("http", "https"):
+            _add(menu, texts.open_image_in_tab, partial(browser.open_tab, address_of(request.mediaUrl()), True))
+        add(texts.save_image, _Do.DownloadImageToDisk)
+        add(texts.copy_image, _Do.CopyImageToClipboard)
+    elif options.navigation and request.mediaType() in (_Media.MediaTypeVideo, _Media.MediaTypeAudio):
+        add(texts.save_media, _Do.DownloadMediaToDisk)
+    menu.addSeparator()
+    if request.isContentEditable():
+        add(texts.undo, _Do.Undo, _Can.CanUndo)
+        add(texts.redo, _Do.Redo, _Can.CanRedo)
+        menu.addSeparator()
+        add(texts.cut, _Do.Cut, _Can.CanCut)
+        add(texts.copy, _Do.Copy, _Can.CanCopy)
+        add(texts.paste, _Do.Paste, _Can.CanPaste)
+        add(texts.select_all, _Do.SelectAll)
+    elif selected := shorten(request.selectedText(), 500):
+        add(texts.copy, _Do.Copy)
+        if options.navigation:
+            search = partial(browser.open_tab, search_address(selected, options.search_url))
+            _add(menu, fill(texts.search_for, text=shorten(selected, 30)), search)
+    if options.navigation and all(action.isSeparator() for action in menu.actions()):
+        _add(menu, texts.back, tab.back, tab.history().canGoBack())
+        _add(menu, texts.forward, tab.forward, tab.history().canGoForward())
+        _add(menu, texts.reload, tab.reload)
+        _add_commands(menu, browser, "bookmark", "save_page", "print")
+    return menu

@@ -1,0 +1,97 @@
+"""What stands in for a page: the new tab, and why a page cannot be shown. These are widgets, never page views."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.ui.widgets import Action, TextButton, escape_mnemonic, plain_label, shorten, tooltip
+
+_WIDTH = 620
+_MOST_BOOKMARKS = 12
+# By Chromium's error number, or the HTTP status of an answer that came with no page.
+_CAUSES = {
+    -6: "failed_missing",
+    -7: "failed_timeout",
+    -102: "failed_refused",
+    -105: "failed_name",
+    -106: "failed_offline",
+    -118: "failed_timeout",
+    -137: "failed_name",
+    -310: "failed_redirects",
+    -400: "failed_resend",
+    404: "failed_missing",
+    410: "failed_missing",
+}
+
+
+def site_name(url: QUrl) -> str:
+    return shorten(url.host() or url.fileName() or url.scheme(), 80)
+
+
+def failure_text(texts: BrowserTexts, code: int, url: QUrl) -> str:
+    return fill(getattr(texts, _CAUSES.get(code, "failed_other")), site=site_name(url))
+
+
+class PlaceholderPage(QFrame):
+    """The first action is the obvious next step."""
+
+    def __init__(self, title: str, text: str, *actions: Action, detail: str = "") -> None:
+        super().__init__()
+        self.title, self.text = title, text
+        self.setObjectName("cover")
+        self.setAccessibleName(f"{title}. {text}")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        body = QWidget()
+        body.setMaximumWidth(_WIDTH)
+        self.column = QVBoxLayout(body)
+        self.column.setSpacing(14)
+        for words, role in ((title, "title"), (text, "body"), (detail, "quiet")):
+            if words:
+                label = plain_label(words, role)
+                label.setWordWrap(True)
+                self.column.addWidget(label)
+        self.buttons = [TextButton(*action) for action in actions]
+        if self.buttons:
+            self.buttons[0].setProperty("role", "primary")
+            self.setFocusProxy(self.buttons[0])
+            row = QHBoxLayout()
+            for button in self.buttons:
+                row.addWidget(button)
+            row.addStretch()
+            self.column.addLayout(row)
+        centred = QHBoxLayout()
+        centred.addWidget(body)
+        page = QVBoxLayout(self)
+        page.addStretch(1)
+        page.addLayout(centred)
+        page.addStretch(3)
+
+
+def new_tab_page(
+    texts: BrowserTexts, private: bool, bookmarks: Sequence[tuple[str, str]], visit: Callable[[str], object]
+) -> PlaceholderPage:
+    if private:
+        cover = PlaceholderPage(texts.private, texts.private_hint)
+    else:
+        cover = PlaceholderPage(texts.bookmarks, "" if bookmarks else texts.no_bookmarks)
+    cover.title = texts.new_tab
+    grid = QGridLayout()
+    grid.setSpacing(10)
+    for index, (url, title) in enumerate(bookmarks[:_MOST_BOOKMARKS]):
+        button = TextButton("", partial(visit, url))
+        words = button.fontMetrics().elidedText(
+            shorten(title or url, 80), Qt.TextElideMode.ElideRight, _WIDTH // 2 - 70
+        )
+        button.setText(escape_mnemonic(words))
+        button.setToolTip(tooltip(url))
+        button.setStyleSheet("text-align: left; padding: 10px 14px;")
+        cover.buttons.append(button)
+        grid.addWidget(button, *divmod(index, 2))
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 1)
+    cover.column.addLayout(grid)
+    return cover

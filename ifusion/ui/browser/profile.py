@@ -1,0 +1,125 @@
+"""The browser profile: logins are kept, and addresses are not."""
+
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QLocale, QObject
+from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineScript, QWebEngineSettings
+
+from ifusion.errors import IFusionError
+from ifusion.resources import resource_path
+from ifusion.ui.browser.scheme import folder_handler, serve
+
+_Attribute = QWebEngineSettings.WebAttribute
+_SETTINGS = {
+    _Attribute.PluginsEnabled: True,  # the PDF viewer is the only plug-in
+    _Attribute.PdfViewerEnabled: True,
+    _Attribute.FullScreenSupportEnabled: True,
+    _Attribute.ScrollAnimatorEnabled: True,
+    _Attribute.JavascriptCanOpenWindows: True,  # the browser blocks pop-ups itself, so that it can say so
+    _Attribute.LocalContentCanAccessFileUrls: False,
+    _Attribute.PlaybackRequiresUserGesture: True,
+    _Attribute.WebRTCPublicInterfacesOnly: True,
+}
+_QUIET, _LONGEST_CLOSE = 0.08, 2.0  # seconds
+_HISTORY_FILES = ("Favicons", "History", "Visited Links")
+# Service workers and their caches write whole addresses to disk. Sites test for them, and do without.
+# Chromium's own error page is hidden so that it does not flash up before ours.
+_PAGE_SCRIPT = """
+delete Navigator.prototype.serviceWorker;
+delete globalThis.caches;
+if (location.protocol === "chrome-error:") {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("body { display: none }");
+  document.adoptedStyleSheets = [sheet];
+}
+"""
+
+
+def open_profile(folder: Path | None) -> QWebEngineProfile:
+    """With no folder, nothing outlives the profile."""
+    parent = QCoreApplication.instance()
+    builder = QWebEngineProfileBuilder()
+    if folder is None:
+        profile = builder.createOffTheRecordProfile(parent)
+    else:
+        _withhold_history(folder)
+        builder.setPersistentStoragePath(str(folder))
+        builder.setCachePath(str(folder / "Cache"))
+        # A cache on disk would keep whole addresses, sign-in tokens included.
+        builder.setHttpCacheType(QWebEngineProfile.HttpCacheType.MemoryHttpCache)
+        builder.setPersistentCookiesPolicy(QWebEngineProfile.PersistentCookiesPolicy.ForcePersistentCookies)
+        builder.setPersistentPermissionsPolicy(QWebEngineProfile.PersistentPermissionsPolicy.StoreInMemory)
+        profile = builder.createProfile("ifusion", parent)
+        if profile is None:
+            raise IFusionError(f"The browser profile in {folder} is already open.")
+    # Sites that do not know the QtWebEngine token take it for a robot or an outdated browser.
+    profile.setHttpUserAgent(re.sub(r"QtWebEngine/\S+ ", "", profile.httpUserAgent()))
+    profile.setHttpAcceptLanguage(accept_language(QLocale.system().uiLanguages()))
+    settings = profile.settings()
+    for attribute, value in _SETTINGS.items():
+        settings.setAttribute(attribute, value)
+    settings.setDefaultTextEncoding("utf-8")
+    profile.scripts().insert(_page_script())
+    serve(profile, "demo", folder_handler(resource_path("data", "demo")))
+    return profile
+
+
+def _withhold_history(folder: Path) -> None:
+    """Qt has no switch for these files. With a folder in the place of each, Chromium carries on without them."""
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for name in _HISTORY_FILES:
+            (folder / name).mkdir(exist_ok=True)
+        for leftover in folder.glob(".org.chromium.*"):  # from a crash; it would hold up every later close
+            leftover.unlink()
+    except OSError as error:
+        raise IFusionError(f"The browser profile in {folder} cannot be written: {error.strerror}.") from error
+
+
+def _page_script() -> QWebEngineScript:
+    script = QWebEngineScript()
+    script.setName("ifusion-browser")
+    script.setSourceCode(_PAGE_SCRIPT)
+    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+    script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
+    script.setRunsOnSubFrames(True)
+    return script
+
+
+def close_profile(profile: QWebEngineProfile) -> None:
+    """Call after `Browser.shut_down()`. The folder can then be deleted, or opened again."""
+    folder = None if profile.isOffTheRecord() else Path(profile.persistentStoragePath())
+    delete_now(profile)
+    if folder is not None:
+        _wait_for_writers(folder)
+
+
+def _wait_for_writers(folder: Path) -> None:
+    """Chromium's threads carry on writing for a moment, and nothing tells when they are done."""
+    deadline, before = time.monotonic() + _LONGEST_CLOSE, None
+    while time.monotonic() < deadline:
+        with suppress(OSError):  # a file went away, so they are not
+            sizes = {file.name: file.stat().st_size for file in (*folder.glob("*"), *folder.glob("WebStorage/*"))}
+            if sizes == before and not any(_is_half_written(*file) for file in sizes.items()):
+                return
+            before = sizes
+        time.sleep(_QUIET)
+
+
+def _is_half_written(name: str, size: int) -> bool:
+    return name.startswith(".org.chromium.") or (name.endswith("-journal") and size > 0)
+
+
+def delete_now(thing: QObject) -> None:
+    thing.deleteLater()
+    QCoreApplication.sendPostedEvents(thing, QEvent.Type.DeferredDelete)
+
+
+def accept_language(languages: list[str]) -> str:
+    """The header for the system's languages, most wanted first."""
+    tags = [tag for tag in languages if re.fullmatch(r"[a-z]{2,3}(-[A-Z]{2})?", tag)] or ["en-US"]
+    wanted = list(dict.fromkeys([*tags, *(tag.partition("-")[0] for tag in tags), "en"]))[:9]
+    return ",".join(f"{tag};q=0.{10 - rank}" if rank else tag for rank, tag in enumerate(wanted))

@@ -1,0 +1,271 @@
+"""One tab: a page, and the cover that explains when there is none to show."""
+
+from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWebEngineCore import (
+    QWebEngineCertificateError,
+    QWebEngineLoadingInfo,
+    QWebEnginePage,
+    QWebEngineProfile,
+    QWebEngineScript,
+    QWebEngineSettings,
+)
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QLabel, QLineEdit
+from shiboken6 import isValid
+
+from ifusion.study.browser_texts import fill
+from ifusion.ui.browser.address_bar import searched_words
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.browser.page import WebPage, address_of, readable
+from ifusion.ui.browser.placeholder_pages import PlaceholderPage, failure_text, site_name
+from ifusion.ui.widgets import Action, has_keyboard, is_ours, plain_label, shorten
+
+__all__ = ["Tab", "WebPage"]
+
+_Status = QWebEngineLoadingInfo.LoadStatus
+_BUTTON_EVENTS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease, QEvent.Type.MouseButtonDblClick)
+_HISTORY_BUTTONS = (Qt.MouseButton.BackButton, Qt.MouseButton.ForwardButton)
+_REDRAW_MS = 30
+_OUR_WORLD = QWebEngineScript.ScriptWorldId.UserWorld
+_WHAT_IS_SHOWN = "location.protocol === 'chrome-error:' ? 'error' : document.contentType"
+_ZOOM_STEPS = (0.3, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0)
+
+
+class Tab(QWebEngineView):
+    navigating = Signal(QUrl, QWebEnginePage.NavigationType)
+    covered_changed = Signal(bool)
+    changed = Signal()  # something that the toolbar or the tab strip shows
+    refused = Signal()  # an address was not allowed, and the page stays as it was
+    searched = Signal(str, str)  # these words are about to go to the search engine, in this address
+    menu_requested = Signal(QContextMenuEvent)
+
+    def __init__(self, profile: QWebEngineProfile, options: BrowserOptions, trusted: set[tuple[str, bytes]]) -> None:
+        """`trusted` holds the sites and certificates that the person chose to open anyway."""
+        super().__init__()
+        self.cover: PlaceholderPage | None = None
+        self.opener: Tab | None = None
+        self.progress = 100
+        self.is_pdf = False
+        self._options, self._texts, self._trusted = options, options.texts, trusted
+        self._bad_certificate: tuple[str, bytes] | None = None
+        self._lifted: PlaceholderPage | None = None  # put back if the load that it made way for brings no page
+        self._strayed = False
+        self._link: QLabel | None = None
+        self.web_page = page = WebPage(profile, self, options.allows)
+        self.setPage(page)
+        page.navigating.connect(self.navigating)
+        page.refused.connect(self._refuse)
+        page.loadingChanged.connect(self._follow_load)
+        page.loadProgress.connect(self._follow_progress)
+        page.urlChanged.connect(self._check_address)
+        page.certificateError.connect(self._check_certificate)
+        page.renderProcessTerminated.connect(self._crashed)
+        for signal in (page.titleChanged, page.iconChanged, page.recentlyAudibleChanged, page.audioMutedChanged):
+            signal.connect(self._change_soon)
+        page.zoomFactorChanged.connect(self._change_soon)
+        page.linkHovered.connect(self._show_link)
+        page.settings().setAttribute(QWebEngineSettings.WebAttribute.NavigateOnDropEnabled, options.navigation)
+        self._soon = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._soon.timeout.connect(self.changed)
+
+    @property
+    def covered(self) -> bool:
+        return self.cover is not None
+
+    @property
+    def address(self) -> str:
+        """Empty in a new tab."""
+        address = address_of(self.url())
+        return "" if address == "about:blank" else address
+
+    @property
+    def has_page(self) -> bool:
+        """Whether anything has arrived yet. The address is set as soon as a load begins."""
+        return any(item.url().toString() not in ("", "about:blank") for item in self.history().items())
+
+    @property
+    def label(self) -> str:
+        if self.cover is not None:
+            return self.cover.title
+        title = shorten(self.title(), 200).removeprefix("about:blank")
+        return title or (site_name(self.url()) if self.address else self._texts.new_tab)
+
+    @property
+    def is_secure(self) -> bool:
+        url = self.url()
+        is_private = url.scheme() != "http" or url.host() in ("localhost", "127.0.0.1", "::1")
+        return is_private and all(url.authority() != site for site, _ in self._trusted)
+
+    def visit(self, url: str) -> None:
+        if words := searched_words(url, self._options.search_url):
+            self.searched.emit(words, url)
+        if self.web_page.may_show(QUrl(url)):
+            self.load(QUrl(url))
+        else:
+            self._refuse()
+
+    def take_keyboard(self) -> None:
+        (self.cover or self).setFocus()
+
+    def zoom(self, direction: int) -> None:
+        """One step in or out, or back to the actual size for 0."""
+        now = self.zoomFactor()
+        further = [step for step in _ZOOM_STEPS if (step - now) * direction > 0.01]
+        self.setZoomFactor(min(further, key=lambda step: abs(step - now), default=now) if direction else 1.0)
+        self.changed.emit()
+
+    def set_cover(self, cover: PlaceholderPage | None) -> None:
+        old, had_keyboard = self.cover, has_keyboard(self)
+        if old is cover:
+            return
+        if self._lifted is not None and self._lifted is not cover:
+            self._lifted.deleteLater()
+        self.cover, self._lifted = cover, old
+        if cover is not None:
+            cover.setParent(self)
+            cover.setGeometry(self.rect())
+            cover.show()
+        if had_keyboard:
+            self.take_keyboard()
+        if old is not None:
+            old.hide()
+        if (old is None) != (cover is None):
+            self.covered_changed.emit(cover is not None)
+        self.changed.emit()
+
+    def _way_back(self) -> list[Action]:
+        """Offered even with no navigation, where a broken link would otherwise be a dead end."""
+        return [(self._texts.go_back, self.back)] if self.history().canGoBack() else []
+
+    def _follow_progress(self, progress: int) -> None:
+        self.progress = progress
+        self._change_soon()
+
+    def _change_soon(self) -> None:
+        """However fast a page changes its title or address, the window redraws at its own pace."""
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _show_link(self, url: str) -> None:
+        if self._link is None:
+            if not url:
+                return
+            self._link = plain_label()
+            self._link.setObjectName("bubble")
+            self._link.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self._link.setParent(self)
+        link = self._link
+        words = readable(QUrl(url))[:1000]
+        link.setText(link.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, self.width() // 2))
+        link.adjustSize()
+        link.move(0, self.height() - link.height())
+        link.raise_()
+        link.setVisible(bool(url) and self._options.navigation)
+
+    def _follow_load(self, load: QWebEngineLoadingInfo) -> None:
+        if load.status() == _Status.LoadStartedStatus:
+            self._bad_certificate = None
+            if self.web_page.may_show(load.url()):
+                self.set_cover(None)
+            return
+        self.progress = 100
+        if load.isErrorPage():
+            self.is_pdf = False
+            self._explain(load)
+        elif load.status() == _Status.LoadStoppedStatus and self._lifted is not None and not self.has_page:
+            self.set_cover(self._lifted)
+        else:
+            self.web_page.runJavaScript(_WHAT_IS_SHOWN, _OUR_WORLD, self._note_document)
+        self._change_soon()
+
+    def _note_document(self, kind: object) -> None:
+        if isinstance(kind, str) and isValid(self):  # Qt also calls back when the page is deleted
+            self.is_pdf = kind == "application/pdf"
+            if kind == "error" and self.progress == 100 and self.cover is None:
+                self.set_cover(self._lifted)
+
+    def _explain(self, load: QWebEngineLoadingInfo) -> None:
+        texts, actions = self._texts, [(self._texts.try_again, self.reload), *self._way_back()]
+        if load.errorDomain() == QWebEngineLoadingInfo.ErrorDomain.CertificateErrorDomain:
+            title, text = texts.certificate_title, fill(texts.certificate_text, site=site_name(load.url()))
+            actions.reverse()
+            if self._bad_certificate is not None:
+                actions.append((texts.certificate_override, self._trust))
+        else:
+            title, text = texts.failed_title, failure_text(texts, load.errorCode(), load.url())
+        code = load.errorCode()
+        detail = f"HTTP {code}" if code > 0 else load.errorString().removeprefix("net::")
+        self.set_cover(PlaceholderPage(title, text, *actions, detail=detail))
+
+    def _check_certificate(self, error: QWebEngineCertificateError) -> None:
+        if not error.isOverridable() or not error.certificateChain():
+            error.rejectCertificate()
+            return
+        offered = error.url().authority(), bytes(error.certificateChain()[0].toDer().data())
+        if offered in self._trusted:
+            error.acceptCertificate()
+            return
+        if error.isMainFrame():
+            self._bad_certificate = offered
+        error.rejectCertificate()
+
+    def _trust(self) -> None:
+        if self._bad_certificate is not None:
+            self._trusted.add(self._bad_certificate)
+        self.reload()
+
+    def _check_address(self, url: QUrl) -> None:
+        """A page can change its address through the history, for which Chromium asks nobody."""
+        strayed, self._strayed = self._strayed, not self.web_page.may_show(url)
+        if self._strayed and not strayed:
+            # `back()` would pass over entries that the page made without a click.
+            back = self._texts.go_back, lambda: self.web_page.runJavaScript("history.back()", _OUR_WORLD)
+            self.set_cover(PlaceholderPage(self._texts.blocked_title, self._texts.blocked_text, back))
+        elif strayed and not self._strayed:
+            self.set_cover(None)
+        self._change_soon()
+
+    def _refuse(self) -> None:
+        if self.has_page:
+            self.refused.emit()
+        else:
+            self.set_cover(PlaceholderPage(self._texts.blocked_title, self._texts.blocked_text))
+
+    def _crashed(self, status: QWebEnginePage.RenderProcessTerminationStatus) -> None:
+        if status != QWebEnginePage.RenderProcessTerminationStatus.NormalTerminationStatus:
+            self.progress = 100
+            self.set_cover(
+                PlaceholderPage(self._texts.crashed_title, self._texts.crashed_text, (self._texts.reload, self.reload))
+            )
+            # The widget that had the keyboard died with the page, and Qt passed it to the next button.
+            if self.isVisible() and not isinstance(self.window().focusWidget(), QLineEdit):
+                self.take_keyboard()
+
+    def childEvent(self, event: QChildEvent) -> None:
+        """Input goes to a child widget, which Qt replaces whenever the page moves to another process."""
+        if event.polished() and event.child() is not self.cover:
+            event.child().installEventFilter(self)
+            if self.cover is not None:
+                self.cover.raise_()
+        super().childEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _BUTTON_EVENTS and isinstance(event, QMouseEvent):
+            return not self._options.navigation and event.button() in _HISTORY_BUTTONS
+        return is_ours(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys arrive here when the page has no use for them."""
+        if event.key() == Qt.Key.Key_Escape and self.progress < 100 and self._options.navigation:
+            self.stop()
+        super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.cover is not None:
+            self.cover.setGeometry(self.rect())
+        super().resizeEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.cover is None:
+            self.menu_requested.emit(event)

@@ -1,0 +1,1 @@
+"""Measures what the person does in the browser."""

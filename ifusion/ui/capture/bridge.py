@@ -1,0 +1,36 @@
+"""Puts the capture script into every page, and hears its reports."""
+
+import json
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineScript
+
+from ifusion.resources import resource_path
+from ifusion.ui.browser.page import WebPage
+
+WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
+_FILES = ("report", "scrolling", "actions", "secrets", "forms", "words", "content", "page")
+
+
+class Bridge:
+    def __init__(self, profile: QWebEngineProfile) -> None:
+        self._secret = secrets.token_hex(16)
+        source = "\n".join(resource_path("capture", f"{name}.js").read_text("utf-8") for name in _FILES)
+        script = QWebEngineScript()
+        script.setName("ifusion-capture")
+        script.setSourceCode(f'(function (SECRET) {{ "use strict";\n{source}\n}})("{self._secret}");')
+        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+        script.setWorldId(WORLD)
+        script.setRunsOnSubFrames(True)
+        profile.scripts().insert(script)  # on a page's own scripts, a third of documents miss it
+
+    def listen(self, page: WebPage, hear: Callable[[dict[str, Any]], None]) -> None:
+        secret = self._secret
+
+        def on_console(message: str) -> None:
+            if message.startswith(secret):
+                hear(json.loads(message[len(secret) :]))
+
+        page.on_console = on_console

@@ -1,0 +1,210 @@
+"""A browser joined to a recorder and a camera. Personal browsing, the demo and studies all use this."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
+from PySide6.QtWebEngineCore import qWebEngineChromiumVersion
+from PySide6.QtWidgets import QWidget
+
+from ifusion.gaze.source import CameraChoice
+from ifusion.recording.bookmarks import QueuedLibrary
+from ifusion.recording.recorder import Document, Recorder, software
+from ifusion.signals.addresses import site_of
+from ifusion.signals.events import Kind
+from ifusion.store.store import PAUSED, Store
+from ifusion.study.browser_texts import fill
+from ifusion.ui.browser.browser import Browser
+from ifusion.ui.browser.indicator import State
+from ifusion.ui.browser.notices import Notice
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.browser.profile import close_profile, delete_now, open_profile
+from ifusion.ui.browser.tab import Tab
+from ifusion.ui.capture.bridge import Bridge
+from ifusion.ui.capture.focus import FocusTracker
+from ifusion.ui.capture.tab_tracker import TabTracker
+from ifusion.ui.pending_writes import wait_until_saved
+from ifusion.ui.shell import Shell
+
+if TYPE_CHECKING:
+    from ifusion.gaze.camera import Camera
+
+_TICK_MS = 500
+_CAMERA_TICK_MS = 200
+_LAST_MEASURE_MS = 400
+
+
+class RecordedBrowser(QObject):
+    moved = Signal()  # another page is in front, or recording has started or stopped
+    tabs_changed = Signal()  # one has closed, or shows another page
+
+    def __init__(
+        self,
+        shell: Shell,
+        store: Store,
+        recorder: Recorder,
+        camera: "Camera | None",
+        options: BrowserOptions,
+        pause_lasts: bool = False,
+    ) -> None:
+        """A pause holds over a restart: in this session or, with `pause_lasts`, in later ones too."""
+        super().__init__(shell)
+        self._store, self._pause_lasts = store, pause_lasts
+        recorder.pause(store.setting(PAUSED) in (True, recorder.session.id))
+        self._shell, self.recorder, self._camera, self._texts = shell, recorder, camera, options.texts
+        self._profile = open_profile(store.folder.profile)
+        self._bridge = Bridge(self._profile)
+        self._instruments: dict[Tab, TabTracker] = {}
+        self._reading: Document | None = None
+        self._failure: Notice | None = None
+        self.browser = browser = Browser(self._profile, options, QueuedLibrary(store, recorder.gate))
+        shell.addWidget(browser)
+        self._attention = FocusTracker(browser, recorder)
+        self._attention.changed.connect(self.refresh)
+        browser.tab_added.connect(self._instrument)
+        browser.tab_closed.connect(lambda tab: self._instruments.pop(tab, None))
+        browser.tab_closed.connect(self.tabs_changed)
+        browser.current_changed.connect(self.refresh)
+        browser.pause_toggled.connect(self._pause)
+        for signal, kind in (
+            (browser.printed, Kind.PRINT),
+            (browser.saved, Kind.SAVE),
+            (browser.bookmarked, Kind.BOOKMARK),
+            (browser.found, Kind.FIND),
+        ):
+            signal.connect(lambda tab, kind=kind: self._note(tab, kind))
+        self._timer = QTimer(self, interval=_CAMERA_TICK_MS if camera else _TICK_MS)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        self._show_state()
+
+    def present(self) -> None:
+        self._shell.present(self.browser, keep=True)
+
+    def document_of(self, tab: Tab | None) -> Document | None:
+        return self._instruments[tab].document if tab in self._instruments else None
+
+    def use_camera(self, camera: "Camera | None") -> None:
+        if self._camera:
+            self._camera.close()
+        self._camera = camera
+        self._timer.setInterval(_CAMERA_TICK_MS if camera else _TICK_MS)
+        self.refresh()
+
+    def settle(self) -> None:
+        """Have the page in front report what it has not yet, before its session ends."""
+        if self.browser.current_tab in self._instruments and self.recorder.is_reading:
+            loop = QEventLoop()
+            QTimer.singleShot(_LAST_MEASURE_MS, loop, loop.quit)
+            self._instruments[self.browser.current_tab].measure_now(loop.quit)
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+    def close(self) -> None:
+        """Afterwards the profile's folder can be deleted, or opened again."""
+        self.settle()
+        self._timer.stop()
+        self._instruments.clear()
+        self.use_camera(None)
+        self.browser.shut_down()
+        self._shell.removeWidget(self.browser)
+        delete_now(self.browser)
+        close_profile(self._profile)
+        self.wait_until_saved()
+        self.deleteLater()
+
+    def refresh(self) -> None:
+        """Bring the recorder, the camera and the indicator into line with what is in front."""
+        recorder, tab = self.recorder, self.browser.current_tab
+        self._take_samples()
+        recorder.show(self.document_of(tab))
+        reading = recorder.front if recorder.is_reading else None
+        if self._camera:
+            is_off = recorder.gate.paused or not self.browser.isVisibleTo(self._shell)
+            self._camera.want("sampling" if reading else "off" if is_off else "standby")
+        if reading is not self._reading:
+            self._reading = reading
+            if reading and tab:
+                self._instruments[tab].catch_up()
+                if self._camera:
+                    self._camera.view_started()
+            self.moved.emit()
+        self._show_state()
+
+    def wait_until_saved(self) -> None:
+        wait_until_saved(self._shell, self._store, self._texts, self._flush)
+
+    def _flush(self) -> str:
+        self.recorder.flush()
+        return self.recorder.failure
+
+    def _instrument(self, tab: Tab) -> None:
+        instrument = self._instruments[tab] = TabTracker(tab, self._bridge, self.recorder)
+        instrument.changed.connect(self.refresh)
+        instrument.changed.connect(self.tabs_changed)
+        instrument.became_confidential.connect(self.tabs_changed)
+        instrument.became_confidential.connect(lambda host: self._offer_keeping(tab, host))
+
+    def _note(self, tab: Tab, kind: Kind) -> None:
+        if tab in self._instruments:
+            self._instruments[tab].note(kind)
+
+    def _pause(self, on: bool) -> None:
+        self.recorder.pause(on)
+        self._store.save_setting(PAUSED, on and (self._pause_lasts or self.recorder.session.id))
+        self.refresh()
+
+    def _tick(self) -> None:
+        self.recorder.tick()
+        self._store.retry()
+        self.refresh()
+
+    def _take_samples(self) -> None:
+        for sample in self._camera.poll() if self._camera else ():
+            self.recorder.sample(sample)
+
+    def _show_state(self) -> None:
+        recorder, texts, indicator = self.recorder, self._texts, self.browser.indicator
+        front, failure = recorder.front, recorder.failure or self._store.failure
+        state: State = "recording"
+        if recorder.gate.paused:
+            state = "paused"
+        elif failure:
+            state = "failing"
+        elif front and self.browser.options.navigation and not (front.page and recorder.gate.is_open_to(front.page)):
+            state = "unrecorded"
+        indicator.set_state(state)
+        if not self._camera or state == "paused":
+            indicator.set_camera("", True)
+        else:
+            status = self._camera.status
+            is_well = status in ("", "starting")
+            indicator.set_camera(
+                texts.camera_on if is_well else getattr(texts, f"camera_{status}", texts.camera_missing), is_well
+            )
+        if failure and not self._failure:
+            self._failure = self.browser.notify(fill(texts.disk_full, cause=failure))
+        elif self._failure and not failure:
+            self._failure.dismiss()
+            self._failure = None
+
+    def _offer_keeping(self, tab: Tab, host: str) -> None:
+        keep = self._texts.keep_titles, lambda: self.keep_titles(host, True)
+        self.browser.notices.add(fill(self._texts.signed_in, site=site_of(host)), keep, tab=tab, topic="signed-in")
+
+    def keep_titles(self, host: str, on: bool) -> None:
+        self.recorder.keeper.allow(host, on)
+        if self.browser.current_tab in self._instruments:
+            self._instruments[self.browser.current_tab].catch_up()
+
+
+def provenance(window: QWidget, choice: CameraChoice) -> dict[str, str]:
+    screen, source = window.screen(), choice.source
+    facts = {
+        **software(),
+        "EngineVersion": str(qWebEngineChromiumVersion()),
+        "Screen": f"{screen.size().width()}x{screen.size().height()}@{screen.devicePixelRatio():g}",
+        "Camera": "none",
+    }
+    if source:  # a video's path would name the person's folders
+        facts["Camera"] = "video file" if source.index is None else f"camera {source.index}"
+        facts["CalibrationQuality"] = choice.quality
+    return facts

@@ -1,0 +1,69 @@
+"""A short study on the bundled site. It keeps nothing, and never touches the person's own data."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+
+from ifusion.errors import IFusionError
+from ifusion.gaze.source import CameraChoice
+from ifusion.store.folders import Folder
+from ifusion.store.store import Store
+from ifusion.study.browser_texts import BrowserTexts
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
+from ifusion.ui.preferences.worker import PreferencesWorker
+from ifusion.ui.shell import Shell
+from ifusion.ui.widgets import MessageScreen
+
+SITE = "ifusion://demo/"
+_INTRODUCTION = (
+    "1.  Read a few articles in a small magazine, at your own pace. Skip the dull ones, and bookmark a good one.\n\n"
+    "2.  Choose Finish, and rate each page from 1 to 5.\n\n"
+    "3.  See what iFusion inferred from your reading time, scrolling, bookmarks and, if you allow it, the camera.\n\n"
+    "The demo uses no network, and what it records is erased when you leave it.\n"
+)
+_TEXTS = BrowserTexts(blocked_text="The demo stays on its own site, and uses no network.")
+
+
+class Demo(QObject):
+    def __init__(
+        self,
+        shell: Shell,
+        data_dir: Path,
+        camera: CameraChoice | None,
+        leave: Callable[[], object],
+        scripted: bool = False,
+    ) -> None:
+        super().__init__(shell)
+        self._shell, self._leave = shell, leave
+        store = Store.open(Folder.new_demo(data_dir))
+        store.folder.mark()
+        options = BrowserOptions(SITE, lambda url: url.startswith(SITE), offers_private=False, texts=_TEXTS)
+        setup = PersonalOptions(camera, options, is_demo=True, scripted=scripted)
+        self.personal = PersonalBrowsing(shell, store, setup, self._finish)
+        shell.closing.connect(self._erase)
+
+    def introduce(self) -> None:
+        actions = ("Start", self.personal.browse), ("Leave the demo", self._finish)
+        self._shell.present(MessageScreen("Try iFusion", _INTRODUCTION, *actions))
+
+    def _finish(self) -> None:
+        """Later, since the request may come from the browser that is to be closed."""
+        QTimer.singleShot(0, self, self._erase_and_leave)
+
+    def _erase_and_leave(self) -> None:
+        self._erase()
+        self._leave()
+
+    def _erase(self) -> None:
+        self._shell.closing.disconnect(self._erase)
+        self.personal.close_browser()
+        if child := PreferencesWorker.of(self._shell, self.personal.store).stop():
+            child.wait()
+        self.personal.store.close()
+        with suppress(IFusionError):  # Windows may hold a file; the next start removes it
+            self.personal.store.folder.erase()
+        self.personal.deleteLater()
+        self.deleteLater()

@@ -1,0 +1,1 @@
+"""The checks of `ifusion doctor`, which include starting Qt."""

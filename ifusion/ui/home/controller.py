@@ -1,0 +1,153 @@
+"""The program as a whole: personal browsing, with the start screen behind it and all that it leads to.
+
+Each part is imported when it is first chosen, to keep it out of the time to the first page.
+"""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from ifusion.errors import IFusionError
+from ifusion.gaze.source import CameraChoice
+from ifusion.recording.rating_backlog import unrated
+from ifusion.store.folders import Folder, finish_erasing
+from ifusion.store.store import Store
+from ifusion.ui.application import application
+from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
+from ifusion.ui.shell import Shell
+from ifusion.ui.widgets import MessageScreen
+
+if TYPE_CHECKING:
+    from ifusion.study.run.enrolments import StudyHere
+    from ifusion.ui.home.screen import Choice
+
+_AFTER_FIRST_PAGE_MS = 2000
+
+
+def given_camera(camera: str | None) -> CameraChoice | None:
+    """What `--camera` settles, if it was given."""
+    if camera is None or camera == "none":
+        return CameraChoice(None) if camera else None
+    from ifusion.gaze.camera import check_source, parse_camera
+
+    source = parse_camera(camera)
+    check_source(source)
+    return CameraChoice(source)
+
+
+def tidy_up(data_dir: Path) -> None:
+    """The code for studies is loaded only where there are some."""
+    if (data_dir / "studies").is_dir():
+        from ifusion.study.run.cleanup import tidy
+
+        tidy(data_dir)
+    else:
+        finish_erasing(data_dir)
+
+
+def show_home(shell: Shell, data_dir: Path, camera: str | None) -> None:
+    """For a window that began elsewhere, as a study's does."""
+    try:
+        Home(shell, data_dir, camera).show()
+    except IFusionError as error:
+        shell.present(MessageScreen("iFusion", str(error), ("Quit", shell.close)))
+
+
+class Home(QObject):
+    def __init__(self, shell: Shell, data_dir: Path, camera: str | None) -> None:
+        super().__init__(shell)
+        self._shell, self._data_dir, self._camera = shell, data_dir, camera
+        self._choice = given_camera(camera)
+        store = Store.open(Folder.personal(data_dir))
+        self.personal = PersonalBrowsing(shell, store, PersonalOptions(self._choice), self.show)
+        shell.closing.connect(self.personal.close_browser)
+        shell.closed.connect(store.close)
+        application().file_opened.connect(self._open_file)
+        self._is_tidy = False
+        QTimer.singleShot(_AFTER_FIRST_PAGE_MS, self, self._tidy)
+        shell.closed.connect(self._tidy)
+
+    def _tidy(self) -> None:
+        if not self._is_tidy:
+            self._is_tidy = True
+            tidy_up(self._data_dir)
+
+    def show(self) -> None:
+        from ifusion.ui.home.screen import Choice, StartScreen
+
+        self._tidy()
+        choices = [
+            Choice(
+                "Browse",
+                "Read the web as usual. iFusion notes how long you read, how you scroll and what you keep; "
+                "one click pauses it.",
+                self.personal.browse,
+            ),
+            Choice("My preferences", "The pages, sites and topics that you like.", self.personal.show_preferences),
+            Choice("Try the demo", "A few minutes on a small built-in site, with no network.", self._demo),
+            Choice("Open a study", "Take part with the file that a researcher sent you.", self._choose_study),
+            Choice("Researcher's desk", "Design a study, then merge and analyse its results.", self._desk),
+        ]
+        self._shell.present(StartScreen(choices, self._unfinished()))
+
+    def take_part(self, study: Path) -> None:
+        from ifusion.ui.study.controller import take_part
+
+        self.personal.close_browser()
+        take_part(self._shell, self._data_dir, study, self._camera, None, self.show)
+
+    def _reopen(self, study: "StudyHere") -> None:
+        self.take_part(study.path())
+
+    def _open_file(self, file: str) -> None:
+        from ifusion.ui.home.screen import StartScreen
+
+        if isinstance(self._shell.currentWidget(), StartScreen) or self.personal.browsing:  # never in mid-study
+            self.take_part(Path(file))
+
+    def _unfinished(self) -> "list[Choice]":
+        from ifusion.ui.home.screen import Choice
+
+        found = []
+        sessions = self.personal.waiting_sessions()
+        if count := unrated(self.personal.store, sessions):
+            about = f"Pages from your last browsing that have no rating yet: {count}."
+            found.append(Choice("Rate them", about, partial(self.personal.rate_sessions, sessions)))
+        if (self._data_dir / "studies").is_dir():
+            from ifusion.study.run.enrolments import stranded_results, studies_here
+            from ifusion.study.texts import StudyTexts
+            from ifusion.ui.study.frame import show_folder
+
+            found += [
+                Choice("Reopen" if study.finished else "Resume", study.title, partial(self._reopen, study))
+                for study in studies_here(self._data_dir)
+            ]
+            found += [
+                Choice(StudyTexts.show_file, StudyTexts.stranded, partial(show_folder, folder))
+                for folder in stranded_results(self._data_dir)
+            ]
+        return found
+
+    def _choose_study(self) -> None:
+        from PySide6.QtWidgets import QFileDialog
+
+        from ifusion.resources import PACKED_SUFFIX
+
+        dialog = QFileDialog(self._shell, "Open a study – iFusion", "", f"Studies (*{PACKED_SUFFIX} *.toml)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda file: self.take_part(Path(file)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _demo(self) -> None:
+        from ifusion.ui.demo.controller import Demo
+
+        self.personal.close_browser()
+        Demo(self._shell, self._data_dir, self._choice, self.show).introduce()
+
+    def _desk(self) -> None:
+        from ifusion.ui.desk.controller import open_desk
+
+        open_desk(self._shell, self.show)

@@ -1,0 +1,235 @@
+"""Personal browsing: the camera question, the browser, rating, and the preferences that follow.
+
+Screens and analysis are imported when first shown, to keep them out of the time to the first page.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWebEngineCore import qWebEngineChromiumSecurityPatchVersion
+
+from ifusion.diagnostics.engine_age import engine_notice
+from ifusion.errors import IFusionError
+from ifusion.gaze.source import CameraChoice
+from ifusion.plural import counted
+from ifusion.recording import rating_backlog
+from ifusion.recording.forgetting import finish_forgetting
+from ifusion.recording.privacy import PrivacyFilter
+from ifusion.recording.rating_queue import RatingQueue, RatingRequest
+from ifusion.recording.recorder import Recorder, new_session
+from ifusion.signals.recording import Session
+from ifusion.store.store import Store
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.capture.recorded_browser import RecordedBrowser, provenance
+from ifusion.ui.pending_writes import RETRY_MS, wait_until_saved
+from ifusion.ui.personal.site_menu import SiteMenu
+from ifusion.ui.shell import Shell
+from ifusion.ui.widgets import MessageScreen
+
+if TYPE_CHECKING:
+    from ifusion.gaze.camera import Camera
+    from ifusion.ui.personal.rating_prompts import RatingPrompts
+
+_CAMERA = "camera"
+
+
+@dataclass(frozen=True)
+class PersonalOptions:
+    camera: CameraChoice | None = None  # None asks the person, once
+    options: BrowserOptions = field(default_factory=BrowserOptions)
+    is_demo: bool = False
+    scripted: bool = False
+
+
+class PersonalBrowsing(QObject):
+    def __init__(self, shell: Shell, store: Store, setup: PersonalOptions, leave: Callable[[], object]) -> None:
+        """`leave` shows whatever lies behind this, which is usually the start screen."""
+        super().__init__(shell)
+        self.store = store
+        self._shell, self._setup, self._leave = shell, setup, leave
+        try:
+            stored = store.setting(_CAMERA)
+            finish_forgetting(store)
+            rating_backlog.recover(store)
+        except IFusionError:
+            store.close()  # nobody else will, and a repair needs its lock
+            raise
+        self._choice = setup.camera or (CameraChoice.from_stored(stored) if stored else None)
+        retry = QTimer(self, interval=RETRY_MS)
+        retry.timeout.connect(store.retry)
+        retry.start()
+        self._saved_tabs: list[str] = []
+        self._sessions: list[str] = []  # since the last rating
+        self.browsing: RecordedBrowser | None = None
+        self._prompts: RatingPrompts | None = None
+        self._private: list[Shell] = []
+
+    def browse(self, url: str | None = None) -> None:
+        if self._choice is None:
+            return self._check_camera(lambda: self.browse(url))
+        browsing = self.browsing or self._open_browser()
+        if url:
+            browsing.browser.go(url, in_new_tab=True)
+        elif not browsing.browser.tabs:
+            browsing.browser.open_tab(self._setup.options.start_url)
+        return browsing.present()
+
+    def waiting_sessions(self) -> list[str]:
+        return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
+
+    def rate_sessions(self, sessions: list[str]) -> None:
+        cards = rating_backlog.cards_of(self.store, sessions)
+        if not cards:
+            text = "Pages that you read while recording is on can be rated here."
+            return self._shell.present(MessageScreen("Nothing to rate yet", text, ("Back to browsing", self._go_back)))
+        rating_backlog.await_rating(self.store, sessions)
+        return self._rate(cards, self.show_preferences)
+
+    def show_preferences(self) -> None:
+        from ifusion.ui.preferences.controller import show_preferences
+
+        if self.browsing:
+            self.browsing.settle()
+            self.browsing.recorder.flush()
+        back = self._leave if self._setup.is_demo else self._go_back
+        show_preferences(self._shell, self.store, back, self.browse, self.close_browser)
+
+    def close_browser(self) -> None:
+        for window in list(self._private):
+            window.close()
+        if self._prompts:
+            self._prompts.close()
+        browsing, self.browsing, self._prompts = self.browsing, None, None
+        if browsing:
+            browsing.close()
+            browsing.recorder.keeper.remember(rating_backlog.TABS, [])
+            browsing.recorder.end()
+            browsing.recorder.close()
+        else:
+            wait_until_saved(self._shell, self.store, self._setup.options.texts)
+
+    def _open_browser(self) -> RecordedBrowser:
+        finish_forgetting(self.store)
+        recorder = Recorder(self.store, PrivacyFilter(keeps_content=True), self._new_session(), renew=self._new_session)
+        self.browsing = browsing = RecordedBrowser(
+            self._shell, self.store, recorder, self._camera(), self._setup.options, pause_lasts=True
+        )
+        browser = browsing.browser
+        browser.end_requested.connect(self._end_session)
+        browser.private_requested.connect(self._open_private_window)
+        if not self._setup.is_demo:
+            SiteMenu(browsing)
+            browser.add_menu_action("My preferences", self.show_preferences, "Ctrl+Shift+M")
+            browser.tab_closed.connect(self._natural_break)
+            browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
+            for signal in (browsing.moved, browsing.tabs_changed):
+                signal.connect(self._save_tabs)
+            self._offer_what_was_left(browsing)
+        browser.add_menu_action("Camera…", lambda: self._check_camera(self.browse))
+        browser.add_menu_action("Start screen", self._leave)
+        return browsing
+
+    def _new_session(self) -> Session:
+        assert self._choice
+        user = "u" + self.store.random_setting("user", 4)
+        session = new_session(user, provenance(self._shell, self._choice), self._setup.scripted)
+        self._sessions.append(session.id)
+        return session
+
+    def _camera(self) -> "Camera | None":
+        if not (self._choice and self._choice.source):
+            return None
+        from ifusion.gaze.camera import Camera
+
+        return Camera(self._choice.source, self._choice.calibration)
+
+    def _check_camera(self, then: Callable[[], object]) -> None:
+        from ifusion.ui.camera.check import CameraCheckScreen
+
+        def chosen(choice: CameraChoice) -> None:
+            self._choice = choice
+            if self._setup.camera is None:
+                self.store.save_setting(_CAMERA, choice.stored())
+            if self.browsing:
+                self.browsing.recorder.end()  # a session's provenance names one camera
+                self.browsing.use_camera(self._camera())
+            then()
+
+        if self.browsing:
+            self.browsing.use_camera(None)
+        screen = CameraCheckScreen(self._choice.source if self._choice else None)
+        screen.done.connect(chosen)
+        self._shell.present(screen)
+
+    def _offer_what_was_left(self, browsing: RecordedBrowser) -> None:
+        browser, waiting = browsing.browser, rating_backlog.awaiting_rating(self.store)
+        tabs = self._saved_tabs = self.store.setting(rating_backlog.TABS, [])  # quitting empties the list
+        if tabs:
+            browser.notify(
+                f"iFusion did not close normally, with {counted(len(tabs), 'tab')} open.",
+                ("Restore tabs", lambda: [browser.open_tab(url, background=url != tabs[0]) for url in tabs]),
+            )
+        if waiting:
+            browser.notify(
+                f"You have {counted(rating_backlog.unrated(self.store, waiting), 'page')} from earlier still to rate.",
+                ("Rate now", lambda: self.rate_sessions(waiting)),
+                ("No, thanks", lambda: rating_backlog.stop_awaiting(self.store)),
+            )
+        if notice := engine_notice(str(qWebEngineChromiumSecurityPatchVersion())):
+            browser.notify(notice)
+
+    def _save_tabs(self) -> None:
+        if not self.browsing:
+            return
+        recorder = self.browsing.recorder
+        documents = filter(None, map(self.browsing.document_of, self.browsing.browser.tabs))
+        pages = [each.page for each in documents if each.page and (each.journal or not each.withheld)]
+        # A local file has no host, and is kept without the folders that would lead back to it.
+        tabs = [page.url for page in pages if page.host and not recorder.gate.is_excluded(page.host)]
+        if tabs and tabs != self._saved_tabs:
+            self._saved_tabs = tabs
+            recorder.keeper.remember(rating_backlog.TABS, tabs)
+
+    def _end_session(self) -> None:
+        assert self.browsing
+        self.browsing.settle()
+        self.browsing.recorder.end()
+        self.browsing.wait_until_saved()  # the pages to rate are read from the store
+        sessions, self._sessions = self._sessions, []
+        self.rate_sessions(sessions if rating_backlog.cards_of(self.store, sessions) else self.waiting_sessions())
+
+    def _rate(self, cards: list[RatingRequest], then: Callable[[], object]) -> None:
+        from ifusion.ui.rating import RatingScreen
+
+        screen = RatingScreen(RatingQueue(self.store, cards))
+        screen.rated.connect(lambda: self._prompting().rated())
+        screen.finished.connect(then)
+        screen.postponed.connect(self._go_back)
+        self._shell.present(screen)
+        QTimer.singleShot(100, screen, lambda: self._prompting().rated())  # the model is then ready at the end
+
+    def _go_back(self) -> None:
+        (self.browse if self.browsing else self._leave)()
+
+    def _prompting(self) -> "RatingPrompts":
+        from ifusion.ui.personal.rating_prompts import RatingPrompts
+
+        def notify(text: str, *actions: tuple[str, Callable[[], object]]) -> object:
+            return self.browsing and self.browsing.browser.notify(text, *actions)
+
+        self._prompts = self._prompts or RatingPrompts(
+            self._shell, self.store, notify, lambda cards: self._rate(cards, self._go_back)
+        )
+        return self._prompts
+
+    def _natural_break(self) -> None:
+        QTimer.singleShot(0, self, lambda: self._prompting().natural_break() if self.browsing else None)
+
+    def _open_private_window(self) -> None:
+        from ifusion.ui.personal.private_window import open_private_window
+
+        window = open_private_window(self.store)
+        self._private.append(window)
+        window.closing.connect(lambda: self._private.remove(window))

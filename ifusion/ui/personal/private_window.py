@@ -1,0 +1,25 @@
+"""A private window. It has no recorder and no capture script, and its profile lives in memory."""
+
+from PySide6.QtCore import Qt
+
+from ifusion.recording.bookmarks import QueuedLibrary
+from ifusion.recording.privacy import PrivacyFilter
+from ifusion.store.store import Store
+from ifusion.ui.browser.browser import Browser
+from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.browser.profile import close_profile, open_profile
+from ifusion.ui.shell import Shell
+
+
+def open_private_window(store: Store) -> Shell:
+    window, profile = Shell(), open_profile(None)
+    options = BrowserOptions(private=True, offers_private=False, end_button=False)
+    browser = Browser(profile, options, QueuedLibrary(store, PrivacyFilter()))
+    browser.open_tab(None)
+    window.present(browser)
+    window.closing.connect(browser.shut_down)
+    window.closing.connect(lambda: close_profile(profile))
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.prepare_for_pages()
+    window.show()
+    return window

@@ -1,0 +1,58 @@
+"""Light rating during personal browsing, and keeping the model up to date."""
+
+import random
+import time
+from collections.abc import Callable
+
+from ifusion.preferences.rating_prompts import Schedule, allow_prompts, choose_cards
+from ifusion.preferences.worker import Learn, Nominate, Nominated, PreferencesReply, Summarise
+from ifusion.recording.rating_queue import RatingRequest
+from ifusion.store.store import Store
+from ifusion.ui.preferences.worker import PreferencesWorker
+from ifusion.ui.shell import Shell
+
+_BREAK_LASTS = 20  # seconds; an answer that takes longer would interrupt the next thing
+
+
+class RatingPrompts:
+    def __init__(
+        self,
+        shell: Shell,
+        store: Store,
+        notify: Callable[..., object],
+        rate: Callable[[list[RatingRequest]], object],
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._store, self._notify, self._rate, self._clock = store, notify, rate, clock
+        self._schedule = Schedule(store, clock)
+        self._break: float | None = None
+        self._analysis = PreferencesWorker.of(shell, store)
+        self._listening = self._analysis.answered.connect(self._offer)
+
+    def natural_break(self) -> None:
+        if self._schedule.is_due():
+            self._schedule.note_look()
+            self._break = self._clock()
+            self._analysis.ask(Nominate())
+
+    def rated(self) -> None:
+        self._analysis.ask(Learn())
+        self._analysis.ask(Summarise())
+
+    def close(self) -> None:
+        """No prompt comes after this. An update that is under way still finishes."""
+        self._break = None
+        PreferencesWorker.disconnect(self._listening)
+
+    def _offer(self, answer: PreferencesReply) -> None:
+        if not isinstance(answer, Nominated) or self._break is None:
+            return
+        began, self._break = self._break, None
+        cards = choose_cards(answer.candidates, random.Random())
+        if cards and self._clock() - began <= _BREAK_LASTS:
+            self._schedule.note_offer()
+            self._notify(
+                f"Rate {len(cards)} pages that you read lately? It takes seconds, and teaches iFusion your taste.",
+                ("Rate them", lambda: self._rate(cards)),
+                ("Don't ask again", lambda: allow_prompts(self._store, False)),
+            )

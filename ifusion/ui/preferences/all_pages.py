@@ -1,0 +1,161 @@
+"""The tab that searches and filters every page."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
+
+from ifusion.plural import counted
+from ifusion.preferences.types import PAGES_AT_ONCE, Found, PageRow, Query, Summary
+from ifusion.ui.preferences.actions import Actions
+from ifusion.ui.preferences.details import Details
+from ifusion.ui.preferences.page_list import PageList
+from ifusion.ui.widgets import GAP, Card, ScrollArea, beside, narrow, row
+
+_TYPING_PAUSE = 150  # milliseconds
+_ONLY = {"All pages": "all", "Rated": "rated", "Not rated": "unrated", "Bookmarked or saved": "kept"}
+_DAYS = {"Any time": None, "Past day": 1, "Past week": 7, "Past month": 31, "Past year": 366}
+_ORDERS = {
+    "Most interesting": "interest",
+    "Your rating": "rating",
+    "Least sure": "unsure",
+    "Latest": "latest",
+    "Longest read": "time",
+}
+
+
+class AllPages(QWidget):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__()
+        self._actions = actions
+        self._asked: Query | None = None
+        self._answered = True
+        self.search = QLineEdit(placeholderText="Search titles and addresses", clearButtonEnabled=True, maxLength=200)
+        self.search.setAccessibleName("Search pages")
+        self.search.setObjectName("search")
+        self.topic = self._choice("Topic", [("All topics", "")])
+        self.site = self._choice("Site", [("All sites", "")])
+        self.only = self._choice("Which pages", _ONLY.items())
+        self.days = self._choice("When read", _DAYS.items())
+        self.order = self._choice("Order", _ORDERS.items())
+        self.count = narrow(role="quiet")
+        self.list = PageList("Pages found", actions.thumbnail)
+        self.details = Details(actions)
+        side = ScrollArea("The chosen page")
+        side.hold(beside((self.details, 1)))
+        self.details.show_page(None)
+
+        filters = row(self.search, self.topic, self.site, self.only, self.days, self.order)
+        filters.setStretch(0, 1)
+        self.search.setMinimumHeight(self.order.minimumHeight())
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP)
+        column.addLayout(filters)
+        column.addWidget(beside((Card(self.count, self.list), 15), (side, 7)), 1)
+
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        self._typing.timeout.connect(self._ask_afresh)
+        self.search.textChanged.connect(lambda: self._typing.start())
+        self.search.returnPressed.connect(self.list.setFocus)
+        self.list.pages.more_wanted.connect(self._ask_for_more)
+        self.list.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.list.digit_pressed.connect(self.details.correct)
+
+    def _choice(self, name: str, options: Iterable[tuple[str, object]]) -> QComboBox:
+        box = QComboBox()
+        box.setAccessibleName(name)
+        box.setMinimumHeight(box.sizeHint().height() + 8)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        box.setMaximumWidth(180)
+        for text, value in options:
+            box.addItem(text, value)
+        box.currentIndexChanged.connect(self._ask_afresh)
+        return box
+
+    def _query(self) -> Query:
+        boxes = (self.topic, self.site, self.only, self.days, self.order)
+        return Query(self.search.text().strip(), *(box.currentData() for box in boxes))
+
+    def show_summary(self, summary: Summary) -> None:
+        for box, groups in ((self.topic, summary["topics"]), (self.site, summary["sites"])):
+            with QSignalBlocker(box):
+                chosen = box.currentData()
+                while box.count() > 1:
+                    box.removeItem(1)
+                for group in groups:
+                    box.addItem(group["name"], group["name"])
+                box.setCurrentIndex(max(0, box.findData(chosen)))
+        self.topic.setHidden(not summary["topics"])
+        if self._query() == Query() and not self.list.pages.rows:
+            self._show_rows(summary["pages"], summary["totals"]["pages"], None)
+        else:
+            self.reload()
+
+    def reload(self) -> None:
+        """Ask for the same rows again, staying with the chosen page."""
+        page = self.details.page
+        limit = max(PAGES_AT_ONCE, len(self.list.pages.rows))
+        self._ask(replace(self._query(), limit=limit, follow=page["id"] if page else ""))
+
+    def show_only(self, topic: str = "", page: PageRow | None = None) -> None:
+        """Clear the filters, then show one topic's pages, or go to one page."""
+        before = self._query()
+        for widget in (self.search, self.topic, self.site, self.only, self.days, self.order):
+            with QSignalBlocker(widget):
+                if isinstance(widget, QComboBox):
+                    widget.setCurrentIndex(max(0, widget.findData(topic)) if widget is self.topic else 0)
+                else:
+                    widget.clear()
+        if page:
+            self._show_rows(self.list.pages.rows, self.list.pages.total, page)
+            self.list.scrollTo(self.list.currentIndex())
+        if self._query() != before:
+            self._ask(replace(self._query(), follow=page["id"] if page else ""))
+        self.list.setFocus()
+
+    def show_found(self, found: Found) -> None:
+        if found.query != self._asked:
+            return
+        self._answered = True
+        if found.query.offset:
+            if found.query.offset == len(self.list.pages.rows):
+                self.list.pages.extend(found.rows, found.total)
+            return
+        if not found.query.follow:
+            self.list.scrollToTop()
+            self._show_rows(found.rows, found.total, None)
+            return
+        shown = self.details.page  # the person may have moved on while this was being worked out
+        known = [*found.rows, *filter(None, [found.followed])]
+        self._show_rows(found.rows, found.total, next((p for p in known if shown and p["id"] == shown["id"]), None))
+
+    def clear(self) -> None:
+        self._asked, self._answered = None, True
+        with QSignalBlocker(self.search):
+            self.search.clear()
+        self.list.clear()
+        self.details.show_page(None)
+
+    def _show_rows(self, rows: list[PageRow], total: int, page: PageRow | None) -> None:
+        page = page or next(iter(rows), None)
+        self.list.show_rows(rows, total, page["id"] if page else "")
+        self.details.show_page(page)
+        self.count.setText(counted(total, "page") if total else "No page matches. Try fewer words or filters.")
+
+    def _follow_selection(self) -> None:
+        if page := self.list.current_page():
+            self.details.show_page(page)
+
+    def _ask_afresh(self) -> None:
+        self.count.setText("Searching…")
+        self._ask(self._query())
+
+    def _ask_for_more(self) -> None:
+        if self._answered and self.isVisible() and not self._typing.isActive():
+            self._ask(replace(self._query(), offset=len(self.list.pages.rows)))
+
+    def _ask(self, query: Query) -> None:
+        self._asked, self._answered = query, False
+        self._actions.search(query)

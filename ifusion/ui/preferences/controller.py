@@ -1,0 +1,154 @@
+"""Connects the "My preferences" screen to the store and to the analysis child."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ifusion.errors import IFusionError
+from ifusion.preferences.cache import CATALOG, last_summary
+from ifusion.preferences.rating_prompts import allow_prompts, prompts_allowed
+from ifusion.preferences.types import Found, PageRow, empty_summary
+from ifusion.preferences.worker import Failed, Learn, PreferencesReply, PreferencesRequest, Reply, Summarise, Summarised
+from ifusion.recording.forgetting import Target, forget, request_forgetting
+from ifusion.store.folders import Folder
+from ifusion.store.history import History
+from ifusion.store.store import Store
+from ifusion.ui.preferences.actions import Actions
+from ifusion.ui.preferences.screen import PreferencesScreen
+from ifusion.ui.preferences.worker import PreferencesWorker
+from ifusion.ui.shell import Shell
+from ifusion.worker import WorkerProcess
+
+
+def show_preferences(
+    shell: Shell,
+    store: Store,
+    on_back: Callable[[], object],
+    open_url: Callable[[str], object] | None = None,
+    before_forget: Callable[[], object] = lambda: None,
+    read_only: bool = False,
+) -> PreferencesScreen:
+    """`before_forget` must end any recording and close the browser's profile."""
+    link = _Link(shell, store, before_forget)
+    actions = Actions(
+        back=on_back,
+        retry=link.retry,
+        search=link.analysis.ask,
+        thumbnail=store.pages.thumbnail,
+        open_url=open_url,
+        read_only=read_only,
+        correct=link.correct,
+        forget=link.forget,
+        use_catalog=link.use_catalog,
+        allow_prompts=lambda allowed: allow_prompts(store, allowed),
+    )
+    screen = PreferencesScreen(actions, prompts_allowed(store))
+    link.attach(screen)
+    shell.present(screen)
+    return screen
+
+
+def _forget_in_thread(folder: Folder, target: Target, analyst: WorkerProcess[PreferencesRequest, Reply] | None) -> None:
+    if analyst:
+        analyst.wait()
+    with Store.join(folder) as store:
+        forget(store, target)
+
+
+class _Link(QObject):
+    """Lives as long as the screen does."""
+
+    _forgot = Signal(object)
+
+    def __init__(self, shell: Shell, store: Store, before_forget: Callable[[], object]) -> None:
+        super().__init__()
+        self._store, self._before_forget = store, before_forget
+        self._unforgotten: Target | None = None
+        self._done = ""
+        self.analysis = PreferencesWorker.of(shell, store)
+        self.analysis.answered.connect(self._show)
+        self._forgot.connect(self._after_forgetting)
+
+    def attach(self, screen: PreferencesScreen) -> None:
+        self._screen = screen
+        self.setParent(screen)
+        self._load()
+
+    def _load(self) -> None:
+        if not History(self._store.sql).has_views():
+            self._screen.show_summary(empty_summary())
+            self._screen.show_status(self._done)
+            return
+        if (summary := last_summary(self._store)) and summary["pages"]:
+            self._screen.show_summary(summary)
+        else:
+            self._screen.show_waiting("Working out what you like", "From how you read, on this computer.")
+        self.analysis.ask(Learn())  # for searching, even if the summary needs no update
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._screen.show_status("Updating…")
+        self.analysis.ask(Summarise())
+
+    def _show(self, answer: PreferencesReply) -> None:
+        if isinstance(answer, Summarised):
+            self._screen.show_summary(answer.summary)
+            if answer.is_whole:
+                self._screen.show_status(self._done)
+                self._done = ""
+        elif isinstance(answer, Found):
+            self._screen.pages.show_found(answer)
+        elif isinstance(answer, Failed):
+            self._screen.show_problem(answer.message)
+
+    def retry(self) -> None:
+        if self._unforgotten:
+            self.forget(self._unforgotten)
+        else:
+            self._load()
+
+    def correct(self, page: PageRow, rating: int | None) -> None:
+        sessions = self._store.sessions
+        try:
+            with self._store.transaction():
+                if rating is None:
+                    sessions.unrate(page["session"], page["id"])
+                else:
+                    sessions.rate(page["session"], page["id"], rating, 0.0, "correction")
+        except IFusionError as error:
+            self._screen.show_problem(f"Your rating was not saved. {error}")
+            return
+        self._screen.pages.reload()
+        self._refresh()
+
+    def use_catalog(self, file: Path | None) -> None:
+        self._store.save_setting(CATALOG, file and str(file.absolute()))
+        self._refresh()
+
+    def forget(self, target: Target) -> None:
+        self._unforgotten = target
+        try:
+            request_forgetting(self._store, target)
+        except IFusionError as error:
+            self._screen.show_problem(f"Nothing was forgotten. {error}")
+            return
+        self._screen.show_waiting("Forgetting", "Removing every trace of it can take a moment.", can_leave=False)
+        self._before_forget()
+        # Python waits for this thread before it exits, so quitting meanwhile leaves nothing half forgotten.
+        pool = ThreadPoolExecutor(1)
+        work = pool.submit(_forget_in_thread, self._store.folder, target, self.analysis.stop())
+        work.add_done_callback(self._forgot.emit)
+        pool.shutdown(wait=False)
+
+    def _after_forgetting(self, work: Future[None]) -> None:
+        try:
+            work.result()
+        except IFusionError as error:
+            self._screen.show_problem(f"Forgetting did not finish. {error}")
+            return
+        finally:
+            self._screen.back.setEnabled(True)
+        self._unforgotten, self._done = None, "Forgotten."
+        self._load()

@@ -1,0 +1,89 @@
+"""One page: what was inferred and why, with correcting, opening and forgetting."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ifusion.plural import counted
+from ifusion.preferences.types import PageRow
+from ifusion.ui.preferences import words
+from ifusion.ui.preferences.actions import Actions
+from ifusion.ui.preferences.charts import Chances
+from ifusion.ui.widgets import Card, button, narrow, row, strong
+
+_LONGEST_TITLE = 110
+
+
+class Details(Card):
+    forget_wanted = Signal()
+
+    def __init__(self, actions: Actions) -> None:
+        self.title, self.address = narrow(role="heading"), narrow(role="quiet")
+        self.inference, self.chances, self.why = strong(""), Chances(), narrow()
+        self.facts = narrow(role="quiet")
+        super().__init__(self.title, self.address, self.inference, self.chances, self.why, self.facts)
+        self.page: PageRow | None = None
+        self._actions = actions
+        self._before: float | None = None  # the expected rating before a correction made here
+        self.address.setWordWrap(False)
+        self.own = narrow(role="quiet")
+        self.ratings = [button(str(value), partial(self.correct, value)) for value in range(1, 6)]
+        for value, each in enumerate(self.ratings, 1):
+            each.setCheckable(True)
+            each.setAccessibleName(f"Rate it {value} of 5")
+            each.setStyleSheet("padding: 6px 0")
+        self.open = button("Open", self._open)
+        self.forget = button("Forget this…", self.forget_wanted.emit)
+        self.column.addStretch()
+        self.column.addWidget(self.own)
+        self.column.addLayout(row(*self.ratings))
+        self.column.addLayout(row(self.open, self.forget, None))
+        changing: list[QWidget] = [*self.ratings, self.forget]
+        for widget in changing:
+            widget.setHidden(actions.read_only)
+        self.open.setHidden(actions.open_url is None)
+
+    def show_page(self, page: PageRow | None) -> None:
+        if page is None or self.page is None or page["id"] != self.page["id"]:
+            self._before = None
+        self.page = page
+        self.setVisible(page is not None)
+        if page is None:
+            return
+        name = words.name_of(page)
+        self.title.setText(name if len(name) <= _LONGEST_TITLE else f"{name[:_LONGEST_TITLE]}…")
+        self.address.setText(page["url"].partition("://")[2][:200])
+        self.inference.setText(words.inference(page))
+        self.chances.show_chances(page["chances"], page["inferred"])
+        self.why.setText(f"{words.reasons(page)}.")
+        self.facts.setText(
+            f"{words.duration(page['seconds'])} of reading in {counted(page['visits'], 'visit')}, "
+            f"the last {words.on_day(page['last'])}."
+        )
+        self.own.setText(self._about_rating(page))
+        for value, each in enumerate(self.ratings, 1):
+            each.setChecked(value == page["rating"])
+
+    def _about_rating(self, page: PageRow) -> str:
+        if page["rating"] is None:
+            return "" if self._actions.read_only else "Not right? Give your own rating, and the model learns from it."
+        said = f"{words.own_rating(page)}."
+        if self._before is not None and round(self._before, 2) != round(page["expected"], 2):
+            return f"{said} The model's estimate moved from {self._before:.2f} to {page['expected']:.2f}."
+        return said if self._actions.read_only else f"{said} The model learns from that. Choose it again to undo."
+
+    def correct(self, value: int) -> None:
+        """Choosing the present rating takes it back."""
+        if self.page is None or self._actions.read_only:
+            return
+        rating = None if value == self.page["rating"] else value
+        self._before = self.page["expected"]
+        changed = self.page.copy()
+        changed["rating"], changed["corrected"] = rating, rating is not None
+        self.show_page(changed)
+        self._actions.correct(changed, rating)
+
+    def _open(self) -> None:
+        if self.page and self._actions.open_url:
+            self._actions.open_url(self.page["url"])

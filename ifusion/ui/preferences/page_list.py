@@ -1,0 +1,180 @@
+"""The list of pages. It holds only the rows that have been scrolled to."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from ifusion.preferences.types import PageRow
+from ifusion.ui.preferences import words
+from ifusion.ui.preferences.drawing import CENTRE, RIGHT, block, chance_columns, faded, font, hue, line_height, write
+from ifusion.ui.theme import colours
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_PICTURE_WIDTH = 240
+
+
+class Rows(QAbstractListModel):
+    more_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[PageRow] = []
+        self.total = 0
+
+    def replace(self, rows: list[PageRow], total: int) -> None:
+        self.beginResetModel()
+        self.rows, self.total = list(rows), total
+        self.endResetModel()
+
+    def extend(self, rows: list[PageRow], total: int) -> None:
+        self.total = total
+        if rows:
+            self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
+            self.rows += rows
+            self.endInsertRows()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return len(self.rows) < self.total
+
+    def fetchMore(self, parent: Index) -> None:
+        self.more_wanted.emit()
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role != Qt.ItemDataRole.AccessibleTextRole:
+            return None
+        page = self.rows[index.row()]
+        parts = (words.name_of(page), page["site"], words.inference(page), words.own_rating(page), words.reasons(page))
+        return ". ".join(filter(None, parts))
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, rows: Rows, thumbnail: Callable[[str], bytes | None]) -> None:
+        super().__init__(rows)
+        self._rows = rows
+
+        @lru_cache(200)
+        def picture(page: str) -> QPixmap | None:
+            made = QPixmap()
+            if not made.loadFromData(thumbnail(page) or b""):
+                return None
+            return made.scaledToWidth(_PICTURE_WIDTH, Qt.TransformationMode.SmoothTransformation)
+
+        self.picture = picture
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(200, round(line_height() * 3.6))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        page, c, line = self._rows.rows[index.row()], colours(), line_height()
+        box = QRectF(option.rect).adjusted(1, 2, -3, -2)
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            block(painter, box, faded(c.accent, 0.13), 8)
+        elif option.state & QStyle.StateFlag.State_MouseOver:
+            block(painter, box, faded(c.line, 0.3), 8)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            self._outline(painter, box, QPen(faded(c.accent, 1), 1.5), 8)
+        box.adjust(4, 5, -8, -5)
+        write(
+            painter,
+            QRectF(box.left(), box.top(), line * 1.5, box.height()),
+            f"{index.row() + 1}",
+            c.quiet,
+            font(0.9 if index.row() < 999 else 0.65),
+            CENTRE,
+        )
+        picture = QRectF(box.left() + line * 1.7, box.top(), box.height() * 1.5, box.height())
+        self._paint_picture(painter, picture, page)
+
+        third = box.height() / 3
+        figures = QRectF(box.right() - line * 8.2, box.top(), line * 8.2, box.height())
+        text = QRectF(picture.right() + 12, box.top(), figures.left() - picture.right() - 22, third)
+        write(painter, text, words.name_of(page), c.text, font(1.08, bold=True))
+        write(painter, text.translated(0, third), words.reasons(page), c.text, font(0.95))
+        facts = (page["site"], words.duration(page["seconds"]), words.day(page["last"]), words.own_rating(page))
+        write(painter, text.translated(0, 2 * third), "  ·  ".join(filter(None, facts)), c.quiet, font(0.9))
+
+        number = QRectF(figures.right() - line * 2.6, figures.top(), line * 2.6, 2 * third)
+        write(painter, number, f"{page['interest']:.1f}", c.accent, font(1.75, bold=True), RIGHT)
+        plot = QRectF(number.left() - line * 2.4, number.top() + third * 0.4, line * 2.3, third * 1.15)
+        chance_columns(painter, plot, page["chances"], page["inferred"], 2)
+        foot = QRectF(figures.left(), number.bottom(), figures.width(), third)
+        write(painter, foot, words.inference(page), c.quiet, font(0.9), RIGHT)
+        painter.restore()
+
+    def _paint_picture(self, painter: QPainter, box: QRectF, page: PageRow) -> None:
+        picture = self.picture(page["id"])
+        if picture is None:
+            colour = hue(sum(page["site"].encode()))
+            block(painter, box, faded(colour, 0.16), 6)
+            write(painter, box, (page["site"] or words.name_of(page))[:1].upper(), colour, font(1.6, bold=True), CENTRE)
+            return
+        shape = QPainterPath()
+        shape.addRoundedRect(box, 6, 6)
+        width = min(picture.width(), picture.height() * 1.5)
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
+        painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+        painter.drawPixmap(box, picture, QRectF((picture.width() - width) / 2, 0, width, width / 1.5))
+        painter.restore()
+        self._outline(painter, box, QPen(faded(colours().line, 1), 1), 6)
+
+    @staticmethod
+    def _outline(painter: QPainter, box: QRectF, pen: QPen, radius: float) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box, radius, radius)
+
+
+class PageList(QListView):
+    chosen = Signal(object)  # a PageRow, by a click or Enter
+    digit_pressed = Signal(int)
+
+    def __init__(self, name: str, thumbnail: Callable[[str], bytes | None]) -> None:
+        super().__init__()
+        self.pages = Rows()
+        self._painter = _RowPainter(self.pages, thumbnail)
+        self.setModel(self.pages)
+        self.setItemDelegate(self._painter)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setUniformItemSizes(True)
+        self.setMouseTracking(True)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.clicked.connect(lambda index: self.chosen.emit(self.pages.rows[index.row()]))
+
+    def show_rows(self, rows: list[PageRow], total: int, selected: str = "") -> None:
+        """Stays where it was scrolled to."""
+        position = self.verticalScrollBar().value()
+        self.pages.replace(rows, total)
+        self.setAutoScroll(False)
+        for number, page in enumerate(rows):
+            if page["id"] == selected:
+                self.setCurrentIndex(self.pages.index(number))
+        self.setAutoScroll(True)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(position)
+
+    def current_page(self) -> PageRow | None:
+        return self.pages.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None
+
+    def clear(self) -> None:
+        self._painter.picture.cache_clear()
+        self.pages.replace([], 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and (page := self.current_page()):
+            self.chosen.emit(page)
+        elif event.text() in ("1", "2", "3", "4", "5") and not event.isAutoRepeat():
+            self.digit_pressed.emit(int(event.text()))
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,66 @@
+"""The window's side of the analysis process. Everything in one window shares one process for a store."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ifusion.preferences.worker import Failed, PreferencesRequest, Reply, serve
+from ifusion.store.database import DamagedError
+from ifusion.store.store import Store
+from ifusion.ui.shell import Shell
+from ifusion.ui.worker_watcher import WorkerWatcher
+from ifusion.worker import WorkerProcess
+
+_IDLE_MS = 10 * 60 * 1000  # an idle process gives its memory back
+
+
+class PreferencesWorker(QObject):
+    """The process starts with the first request, and again with the first after it has stopped."""
+
+    answered = Signal(object)
+
+    def __init__(self, shell: Shell, store: Store) -> None:
+        super().__init__(shell)
+        self.setObjectName(str(store.folder.path))
+        self._folder = store.folder
+        self._watcher: WorkerWatcher[PreferencesRequest, Reply] | None = None
+        self.waiting = 0
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._idle.timeout.connect(self.stop)
+        shell.closing.connect(self.stop)
+
+    @classmethod
+    def of(cls, shell: Shell, store: Store) -> "PreferencesWorker":
+        return shell.findChild(cls, str(store.folder.path)) or cls(shell, store)
+
+    @property
+    def pid(self) -> int | None:
+        return self._watcher.worker.pid if self._watcher else None
+
+    def ask(self, request: PreferencesRequest) -> None:
+        if self._watcher is None:
+            self._watcher = WorkerWatcher(self, WorkerProcess(serve, self._folder), self._deliver, self._ended)
+        self._watcher.worker.send(request)
+        self.waiting += 1
+        self._idle.stop()
+
+    def stop(self) -> WorkerProcess[PreferencesRequest, Reply] | None:
+        """Drops what the process knew, and every answer still to come. Returns the process, to wait for."""
+        watcher, self._watcher, self.waiting = self._watcher, None, 0
+        if watcher is None:
+            return None
+        watcher.stop()
+        return watcher.worker
+
+    def _deliver(self, reply: Reply) -> None:
+        self.waiting -= reply.settles
+        if not self.waiting:
+            self._idle.start()
+        self.answered.emit(reply.answer)
+        if isinstance(reply.answer, Failed) and reply.answer.is_damage:
+            self.stop()
+            raise DamagedError(self._folder.database)  # the window then offers to repair it
+
+    def _ended(self, failure: str) -> None:
+        was_waiting = self.waiting
+        self.stop()
+        if was_waiting:
+            self.answered.emit(Failed(f"The process that works out your preferences stopped. {failure}"))

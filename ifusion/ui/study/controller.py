@@ -1,0 +1,356 @@
+"""Taking part in a study: shows the screen for whichever step the participation is at."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from ifusion.errors import IFusionError, InputError
+from ifusion.gaze.camera import parse_camera
+from ifusion.gaze.source import CameraChoice
+from ifusion.store.database import StorageError
+from ifusion.store.folders import RESULTS
+from ifusion.study.camera_texts import CameraTexts
+from ifusion.study.definition.loading import load_study
+from ifusion.study.definition.study import Study
+from ifusion.study.rating_texts import RatingTexts
+from ifusion.study.run.answers import AnswerError
+from ifusion.study.run.cleanup import tidy
+from ifusion.study.run.consent import contact_line
+from ifusion.study.run.enrolments import Enrolment, Step, enrolments, find_enrolment, stranded_results
+from ifusion.study.run.participation import Participation, checked_id
+from ifusion.ui.camera.check import CameraCheckScreen
+from ifusion.ui.rating import RatingScreen
+from ifusion.ui.shell import Shell
+from ifusion.ui.study.finish import FinishScreen
+from ifusion.ui.study.frame import StepScreen, add_withdrawal, reading_direction, show_folder
+from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReadyScreen, ReturningScreen
+from ifusion.ui.study.questionnaire import QuestionnaireScreen
+from ifusion.ui.study.review import ReviewScreen
+from ifusion.ui.study.steps.browse import surf
+from ifusion.ui.study.steps.catalog import run_experiment
+from ifusion.ui.study.task_host import TaskHost
+from ifusion.ui.widgets import MessageScreen, Screen
+
+TASKS: dict[str, Callable[[TaskHost], object]] = {
+    "surfing": surf,
+    "basket": run_experiment,
+    "pairs": run_experiment,
+}
+
+
+def take_part(
+    shell: Shell,
+    data_dir: Path,
+    study_path: Path,
+    camera: str | None,
+    participant: str | None,
+    on_done: Callable[[], None],
+) -> None:
+    """`camera` is what `--camera` was given. A study that cannot be opened gets a screen that says why."""
+    try:
+        study = load_study(study_path)
+        check_arguments(study, camera, participant)
+    except IFusionError as error:
+        text = f"{error}\n\nIf a researcher gave you this file, tell them what this screen says."
+        shell.present(MessageScreen("This study cannot be opened", text, ("Back", on_done)))
+    else:
+        StudyFlow(shell, data_dir, study, camera, on_done).begin(participant)
+
+
+def check_arguments(study: Study, camera: str | None, participant: str | None) -> None:
+    if camera is not None and parse_camera(camera) is None and study.settings.camera == "required":
+        raise InputError(study.texts.camera_needed)
+    if participant is not None:
+        checked_id(study, participant)
+
+
+class StudyFlow(QObject):
+    def __init__(
+        self, shell: Shell, data_dir: Path, study: Study, camera: str | None, on_done: Callable[[], None]
+    ) -> None:
+        super().__init__(shell)
+        self._shell, self._data_dir, self._study, self._on_done = shell, data_dir, study, on_done
+        self._source = parse_camera(camera)
+        self._no_camera = camera is not None and self._source is None
+        self._participation: Participation | None = None
+        self.stage: TaskHost | None = None
+        shell.closing.connect(self._release)
+        shell.setLayoutDirection(reading_direction(study.texts))
+
+    @property
+    def participation(self) -> Participation:
+        assert self._participation is not None
+        return self._participation
+
+    def _then(self, action: Callable[..., object]) -> Callable[..., None]:
+        """A slot that acts, then shows the step that this leads to. A full disk gets a screen, and another try."""
+
+        def slot(*arguments: Any) -> None:
+            try:
+                action(*arguments)
+                with self.participation.store.explained():
+                    self._show_step()
+            except IFusionError as error:
+                self._show_problem(error)
+
+        return slot
+
+    def _show_problem(self, error: IFusionError, *offers: tuple[str, Callable[[], object]]) -> None:
+        texts = self._study.texts
+        again = [(texts.try_again, self._carry_on)] if self._participation else []
+        cause = texts.storage_problem if isinstance(error, StorageError) else ""
+        text = "\n\n".join(filter(None, (cause, str(error), texts.problem_help, contact_line(self._study))))
+        self._shell.interrupt(MessageScreen(texts.problem_title, text, *again, *offers, (texts.leave, self._leave)))
+
+    def _carry_on(self) -> None:
+        self._then(lambda: None)()
+
+    def begin(self, participant: str | None) -> None:
+        tidy(self._data_dir)
+        known = enrolments(self._data_dir, self._study.settings.id)
+        stranded = stranded_results(self._data_dir, self._study.settings.id)
+        if participant is not None:
+            own = [each for each in known if each.progress.belongs_to(participant)]
+        else:
+            own = known if len(known) == 1 and known[0].progress.own_computer else []
+        if own:
+            self._resume(own[0])
+        elif (known or stranded) and participant is None:
+            self._ask_who(known, stranded)
+        else:
+            self._ask_consent(participant)
+
+    def _ask_who(self, known: list[Enrolment], stranded: list[Path]) -> None:
+        def come_back(participant: str) -> None:
+            if enrolment := find_enrolment(self._data_dir, self._study.settings.id, participant):
+                self._resume(enrolment)
+            else:
+                screen.alert.say(self._study.texts.unknown_id)
+
+        unnamed = [
+            (_local_time(each.progress.consent.given), partial(self._resume, each))
+            for each in known
+            if each.progress.step is Step.IDENTITY
+        ]
+        screen = ReturningScreen(self._study, unnamed, stranded)
+        screen.new.connect(lambda: self._ask_consent(None))
+        screen.returned.connect(come_back)
+        screen.left.connect(self._leave)
+        self._shell.present(screen)
+
+    def _ask_consent(self, participant: str | None) -> None:
+        def enrol(camera: bool, publication: bool) -> None:
+            self._participation = Participation.enrol(
+                self._study, self._data_dir, camera=camera, publication=publication, participant=participant
+            )
+
+        texts, screen = self._study.texts, ConsentScreen(self._study)
+        screen.agreed.connect(self._then(enrol))
+        screen.declined.connect(lambda: self._say_goodbye(texts.declined_title, texts.declined))
+        self._shell.present(screen)
+
+    def _resume(self, enrolment: Enrolment) -> None:
+        try:
+            self._participation = Participation.resume(enrolment.folder, self._study)
+        except IFusionError as error:
+            results = enrolment.folder.path / RESULTS
+            offers = [(self._study.texts.show_file, partial(show_folder, results))] if results.is_dir() else []
+            self._show_problem(error, *offers)
+        else:
+            self._study = self._participation.study
+            self._carry_on()
+
+    def _show_step(self) -> None:
+        if self.participation.step is Step.CAMERA and self._no_camera:
+            self.participation.finish_camera_check(None)
+        screen = {
+            Step.IDENTITY: self._identity,
+            Step.BEFORE: self._questionnaire,
+            Step.CAMERA: self._camera_check,
+            Step.TASK: self._ready,
+            Step.RATING: self._rating,
+            Step.AFTER: self._questionnaire,
+            Step.REVIEW: self._review,
+            Step.FINISHED: self._finish,
+        }[self.participation.step]()
+        if isinstance(screen, StepScreen):
+            screen.withdraw.connect(self._confirm_erasure)
+        elif not isinstance(screen, FinishScreen):
+            add_withdrawal(screen, self._study.texts, self._confirm_erasure)
+        self._shell.present(screen)
+
+    def _identity(self) -> Screen:
+        def identify(participant: str, own_computer: bool) -> None:
+            try:
+                self.participation.identify(participant, own_computer)
+            except IFusionError as error:
+                screen.alert.say(str(error))
+            else:
+                self._carry_on()
+
+        screen = IdentityScreen(self._study.texts, self.participation.progress.participant)
+        screen.chosen.connect(identify)
+        return screen
+
+    def _questionnaire(self) -> Screen:
+        participation, texts = self.participation, self._study.texts
+
+        def keep(entries: Callable[..., None]) -> bool:
+            try:
+                entries(screen.entries())
+            except AnswerError as error:
+                screen.complain(error.causes)
+            except IFusionError as error:
+                self._show_problem(error)
+            else:
+                return True
+            return False
+
+        title = texts.before_title if participation.step is Step.BEFORE else texts.after_title
+        screen = QuestionnaireScreen(title, participation.questions, participation.sitting.entries, texts)
+        screen.changed.connect(lambda: keep(participation.save_entries))
+        screen.submitted.connect(lambda: self._carry_on() if keep(participation.answer) else None)
+        return screen
+
+    def _camera_check(self) -> Screen:
+        required = self._study.settings.camera == "required"
+        screen = CameraCheckScreen(self._source, self._study.texts_of(CameraTexts), required)
+        finish = self.participation.finish_camera_check
+        screen.done.connect(self._then(lambda choice: finish(choice.stored() if choice.source else None)))
+        return screen
+
+    def _ready(self) -> Screen:
+        screen = ReadyScreen(self._study, self.participation.number, resuming=self.participation.session is not None)
+        screen.begun.connect(self._begin_task)
+        return screen
+
+    def _begin_task(self) -> None:
+        stored = self.participation.sitting.camera
+        choice = CameraChoice.from_stored(stored) if stored and not self._no_camera else CameraChoice(None)
+        if choice.source and self._source not in (None, choice.source):
+            choice = CameraChoice(self._source)
+        try:
+            self.stage = TaskHost(self._shell, self.participation, choice)
+            self.stage.finished.connect(self._end_task)
+            self.stage.withdraw.connect(self._confirm_erasure)
+            TASKS[self._study.protocol.name](self.stage)
+        except IFusionError as error:
+            self._close_stage()
+            self._show_problem(error)
+
+    def _end_task(self, word: str) -> None:
+        def end() -> None:
+            self._close_stage(ended=True)
+            self.participation.finish_task()
+
+        if not word:
+            self._then(end)()
+            return
+        # A pause between the page and the next screen, so that keys meant for the one do not answer the other.
+        texts = self._study.texts
+        self._shell.interrupt(MessageScreen(word, texts.time_up_help, (texts.go_on, self._carry_on)))
+        try:
+            end()
+        except IFusionError as error:
+            self._show_problem(error)
+
+    def _rating(self) -> Screen:
+        screen = RatingScreen(self.participation.rating_queue(), self._study.texts_of(RatingTexts))
+        screen.finished.connect(self._then(self.participation.finish_rating))
+        screen.postponed.connect(self._leave)
+        return screen
+
+    def _review(self) -> Screen:
+        participation = self.participation
+
+        def keep() -> None:
+            try:
+                participation.set_removed(screen.removed)
+            except IFusionError as error:
+                self._show_problem(error)
+
+        sitting = participation.sitting
+        screen = ReviewScreen(self._study, participation.whole_bundle(sitting), sitting.removed)
+        screen.removed_changed.connect(keep)
+        screen.confirmed.connect(self._then(participation.seal))
+        return screen
+
+    def _finish(self) -> Screen:
+        participation, study = self.participation, self._study
+        complete, offers = participation.progress.complete, []
+        if not complete:
+            text = study.texts.next_session.format(number=participation.number + 1)
+            offers.append((text, self._then(participation.next_session)))
+        elif study.settings.show_preferences and participation.session:
+            offers.append((study.texts.see_preferences, self._show_preferences))
+        results = [(participation.results_file(each), each.receipt) for each in participation.sealed]
+        closing = study.protocol.closing(study, state) if (state := participation.sitting.state) else ""
+        screen = FinishScreen(study, results, closing, complete, offers, participation.progress.keeps_only_results)
+        screen.done.connect(self._leave)
+        screen.erase.connect(self._confirm_erasure)
+        return screen
+
+    def _show_preferences(self) -> None:
+        from ifusion.ui.preferences.controller import show_preferences
+        from ifusion.ui.preferences.worker import PreferencesWorker
+
+        def come_back() -> None:
+            if child := PreferencesWorker.of(self._shell, self.participation.store).stop():
+                child.wait()  # it holds the database, which may be erased next
+            self._carry_on()
+
+        show_preferences(self._shell, self.participation.store, come_back, read_only=True)
+
+    def _confirm_erasure(self) -> None:
+        texts, participation = self._study.texts, self.participation
+        title, paragraphs = texts.withdraw_title, [texts.withdraw_warning]
+        if participation.step is Step.FINISHED:
+            title = texts.erase_title
+            paragraphs += [texts.erase_warning, "" if participation.progress.complete else texts.erase_sessions_left]
+        elif participation.sealed:
+            paragraphs.append(texts.erase_warning)
+        keep = self.stage.present if self.stage else self._carry_on
+        text = "\n\n".join(filter(None, paragraphs))
+        self._shell.present(MessageScreen(title, text, (texts.keep, keep), (texts.erase_now, self._erase)))
+
+    def _erase(self) -> None:
+        texts, participation = self._study.texts, self.participation
+        receipts = ", ".join(each.receipt for each in participation.sealed)
+        try:
+            self._close_stage()
+            self._participation = None
+            participation.erase()
+        except IFusionError as error:
+            self._show_problem(error)
+            return
+        later = [texts.erased_receipts.format(receipts=receipts), contact_line(self._study)] if receipts else []
+        self._say_goodbye(texts.erased_title, "\n\n".join([texts.erased, *later]))
+
+    def _say_goodbye(self, title: str, text: str) -> None:
+        self._shell.present(MessageScreen(title, text, (self._study.texts.done, self._leave)))
+
+    def _close_stage(self, ended: bool = False) -> None:
+        stage, self.stage = self.stage, None
+        if stage:
+            stage.close(ended)
+
+    def _release(self) -> None:
+        self._close_stage()
+        participation, self._participation = self._participation, None
+        if participation:
+            participation.close()
+
+    def _leave(self) -> None:
+        self._shell.closing.disconnect(self._release)
+        self._shell.unsetLayoutDirection()
+        self._release()
+        self.deleteLater()
+        self._on_done()
+
+
+def _local_time(utc: str) -> str:
+    return f"{datetime.fromisoformat(utc).astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,1 @@
+"""The widget of each type of step."""

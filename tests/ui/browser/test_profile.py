@@ -1,0 +1,87 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage
+
+from ifusion.errors import IFusionError
+from ifusion.ui.browser.profile import accept_language, open_profile
+
+MARK = "zq8secret"
+WORKER = "navigator.serviceWorker?.register('/worker.js'); window.caches?.open('c').then(c => c.add(location.href))"
+
+
+def contents(file):
+    try:
+        return file.read_bytes()
+    except OSError:  # a folder, or one of Chromium's passing files
+        return b""
+
+
+def test_logins_survive_a_restart_only_with_a_folder(open_browser, web, tmp_path):
+    web.page("/login", "<script>localStorage.name = 'Ada'</script>", Set_Cookie="session=1")
+    for folder, cookie, name in ((tmp_path / "profile", "session=1", "Ada"), (None, None, "nobody")):
+        person = open_browser(folder)
+        person.visit(f"{web.root}/login")
+        person.close()
+        person = open_browser(folder)
+        person.visit(f"{web.root}/again")
+        assert web.asked_for("/again")[-1]["Cookie"] == cookie
+        assert person.script("localStorage.name ?? 'nobody'") == name
+        person.close()
+
+
+def test_no_address_or_password_reaches_the_profile(open_browser, web, tmp_path):
+    folder, picture = tmp_path / "profile", QBuffer()
+    QImage(16, 16, QImage.Format.Format_RGB32).save(picture, "PNG")
+    lasting = {"Cache_Control": "max-age=9999"}
+    web.page("/icon.png", bytes(picture.data().data()), Content_Type="image/png", **lasting)
+    web.page("/big.js", "function f() { return 1 };" * 500, Content_Type="text/javascript", **lasting)
+    web.page("/worker.js", "onfetch = () => {}", Content_Type="text/javascript")
+    body = (
+        f"<title>{MARK}</title><link rel=icon href='/icon.png?sig={MARK}'><script src='/big.js?key={MARK}'></script>"
+        f"<script>{WORKER}; localStorage.kept = 'visible'; sessionStorage.a = 1; indexedDB.open('a')</script>"
+        f"<form method=post action=/next><input type=password name=password value={MARK}></form>"
+    )
+    web.page("/a", body, **lasting)
+    person = open_browser(folder)
+    for _ in range(3):  # Chromium caches compiled scripts from their third run
+        person.visit(f"{web.root}/between")
+        tab = person.visit(f"http://me:{MARK}@127.0.0.1:{web.port}/a?token={MARK}")
+        person.until(lambda: not person.tab.icon().isNull())
+    tab.web_page.runJavaScript("document.forms[0].submit()")
+    person.shows("/next")
+    person.browser.go(web.page("/file", "x", Content_Type="application/zip") + f"?token={MARK}")
+    person.notice("Saved")
+    person.close()
+
+    def holding(text):
+        forms = (text.encode(), text.encode("utf-16-le"))
+        return [file for file in tmp_path.rglob("*") if any(form in contents(file) for form in forms)]
+
+    person.until(lambda: holding("visible"))
+    assert holding(MARK) == holding("/between") == []
+    assert not (folder / "Visited Links").is_file()
+    person.until(lambda: shutil.rmtree(folder, ignore_errors=True) or not folder.exists())
+    person = open_browser(folder)
+    person.visit(f"{web.root}/between")
+    assert person.script("localStorage.length") == 0
+
+
+def test_sites_see_an_ordinary_browser(person, web):
+    person.visit(f"{web.root}/a")
+    (headers,) = web.asked_for("/a")
+    assert "Chrome/" in headers["User-Agent"]
+    assert "Qt" not in headers["User-Agent"]
+    assert "en" in headers["Accept-Language"]
+
+
+def test_languages_are_sent_in_order():
+    assert accept_language(["de-Latn-CH", "de-CH", "de"]) == "de-CH,de;q=0.9,en;q=0.8"
+    assert accept_language(["C"]) == "en-US,en;q=0.9"
+
+
+def test_a_folder_that_cannot_be_made_is_named(qapp, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(IFusionError, match="cannot be written"):
+        open_profile(tmp_path / "file" / "profile")
