@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from ifusion import i18n
+from ifusion.i18n.translator import Translator
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.web import Web
@@ -33,6 +35,17 @@ def shared():
 def own_data_folder(tmp_path, monkeypatch):
     """No test can touch the data of the person who runs it."""
     monkeypatch.setenv("IFUSION_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def english(request):
+    """A study that a test leaves open would keep its language."""
+    yield
+    if "qapp" in request.fixturenames:
+        from ifusion.ui.language import use_language
+
+        use_language(Translator())
+    i18n.activate(Translator())
 
 
 @pytest.fixture

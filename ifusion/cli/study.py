@@ -98,10 +98,11 @@ def pilot(path: Path, participants: int, seed: int, behaviour: str | None, outpu
 @click.argument("path", metavar="[STUDY]", type=click.Path(path_type=Path), required=False)
 def texts(path: Path | None) -> None:
     """Print every text that a participant reads, as TOML to translate."""
+    from ifusion.i18n.translator import Translator
     from ifusion.study.definition.loading import load_study
-    from ifusion.study.definition.texts import replaced_texts, texts_as_toml
+    from ifusion.study.definition.texts import texts_as_toml
 
-    click.echo(texts_as_toml(load_study(path).all_texts if path else replaced_texts({})).encode(), nl=False)
+    click.echo(texts_as_toml(load_study(path).tr if path else Translator()).encode(), nl=False)
 
 
 @command.command()

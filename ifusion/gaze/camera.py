@@ -76,7 +76,7 @@ class Camera:
 
     @property
     def status(self) -> str:
-        """Why samples are missing now, or "". `CameraTexts.about` has it in plain words."""
+        """Why samples are missing now, or "". The message `camera.STATUS` has it in plain words."""
         return self._link.status
 
     @property

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ifusion.i18n import tr
 from ifusion.store.store import Store
-from ifusion.study.browser_texts import BrowserTexts
 
 RETRY_MS = 500
 
 
-def wait_until_saved(parent: QWidget, store: Store, texts: BrowserTexts, flush: Callable[[], str] = str) -> None:
+def wait_until_saved(parent: QWidget, store: Store, flush: Callable[[], str] = str) -> None:
     """Return when the lock has gone, or the person gives up. `flush` tries the recorder, and returns its failure."""
 
     def is_held_up() -> bool:
@@ -24,11 +24,11 @@ def wait_until_saved(parent: QWidget, store: Store, texts: BrowserTexts, flush: 
 
     if not is_held_up():
         return
-    box = QMessageBox(QMessageBox.Icon.Warning, "iFusion", texts.waiting_to_save, parent=parent)
+    box = QMessageBox(QMessageBox.Icon.Warning, "iFusion", tr("browser.waiting_to_save"), parent=parent)
     box.setObjectName("waiting-to-save")
-    again = box.addButton(texts.try_again, QMessageBox.ButtonRole.RejectRole)
+    again = box.addButton(tr("browser.try_again"), QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(again)  # so that no stray key gives up
-    box.addButton(texts.stop_waiting, QMessageBox.ButtonRole.DestructiveRole)
+    box.addButton(tr("browser.stop_waiting"), QMessageBox.ButtonRole.DestructiveRole)
     timer = QTimer(box, interval=RETRY_MS)
     timer.timeout.connect(lambda: None if is_held_up() else again.click())
     timer.start()

@@ -7,10 +7,9 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPainterPath, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
+from ifusion.i18n import tr
 from ifusion.recording.rating_queue import RatingQueue
 from ifusion.store.database import StorageError
-from ifusion.study.browser_texts import fill
-from ifusion.study.rating_texts import RatingTexts
 from ifusion.ui.widgets import Screen, button, label, row
 
 _DIGITS = {Qt.Key.Key_0.value + digit: digit for digit in range(6)}
@@ -56,21 +55,20 @@ class RatingScreen(Screen):
     finished = Signal()
     postponed = Signal()
 
-    def __init__(self, queue: RatingQueue, texts: RatingTexts | None = None) -> None:
-        self._texts = texts = texts or RatingTexts()
-        super().__init__(texts.question, width=820)
-        self.setWindowTitle(texts.title)
+    def __init__(self, queue: RatingQueue) -> None:
+        super().__init__(tr("rating.question"), width=820)
+        self.setWindowTitle(tr("rating.title"))
         self._queue = queue
         self._lines = ("", "")
         self.progress = label(role="quiet")
-        self.picture = Picture(texts.no_picture)
+        self.picture = Picture(tr("rating.no_picture"))
         self.page_title = label(role="heading")
         self._address = label(role="quiet")
-        self._problem = label(texts.not_saved, "warning")
+        self._problem = label(tr("rating.not_saved"), "warning")
         self._problem.hide()
         self._bar = QProgressBar(textVisible=False, maximum=max(1, queue.total))
-        self._undo_button = button(texts.undo, self._undo)
-        self._bar.setAccessibleName(texts.title)
+        self._undo_button = button(tr("rating.undo"), self._undo)
+        self._bar.setAccessibleName(tr("rating.title"))
         for line in (self.page_title, self._address):
             line.setWordWrap(False)
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -80,9 +78,9 @@ class RatingScreen(Screen):
         scale = [button(str(value), partial(self._answer, value)) for value in range(1, 6)]
         for each in scale:
             each.setStyleSheet("font-size: 16pt; font-weight: 600;")
-        scale[0].setAccessibleName(f"1, {texts.least}")
-        scale[-1].setAccessibleName(f"5, {texts.most}")
-        ends = [label(texts.least, "quiet"), label(texts.most, "quiet")]
+        scale[0].setAccessibleName(f"1, {tr('rating.least')}")
+        scale[-1].setAccessibleName(f"5, {tr('rating.most')}")
+        ends = [label(tr("rating.least"), "quiet"), label(tr("rating.most"), "quiet")]
         ends[1].setAlignment(Qt.AlignmentFlag.AlignRight)
 
         self.column.setSpacing(8)
@@ -91,8 +89,8 @@ class RatingScreen(Screen):
         self.column.addLayout(row(*scale))
         self.column.addLayout(row(*ends))
         self.column.addSpacing(6)
-        forgot = button(texts.dont_remember, partial(self._answer, None))
-        self.column.addLayout(row(self._undo_button, forgot, None, button(texts.later, self.postponed.emit)))
+        forgot = button(tr("rating.dont_remember"), partial(self._answer, None))
+        self.column.addLayout(row(self._undo_button, forgot, None, button(tr("rating.later"), self.postponed.emit)))
         if queue.remaining:
             self._show_card()
         else:
@@ -141,7 +139,7 @@ class RatingScreen(Screen):
         self._fit_lines()
         self.picture.set_image(thumbnail)
         self.picture.setAccessibleName(self._lines[0])
-        self.progress.setText(fill(self._texts.progress, number=queue.done + 1, total=queue.total))
+        self.progress.setText(tr("rating.progress", number=queue.done + 1, total=queue.total))
         self._bar.setValue(queue.done)
         if not queue.done:
             self.setFocus()

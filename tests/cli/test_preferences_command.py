@@ -40,5 +40,6 @@ def test_a_damaged_database_is_named(tmp_path):
 
 def test_the_window_side_loads_no_number_library():
     heavy = {"numpy", "pandas", "scipy", "matplotlib", "wordfreq"}
-    code = f"import sys, ifusion.ui.preferences.controller, ifusion.ui.personal.rating_prompts; print(list({heavy} & sys.modules.keys()))"
+    modules = "ifusion.ui.preferences.controller, ifusion.ui.personal.rating_prompts"
+    code = f"import sys, {modules}; print(list({heavy} & sys.modules.keys()))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"

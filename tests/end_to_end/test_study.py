@@ -169,5 +169,6 @@ def test_a_whole_study(desktop, launch, tmp_path):
 
 def test_taking_part_loads_no_heavy_library():
     heavy = "{'numpy', 'pandas', 'scipy', 'matplotlib', 'cv2'}"
-    code = f"import sys, ifusion.ui.study.controller, ifusion.ui.desk.controller; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
+    modules = "ifusion.ui.study.controller, ifusion.ui.desk.controller"
+    code = f"import sys, {modules}; sys.exit(sorted({heavy} & set(sys.modules)) or 0)"
     subprocess.run([sys.executable, "-c", code], check=True)

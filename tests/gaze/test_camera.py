@@ -14,7 +14,7 @@ from ifusion.errors import InputError
 from ifusion.gaze.camera import Camera, Source, check_source, parse_camera
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.samples import Reason
-from ifusion.study.camera_texts import CameraTexts
+from ifusion.i18n import tr
 from tests.faces import face_video
 from tests.gaze.cameras import Controls, serve
 from tests.gaze.watching import watching
@@ -219,8 +219,7 @@ def test_the_process_ends_with_a_killed_window_even_inside_a_stuck_driver(contro
 
 
 def test_every_reason_has_plain_words():
-    assert all(CameraTexts().about(reason).endswith(".") for reason in Reason)
-    assert CameraTexts().about("") == ""
+    assert all(tr(f"camera.{reason}").endswith(".") for reason in Reason)
 
 
 def test_what_the_camera_option_takes(tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ from ifusion.study.definition.packing import unpack
 from ifusion.study.definition.schema import STUDY_FORMAT, StudySettings
 from ifusion.study.definition.study import MAX_FILES, MAX_TOTAL_BYTES, PRIVATE_KEY_MARK, STUDY_FILE, Study
 from ifusion.study.definition.syntax import swallowed_backslashes, syntax_error
-from ifusion.study.definition.texts import replaced_texts, text_mistakes
+from ifusion.study.definition.texts import text_mistakes
 from ifusion.study.steps.base import Mistake
 from ifusion.study.steps.registry import PROTOCOLS
 
@@ -121,7 +121,7 @@ def parse_study(source: str, path: Path, folder: Path) -> Study:
     if mistakes:
         raise StudyError(path, source, mistakes)
 
-    study = Study(path, folder, content, settings, protocol, replaced_texts(settings.texts))
+    study = Study(path, folder, content, settings, protocol)
     if mistakes := [*_shared_mistakes(settings), *(list(protocol.mistakes(study)) or _size_mistakes(study))]:
         raise StudyError(path, source, mistakes)
     return study

@@ -145,6 +145,8 @@ class StudySettings(ConfigModel):
     """Shown after the last session, for recruitment platforms."""
     debriefing: Prose = ""
     """Shown after the last session."""
+    language: Line = ""
+    """Of the program's own texts: `en` or `de`. Empty follows each participant's, or is `en` with any `[texts]`."""
     sessions: int = Field(default=1, ge=1, le=100)
     """How many sittings each participant has. Each gives one results file."""
     camera: Literal["off", "optional", "required"] = "optional"

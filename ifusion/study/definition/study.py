@@ -7,12 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar
+from typing import Any
 
+from ifusion import i18n
 from ifusion.errors import InputError
+from ifusion.i18n.catalogs import ENGLISH, best_language
+from ifusion.i18n.translator import Translator
 from ifusion.study.definition.schema import Question, StudySettings
 from ifusion.study.steps.base import Protocol
-from ifusion.study.texts import StudyTexts
 
 STUDY_FILE = "study.toml"
 PRIVATE_KEY_MARK = "AGE-SECRET-KEY-"
@@ -22,8 +24,6 @@ MAX_TOTAL_BYTES = 500 * 2**20
 
 # What some system would take for a way out of the folder, a drive or a device.
 _UNSAFE_PART = re.compile(r'.*[<>:"|?*\x00-\x1f].*|.*[. ]|(con|prn|aux|nul|com\d|lpt\d)(\..*)?', re.I | re.S)
-
-Texts = TypeVar("Texts")
 
 
 def inner_path(name: str) -> PurePosixPath:
@@ -41,16 +41,14 @@ class Study:
     content: Mapping[str, Any]  # the study file as parsed
     settings: StudySettings
     protocol: Protocol
-    all_texts: Mapping[type, Any]
 
     @property
-    def texts(self) -> StudyTexts:
-        return self.texts_of(StudyTexts)
-
-    def texts_of(self, kind: type[Texts]) -> Texts:
-        """One of `translation.TEXT_TABLES`, with this study's replacements."""
-        texts: Texts = self.all_texts[kind]
-        return texts
+    def tr(self) -> Translator:
+        """Words things as the study does. Texts of its own are not mixed with the participant's language."""
+        settings = self.settings
+        overrides = {f"{table}.{name}": text for table, texts in settings.texts.items() for name, text in texts.items()}
+        language = settings.language or (ENGLISH if overrides else i18n.active().language)
+        return Translator(best_language([language]), overrides)
 
     def file(self, name: str) -> Path:
         """A file that the study names. It exists, is of bounded size and lies inside the study's folder."""

@@ -1,40 +1,31 @@
 """Every text that a participant reads, and its replacement from the study file's `[texts.*]` tables."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict
-from string import Formatter
-from typing import Any
+from collections.abc import Iterator
 
-from ifusion.study.browser_texts import BrowserTexts
-from ifusion.study.camera_texts import CameraTexts
+from ifusion.i18n.catalogs import ENGLISH, message_catalog
+from ifusion.i18n.translator import Translator, placeholders
 from ifusion.study.definition.errors import MOST_SHOWN, did_you_mean
 from ifusion.study.definition.schema import MAX_TEXT
-from ifusion.study.experiment_texts import ExperimentTexts
-from ifusion.study.rating_texts import RatingTexts
 from ifusion.study.steps.base import Mistake
-from ifusion.study.texts import StudyTexts
 
-# Frozen dataclasses whose fields are texts.
-TEXT_TABLES: dict[str, type] = {
-    "study": StudyTexts,
-    "camera": CameraTexts,
-    "browser": BrowserTexts,
-    "rating": RatingTexts,
-    "experiment": ExperimentTexts,
-}
+TEXT_TABLES = ("study", "camera", "browser", "rating", "experiment")
 
 
-def replaced_texts(tables: Mapping[str, Mapping[str, Any]]) -> dict[type, Any]:
-    return {kind: kind(**tables.get(name, {})) for name, kind in TEXT_TABLES.items()}
+def study_texts(translator: Translator) -> dict[str, dict[str, str]]:
+    """By table, then name."""
+    return {
+        table: {name: translator.template(f"{table}.{name}") for name in message_catalog(ENGLISH, table).messages}
+        for table in TEXT_TABLES
+    }
 
 
-def texts_as_toml(texts: Mapping[type, Any]) -> str:
+def texts_as_toml(translator: Translator) -> str:
     import tomlkit
 
     heading = (
         "# Paste what you change into study.toml. Words in {braces} are filled in, and must not be translated.\n\n"
     )
-    return heading + tomlkit.dumps({"texts": {name: asdict(texts[kind]) for name, kind in TEXT_TABLES.items()}})
+    return heading + tomlkit.dumps({"texts": study_texts(translator)})
 
 
 def text_mistakes(tables: object) -> Iterator[Mistake]:
@@ -43,7 +34,7 @@ def text_mistakes(tables: object) -> Iterator[Mistake]:
         if name not in TEXT_TABLES:
             yield Mistake(("texts", name), f"is not one of the tables {', '.join(TEXT_TABLES)}")
         elif isinstance(table, dict):
-            defaults = asdict(TEXT_TABLES[name]())
+            defaults = study_texts(Translator())[name]
             for key in [key for key in table if key not in defaults][:MOST_SHOWN]:
                 yield Mistake(("texts", name, key), f"is not a text{did_you_mean(key, defaults)}")
             for key in defaults:
@@ -58,15 +49,10 @@ def _fault(text: object, default: str) -> str | None:
         return "must be text in quotes"
     if len(text) > MAX_TEXT:
         return f"is longer than {MAX_TEXT:,} characters"
-    allowed = _blanks(default)
+    allowed = placeholders(default)
     try:
-        if not allowed or _blanks(text) <= allowed:  # a text without blanks is never formatted
+        if not allowed or placeholders(text) <= allowed:  # a text without blanks is never formatted
             return None
     except ValueError:
         pass
-    names = ", ".join(sorted(f"{{{name}{f':{form}' if form else ''}}}" for name, form, _ in allowed))
-    return f"may hold only {names} in braces"
-
-
-def _blanks(text: str) -> set[tuple[str | None, ...]]:
-    return {blank[1:] for blank in Formatter().parse(text) if blank[1] is not None}
+    return f"may hold only {', '.join(sorted(allowed))} in braces"

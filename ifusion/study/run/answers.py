@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ifusion.errors import IFusionError
+from ifusion.i18n.translator import Translator
 from ifusion.study.definition.schema import Question
-from ifusion.study.texts import StudyTexts
 
 MAX_ANSWER = 5000
 SEPARATOR = ";"  # between the choices of a `several` question, whose options cannot hold it
@@ -24,17 +24,15 @@ class AnswerError(IFusionError):
         self.causes = causes  # by question id, in the participant's language
 
 
-def read_answers(
-    questions: Sequence[Question], entries: Mapping[str, Entry], texts: StudyTexts
-) -> dict[str, AnswerValue]:
+def read_answers(questions: Sequence[Question], entries: Mapping[str, Entry], tr: Translator) -> dict[str, AnswerValue]:
     """A question left blank has no answer."""
     answers, causes = {}, {}
     for question in questions:
         try:
-            if (answer := _read(question, entries.get(question.id, ""), texts)) is not None:
+            if (answer := _read(question, entries.get(question.id, ""), tr)) is not None:
                 answers[question.id] = answer
             elif question.required:
-                causes[question.id] = texts.answer_needed
+                causes[question.id] = tr("study.answer_needed")
         except ValueError as error:
             causes[question.id] = str(error)
     if causes:
@@ -42,7 +40,7 @@ def read_answers(
     return answers
 
 
-def _read(question: Question, entry: Entry, texts: StudyTexts) -> AnswerValue | None:
+def _read(question: Question, entry: Entry, tr: Translator) -> AnswerValue | None:
     if isinstance(entry, list):
         return f"{SEPARATOR} ".join(option for option in question.options if option in entry) or None
     if not (entry := entry.strip()):
@@ -52,12 +50,12 @@ def _read(question: Question, entry: Entry, texts: StudyTexts) -> AnswerValue | 
     if question.type != "number":
         return entry[:MAX_ANSWER]
     if not _NUMBER.fullmatch(entry):
-        raise ValueError(texts.number_needed)
+        raise ValueError(tr("study.number_needed"))
     number = float(entry.replace(",", "."))
     if question.minimum is not None and number < question.minimum:
-        raise ValueError(texts.number_too_low.format(minimum=f"{question.minimum:.12g}"))
+        raise ValueError(tr("study.number_too_low", minimum=f"{question.minimum:.12g}"))
     if question.maximum is not None and number > question.maximum:
-        raise ValueError(texts.number_too_high.format(maximum=f"{question.maximum:.12g}"))
+        raise ValueError(tr("study.number_too_high", maximum=f"{question.maximum:.12g}"))
     return int(number) if number.is_integer() else number
 
 

@@ -22,30 +22,36 @@ class ConsentForm:
 
 
 def consent_form(study: Study) -> ConsentForm:
-    settings, texts = study.settings, study.texts
-    several = texts.several_sessions.format(total=settings.sessions) if settings.sessions > 1 else ""
+    settings = study.settings
+    several = study.tr("study.several_sessions", total=settings.sessions) if settings.sessions > 1 else ""
     recorded = (
-        texts.records_reading,
+        study.tr("study.records_reading"),
         *study.protocol.recorded(study),
-        texts.records_answers if settings.before or settings.after else "",
-        texts.records_camera.format(seconds=f"{settings.measures.sample_every:g}") if settings.camera != "off" else "",
-        texts.records_device,
-        f"{texts.never_recorded} {texts.thumbnails}" if study.protocol.rates_pages else texts.never_recorded,
+        study.tr("study.records_answers") if settings.before or settings.after else "",
+        study.tr("study.records_camera", seconds=f"{settings.measures.sample_every:g}")
+        if settings.camera != "off"
+        else "",
+        study.tr("study.records_device"),
+        f"{study.tr('study.never_recorded')} {study.tr('study.thumbnails')}"
+        if study.protocol.rates_pages
+        else study.tr("study.never_recorded"),
     )
     sections = (
-        (texts.task_heading, (f"{study.protocol.outline(study)} {several}".strip(),)),
-        (texts.recorded_heading, recorded),
-        (texts.rights_heading, (texts.rights, contact_line(study))),
+        (study.tr("study.task_heading"), (f"{study.protocol.outline(study)} {several}".strip(),)),
+        (study.tr("study.recorded_heading"), recorded),
+        (study.tr("study.rights_heading"), (study.tr("study.rights"), contact_line(study))),
     )
     return ConsentForm(
         settings.title,
         settings.introduction,
         tuple((heading, tuple(filter(None, paragraphs))) for heading, paragraphs in sections),
-        texts.agree,
-        {"off": "", "optional": texts.agree_camera, "required": texts.agree_camera_required}[settings.camera],
-        texts.agree_publish if settings.ask_to_publish else "",
+        study.tr("study.agree"),
+        {"off": "", "optional": study.tr("study.agree_camera"), "required": study.tr("study.agree_camera_required")}[
+            settings.camera
+        ],
+        study.tr("study.agree_publish") if settings.ask_to_publish else "",
     )
 
 
 def contact_line(study: Study) -> str:
-    return study.texts.contact.format(contact=study.settings.contact) if study.settings.contact else ""
+    return study.tr("study.contact", contact=study.settings.contact) if study.settings.contact else ""

@@ -61,7 +61,7 @@ def _new_sitting(random: Random) -> SessionProgress:
 
 def checked_id(study: Study, typed: str) -> str:
     if not _ID.fullmatch(typed.strip()):
-        raise InputError(study.texts.id_invalid)
+        raise InputError(study.tr("study.id_invalid"))
     return typed.strip()
 
 
@@ -85,7 +85,7 @@ class Participation:
         """Call this once consent is given: it is the first to store anything. A pilot brings its seeded chance."""
         settings, form, random = study.settings, consent_form(study), pilot or SystemRandom()
         if settings.camera == "required" and not camera:
-            raise InputError(study.texts.consent_missing.format(box=form.camera))
+            raise InputError(study.tr("study.consent_missing", box=form.camera))
         progress = Progress(
             title=settings.title,
             sessions=settings.sessions,
@@ -207,7 +207,7 @@ class Participation:
         self._expect(Step.IDENTITY)
         participant = checked_id(self.study, participant)
         if find_enrolment(self.store.folder.root, self.study.settings.id, participant):
-            raise InputError(self.study.texts.id_taken)
+            raise InputError(self.study.tr("study.id_taken"))
         self.progress.participant, self.progress.own_computer = participant, own_computer
         self._go_on_from(Step.IDENTITY)
 
@@ -222,14 +222,14 @@ class Participation:
 
     def answer(self, entries: Mapping[str, Entry]) -> None:
         """Raises AnswerError, with a cause for each question that needs another look."""
-        self.sitting.answers[self.step.value] = read_answers(self.questions, entries, self.study.texts)
+        self.sitting.answers[self.step.value] = read_answers(self.questions, entries, self.study.tr)
         self.sitting.entries = {}
         self._go_on_from(self.step)
 
     def finish_camera_check(self, camera: Mapping[str, Any] | None) -> None:
         self._expect(Step.CAMERA)
         if camera is None and self.study.settings.camera == "required":
-            raise InputError(self.study.texts.camera_needed)
+            raise InputError(self.study.tr("study.camera_needed"))
         self.sitting.camera = None if camera is None else dict(camera)
         self._go_on_from(Step.CAMERA)
 

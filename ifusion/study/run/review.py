@@ -46,22 +46,24 @@ def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
 
 
 def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
-    texts = study.texts
     questions = {question.id: question.text for question in (*study.settings.before, *study.settings.after)}
     names = {
-        "AppVersion": texts.app_version,
-        "EngineVersion": texts.engine_version,
-        "System": texts.system,
-        "Screen": texts.screen,
-        "Camera": texts.camera_used,
-        "CalibrationQuality": texts.calibration,
-        "Settings": texts.settings,
+        "AppVersion": study.tr("study.app_version"),
+        "EngineVersion": study.tr("study.engine_version"),
+        "System": study.tr("study.system"),
+        "Screen": study.tr("study.screen"),
+        "Camera": study.tr("study.camera_used"),
+        "CalibrationQuality": study.tr("study.calibration"),
+        "Settings": study.tr("study.settings"),
     }
     return [
-        (texts.id_label, bundle.participant),
+        (study.tr("study.id_label"), bundle.participant),
         *((questions[answer.question], " ".join(answer.value.split())) for answer in bundle.answers),
-        (texts.camera_agreed, texts.yes if bundle.consent.camera else texts.no),
-        (texts.publish_agreed, texts.yes if bundle.consent.publication else texts.no),
+        (study.tr("study.camera_agreed"), study.tr("study.yes") if bundle.consent.camera else study.tr("study.no")),
+        (
+            study.tr("study.publish_agreed"),
+            study.tr("study.yes") if bundle.consent.publication else study.tr("study.no"),
+        ),
         *((names.get(name, name), value) for name, value in bundle.recording.session.provenance.items()),
     ]
 

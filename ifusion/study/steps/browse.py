@@ -67,16 +67,19 @@ class Surfing(Protocol):
             yield Mistake((self.name, "start_page"), "is outside the study's domains; add its site to them")
 
     def outline(self, study: "Study") -> str:
-        texts = study.texts
-        names = [texts.demo_site if site == "demo" else site for site in self.sites]
-        sites = texts.any_site if EVERY_SITE in names else ", ".join(names)
-        return texts.surfing_outline.format(sites=sites, minutes=f"{self.minutes:g}")
+        names = [study.tr("study.demo_site") if site == "demo" else site for site in self.sites]
+        sites = study.tr("study.any_site") if EVERY_SITE in names else ", ".join(names)
+        return study.tr("study.surfing_outline", sites=sites, minutes=f"{self.minutes:g}")
 
     def recorded(self, study: "Study") -> Iterator[str]:
-        texts, privacy = study.texts, study.settings.privacy
-        yield {"full": texts.records_full, "path": texts.records_path, "site": texts.records_site}[privacy.address]
+        privacy = study.settings.privacy
+        yield {
+            "full": study.tr("study.records_full"),
+            "path": study.tr("study.records_path"),
+            "site": study.tr("study.records_site"),
+        }[privacy.address]
         if privacy.address != "site":
-            yield texts.searches_kept if privacy.keep_searches else texts.searches_removed
+            yield study.tr("study.searches_kept") if privacy.keep_searches else study.tr("study.searches_removed")
         if EVERY_SITE not in self.sites:
-            yield texts.outside_blocked if self.outside == "block" else texts.outside_unrecorded
-        yield texts.records_ratings
+            yield study.tr("study.outside_blocked") if self.outside == "block" else study.tr("study.outside_unrecorded")
+        yield study.tr("study.records_ratings")

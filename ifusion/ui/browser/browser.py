@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QFocusEvent, QHideEvent, QResizeEvent
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineNewWindowRequest, QWebEngineProfile
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from ifusion.study.browser_texts import fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.address_bar import resolve
 from ifusion.ui.browser.commands import make_action, make_commands
 from ifusion.ui.browser.downloads import Downloads
@@ -50,9 +50,9 @@ class Browser(QWidget):
         self.pages = Tabs(profile, options)
         self.toolbar = Toolbar(options, library)
         self.indicator = self.toolbar.indicator
-        self.notices = Notices(options.texts)
-        self.files = Downloads(profile, self.notices, options.texts, self)
-        self.full_screen = FullScreen(self.pages, self, self.toolbar, options.texts)
+        self.notices = Notices()
+        self.files = Downloads(profile, self.notices, self)
+        self.full_screen = FullScreen(self.pages, self, self.toolbar)
         self.commands = make_commands(self)
         self._menu_actions: list[QAction] = []
         self._lay_out()
@@ -64,7 +64,7 @@ class Browser(QWidget):
         row.setContentsMargins(8, 5, 8, 0)
         row.setSpacing(4)
         row.addWidget(self.pages.strip)
-        row.addWidget(IconButton("plus", self.options.texts.new_tab, lambda: self.open_tab(None), "Ctrl+T", 16))
+        row.addWidget(IconButton("plus", tr("browser.new_tab"), lambda: self.open_tab(None), "Ctrl+T", 16))
         row.addStretch()
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -104,7 +104,7 @@ class Browser(QWidget):
         if url:
             tab.visit(url)
         else:
-            tab.set_cover(new_tab_page(self.options.texts, self.options.private, self.library.bookmarks(), self.go))
+            tab.set_cover(new_tab_page(self.options.private, self.library.bookmarks(), self.go))
             if not background:
                 self.setFocus()
         return tab
@@ -150,7 +150,7 @@ class Browser(QWidget):
     def printing(self) -> "Printing":
         from ifusion.ui.browser.printing import Printing
 
-        printing = Printing(self.files, self.notices, self.options.texts)
+        printing = Printing(self.files, self.notices)
         printing.printed.connect(self.printed)
         return printing
 
@@ -158,7 +158,7 @@ class Browser(QWidget):
     def find_bar(self) -> "FindBar":
         from ifusion.ui.browser.find import FindBar
 
-        bar = FindBar(self.options.texts)
+        bar = FindBar()
         bar.searched.connect(self.found)
         self.pages.switched.connect(bar.finish)
         self._column.insertWidget(self._column.indexOf(self.pages), bar)
@@ -199,10 +199,10 @@ class Browser(QWidget):
         [*areas, self][now + 1].setFocus()
 
     def _adopt(self, tab: Tab) -> None:
-        page, texts = tab.web_page, self.options.texts
-        PagePrompts(tab, self.notices, texts)
+        page = tab.web_page
+        PagePrompts(tab, self.notices)
         tab.changed.connect(lambda: self._follow_change(tab))
-        tab.refused.connect(lambda: self.notices.add_once(texts.blocked_text, tab=tab, topic="blocked"))
+        tab.refused.connect(lambda: self.notices.add_once(tr(self.options.blocked_text), tab=tab, topic="blocked"))
         tab.menu_requested.connect(lambda event: self._show_page_menu(tab, event.globalPos()))
         page.newWindowRequested.connect(lambda request: self._open_window(tab, request))
         page.fullScreenRequested.connect(lambda request: self.full_screen.answer(tab, request))
@@ -223,16 +223,18 @@ class Browser(QWidget):
             self.setWindowTitle(tab.label)
 
     def _open_window(self, tab: Tab, request: QWebEngineNewWindowRequest) -> None:
-        url, texts = request.requestedUrl(), self.options.texts
+        url = request.requestedUrl()
         if not tab.web_page.may_link_to(url):
             return
         if not tab.web_page.may_show(url):
             tab.refused.emit()
         elif not request.isUserInitiated():
-            text = fill(texts.popup_blocked, site=site_name(tab.url()))
-            self.notices.add_once(text, (texts.open, lambda: self.open_tab(address_of(url))), tab=tab, topic="popup")
+            text = tr("browser.popup_blocked", site=site_name(tab.url()))
+            self.notices.add_once(
+                text, (tr("browser.open"), lambda: self.open_tab(address_of(url))), tab=tab, topic="popup"
+            )
         elif len(self.tabs) >= MOST_TABS:
-            self.notices.add_once(texts.too_many_tabs, topic="tabs")
+            self.notices.add_once(tr("browser.too_many_tabs"), topic="tabs")
         elif self.options.navigation:
             background = request.destination() == QWebEngineNewWindowRequest.DestinationType.InNewBackgroundTab
             request.openIn(self.pages.add(background, opener=tab).web_page)

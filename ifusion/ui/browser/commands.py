@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWebEngineCore import QWebEnginePage
 
+from ifusion.i18n import tr
+from ifusion.i18n.catalogs import ENGLISH, message_catalog
 from ifusion.ui.browser.downloads import show_folder
 from ifusion.ui.browser.indicator import PAUSE_KEYS
 from ifusion.ui.browser.tab import Tab
@@ -77,9 +79,9 @@ def make_commands(browser: "Browser") -> dict[str, QAction]:
             table["home"] = (on_tab(lambda tab: tab.visit(start)), "Alt+Home")
         if options.offers_private:
             table["new_private_window"] = (browser.private_requested.emit, "Ctrl+Shift+N")
-    commands = {}
+    commands, labelled = {}, message_catalog(ENGLISH, "browser").messages
     for name, (act, *keys) in table.items():
-        commands[name] = make_action(browser, getattr(options.texts, name, ""), act, keys)
+        commands[name] = make_action(browser, tr(f"browser.{name}") if name in labelled else "", act, keys)
         commands[name].setAutoRepeat(name in _REPEATING)
     return commands
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineProfile
 from PySide6.QtWidgets import QFileDialog, QProgressBar
 
-from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.notices import Notices
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.widgets import prepare_dialog, shorten
@@ -37,9 +37,9 @@ def show_folder(folder: Path) -> None:
 class Downloads(QObject):
     saved = Signal(Tab)
 
-    def __init__(self, profile: QWebEngineProfile, notices: Notices, texts: BrowserTexts, parent: QObject) -> None:
+    def __init__(self, profile: QWebEngineProfile, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
-        self._profile, self._notices, self._texts = profile, notices, texts
+        self._profile, self._notices = profile, notices
         self._starts: deque[float] = deque(maxlen=MOST_DOWNLOADS_A_MINUTE)
         self._running: list[QWebEngineDownloadRequest] = []
         self._chosen: dict[str, Path] = {}  # where the person asked for an address to be saved
@@ -71,9 +71,12 @@ class Downloads(QObject):
         dialog.open()
 
     def save(self, tab: Tab) -> None:
-        texts = self._texts
-        kinds = {"pdf": "PDF"} if tab.is_pdf else {"mhtml": texts.format_single_file, "html": texts.format_complete}
-        self.choose_file(tab, texts.save_page, kinds, lambda file: self._save_as(tab, file))
+        kinds = (
+            {"pdf": "PDF"}
+            if tab.is_pdf
+            else {"mhtml": tr("browser.format_single_file"), "html": tr("browser.format_complete")}
+        )
+        self.choose_file(tab, tr("browser.save_page"), kinds, lambda file: self._save_as(tab, file))
 
     def _save_as(self, tab: Tab, file: Path) -> None:
         if tab.is_pdf:
@@ -90,7 +93,7 @@ class Downloads(QObject):
             download.setDownloadFileName(file.name)
         elif not download.isSavePageDownload():
             if len(self._starts) == MOST_DOWNLOADS_A_MINUTE and time.monotonic() - self._starts[0] < 60:
-                self._notices.add_once(self._texts.too_many_downloads, topic="downloads")
+                self._notices.add_once(tr("browser.too_many_downloads"), topic="downloads")
                 return
             self._starts.append(time.monotonic())
             if tab is not None and tab.is_pdf and _is_copy_of(tab, download.url()):
@@ -105,8 +108,8 @@ class Downloads(QObject):
             download.cancel()
 
     def _show_progress(self, download: QWebEngineDownloadRequest) -> None:
-        texts, file = self._texts, Path(download.downloadDirectory(), download.downloadFileName())
-        notice = self._notices.add("", (texts.cancel, download.cancel))
+        file = Path(download.downloadDirectory(), download.downloadFileName())
+        notice = self._notices.add("", (tr("browser.cancel"), download.cancel))
         bar = QProgressBar(textVisible=False, maximum=1000)
         notice.add_fields(bar)
 
@@ -115,10 +118,10 @@ class Downloads(QObject):
                 received, total = download.receivedBytes(), download.totalBytes()
                 progress = _size(received)
                 if total > 0:
-                    progress = fill(texts.download_progress, received=progress, total=_size(total))
+                    progress = tr("browser.download_progress", received=progress, total=_size(total))
                     bar.setValue(1000 * received // total)
                 bar.setVisible(total > 0)
-                notice.set_text(fill(texts.downloading, name=shorten(file.name, 80), progress=progress))
+                notice.set_text(tr("browser.downloading", name=shorten(file.name, 80), progress=progress))
 
         def settle(state: _State) -> None:
             if state in (_State.DownloadCompleted, _State.DownloadInterrupted, _State.DownloadCancelled):
@@ -128,19 +131,23 @@ class Downloads(QObject):
                 self.report_saved(file)
             elif state == _State.DownloadInterrupted:
                 on_disk = download.interruptReason().name.startswith("File")
-                self.report_failure(file, texts.file_failed_disk if on_disk else texts.file_failed_network)
+                self.report_failure(
+                    file, tr("browser.file_failed_disk") if on_disk else tr("browser.file_failed_network")
+                )
 
         advance()
         download.receivedBytesChanged.connect(advance)
         download.stateChanged.connect(settle)
 
     def report_saved(self, file: Path) -> None:
-        text = fill(self._texts.file_saved, name=shorten(file.name, 80))
-        notice = self._notices.add(text, (self._texts.show_in_folder, lambda: show_folder(file.parent)), topic="saved")
+        text = tr("browser.file_saved", name=shorten(file.name, 80))
+        notice = self._notices.add(
+            text, (tr("browser.show_in_folder"), lambda: show_folder(file.parent)), topic="saved"
+        )
         QTimer.singleShot(_SAVED_SHOWN_MS, notice, notice.dismiss)
 
     def report_failure(self, file: Path, reason: str) -> None:
-        self._notices.add(fill(self._texts.file_failed, name=shorten(file.name, 80), reason=reason), topic="failed")
+        self._notices.add(tr("browser.file_failed", name=shorten(file.name, 80), reason=reason), topic="failed")
 
 
 def _is_copy_of(tab: Tab, url: QUrl) -> bool:

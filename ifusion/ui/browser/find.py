@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
-from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.widgets import Field, IconButton, escape_mnemonic, has_keyboard, plain_label
 
@@ -15,29 +15,28 @@ _Flag = QWebEnginePage.FindFlag
 class FindBar(QFrame):
     searched = Signal(Tab)  # once for each search, however it is typed, corrected or stepped through
 
-    def __init__(self, texts: BrowserTexts) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setObjectName("find")
-        self._texts = texts
         self._tab: Tab | None = None
         self._counted = ""
-        self.field = Field(texts.find)
+        self.field = Field(tr("browser.find"))
         self.field.setFixedWidth(300)
         self.field.textEdited.connect(lambda: self.step(1))
         self.count = plain_label(role="quiet")
         self.match_case = QToolButton()
-        self.match_case.setText(escape_mnemonic(texts.find_case))
+        self.match_case.setText(escape_mnemonic(tr("browser.find_case")))
         self.match_case.setCheckable(True)
         self.match_case.toggled.connect(lambda: self.step(1))
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 8, 5)
         row.addWidget(self.field)
-        row.addWidget(IconButton("up", texts.find_previous, lambda: self.step(-1), "Shift+F3"))
-        row.addWidget(IconButton("down", texts.find_next, lambda: self.step(1), "F3"))
+        row.addWidget(IconButton("up", tr("browser.find_previous"), lambda: self.step(-1), "Shift+F3"))
+        row.addWidget(IconButton("down", tr("browser.find_next"), lambda: self.step(1), "F3"))
         row.addWidget(self.match_case)
         row.addSpacing(10)
         row.addWidget(self.count, 1)
-        row.addWidget(IconButton("close", texts.close, self.finish, size=16))
+        row.addWidget(IconButton("close", tr("browser.close"), self.finish, size=16))
         self.setFocusProxy(self.field)
 
     def begin(self, tab: Tab) -> None:
@@ -74,8 +73,8 @@ class FindBar(QFrame):
 
     def _show_result(self, result: QWebEngineFindTextResult) -> None:
         if self.field.text():
-            count = fill(self._texts.find_count, number=result.activeMatch(), count=result.numberOfMatches())
-            self.count.setText(count if result.numberOfMatches() else self._texts.find_nothing)
+            count = tr("browser.find_count", number=result.activeMatch(), count=result.numberOfMatches())
+            self.count.setText(count if result.numberOfMatches() else tr("browser.find_nothing"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

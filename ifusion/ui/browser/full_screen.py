@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWebEngineCore import QWebEngineFullScreenRequest, QWebEnginePage
 from PySide6.QtWidgets import QWidget
 
-from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.browser.toolbar import Toolbar
 from ifusion.ui.widgets import plain_label
@@ -17,10 +17,10 @@ _MARGIN = 10
 class FullScreen(QObject):
     changed = Signal(bool)
 
-    def __init__(self, pages: QWidget, browser: QWidget, toolbar: Toolbar, texts: BrowserTexts) -> None:
+    def __init__(self, pages: QWidget, browser: QWidget, toolbar: Toolbar) -> None:
         super().__init__(browser)
         self.is_on = False
-        self._pages, self._browser, self._toolbar, self._texts = pages, browser, toolbar, texts
+        self._pages, self._browser, self._toolbar = pages, browser, toolbar
         self._asked_by: Tab | None = None
         self._before = Qt.WindowState.WindowNoState
         self._escape = QShortcut(QKeySequence("Esc"), browser, self.leave)
@@ -57,7 +57,7 @@ class FullScreen(QObject):
         self.changed.emit(True)
         window.setWindowState(self._before | Qt.WindowState.WindowFullScreen)
         self.place_indicator()
-        hint = plain_label(fill(self._texts.leave_full_screen, key="Esc"), "body")
+        hint = plain_label(tr("browser.leave_full_screen", key="Esc"), "body")
         hint.setObjectName("bubble")
         hint.setParent(self._pages)
         hint.adjustSize()

@@ -4,7 +4,7 @@ from typing import Literal
 
 from PySide6.QtCore import QEvent, QSize, Signal
 
-from ifusion.study.browser_texts import BrowserTexts
+from ifusion.i18n import tr
 from ifusion.ui.widgets import TextButton, escape_mnemonic, icon, tooltip, with_keys
 
 State = Literal["recording", "paused", "unrecorded", "private", "failing"]
@@ -18,10 +18,9 @@ class Indicator(TextButton):
     pause_toggled = Signal(bool)
     resized = Signal()
 
-    def __init__(self, texts: BrowserTexts, state: State) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__("", self._toggle)
         self.state = state
-        self._texts = texts
         self._camera = self._countdown = ""
         self.setObjectName("indicator")
         self.setIconSize(QSize(16, 16))
@@ -51,8 +50,8 @@ class Indicator(TextButton):
             self.pause_toggled.emit(pausing)
 
     def _draw(self) -> None:
-        parts = [part for part in (getattr(self._texts, self.state), self._camera, self._countdown) if part]
-        hint = getattr(self._texts, f"{self.state}_hint")
+        parts = [part for part in (tr(f"browser.{self.state}"), self._camera, self._countdown) if part]
+        hint = tr(f"browser.{self.state}_hint")
         self.setIcon(icon(self.state, _COLOURS.get(self.state)))
         self.setText(escape_mnemonic(" " + "  ·  ".join(parts)))
         self.setAccessibleName(", ".join(parts))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWebEngineCore import QWebEngineContextMenuRequest, QWebEnginePage, QWebEnginePermission
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ifusion.study.browser_texts import fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.address_bar import search_address
 from ifusion.ui.browser.page import address_of
 from ifusion.ui.browser.tab import Tab
@@ -49,14 +49,14 @@ def _add_commands(menu: QMenu, browser: "Browser", *names: str) -> None:
 
 
 def main_menu(browser: "Browser", tab: Tab, extras: list[QAction]) -> QMenu:
-    menu, texts = _menu(browser), browser.options.texts
+    menu = _menu(browser)
     _add_commands(menu, browser, "new_tab", "new_private_window", "reopen_tab")
     menu.addSeparator()
-    marks = menu.addMenu(escape_mnemonic(texts.bookmarks))
+    marks = menu.addMenu(escape_mnemonic(tr("browser.bookmarks")))
     marks.setStyleSheet("QMenu { menu-scrollable: 1; }")
     _add_commands(marks, browser, "bookmark")
     if browser.library.is_bookmarked(tab.address):
-        _add(marks, texts.remove_bookmark, partial(browser.toggle_bookmark, tab))
+        _add(marks, tr("browser.remove_bookmark"), partial(browser.toggle_bookmark, tab))
     marks.addSeparator()
     for url, title in browser.library.bookmarks()[:_MOST_BOOKMARKS]:
         _add(marks, shorten(title or url, 60), partial(browser.go, url))
@@ -64,63 +64,63 @@ def main_menu(browser: "Browser", tab: Tab, extras: list[QAction]) -> QMenu:
     _add_commands(menu, browser, "zoom_in", "zoom_out", "zoom_reset", "full_screen")
     _add_commands(menu, browser, "find", "print", "print_to_pdf", "save_page")
     if permissions := browser.profile.listPermissionsForOrigin(tab.url()):
-        _add(menu, texts.reset_permissions, partial(_for_each, QWebEnginePermission.reset, permissions))
+        _add(menu, tr("browser.reset_permissions"), partial(_for_each, QWebEnginePermission.reset, permissions))
     menu.addSeparator()
     menu.addActions(extras)
     return menu
 
 
 def tab_menu(browser: "Browser", tab: Tab) -> QMenu:
-    menu, texts, tabs = _menu(tab), browser.options.texts, browser.pages
-    _add(menu, texts.reload, tab.reload, bool(tab.address))
-    _add(menu, texts.duplicate_tab, partial(tabs.duplicate, tab), bool(tab.address))
-    mute = _add(menu, texts.mute_tab, lambda: tab.web_page.setAudioMuted(not tab.web_page.isAudioMuted()))
+    menu, tabs = _menu(tab), browser.pages
+    _add(menu, tr("browser.reload"), tab.reload, bool(tab.address))
+    _add(menu, tr("browser.duplicate_tab"), partial(tabs.duplicate, tab), bool(tab.address))
+    mute = _add(menu, tr("browser.mute_tab"), lambda: tab.web_page.setAudioMuted(not tab.web_page.isAudioMuted()))
     mute.setCheckable(True)
     mute.setChecked(tab.web_page.isAudioMuted())
     menu.addSeparator()
-    _add(menu, texts.close_tab, partial(tabs.request_close, tab))
+    _add(menu, tr("browser.close_tab"), partial(tabs.request_close, tab))
     others = [other for other in tabs.all if other is not tab]
-    _add(menu, texts.close_other_tabs, partial(_for_each, tabs.request_close, others), bool(others))
-    _add(menu, texts.reopen_tab, tabs.reopen, tabs.can_reopen)
+    _add(menu, tr("browser.close_other_tabs"), partial(_for_each, tabs.request_close, others), bool(others))
+    _add(menu, tr("browser.reopen_tab"), tabs.reopen, tabs.can_reopen)
     return menu
 
 
 def page_menu(browser: "Browser", tab: Tab) -> QMenu:
-    menu, options, texts = _menu(tab), browser.options, browser.options.texts
+    menu, options = _menu(tab), browser.options
     request = tab.lastContextMenuRequest()
 
     def add(text: str, action: _Do, needs: _Can | None = None) -> None:
         _add(menu, text, partial(tab.triggerPageAction, action), needs is None or needs in request.editFlags())
 
     if options.navigation and request.linkUrl().isValid():
-        add(texts.open_link_in_tab, _Do.OpenLinkInNewBackgroundTab)
-        add(texts.save_link, _Do.DownloadLinkToDisk)
-        add(texts.copy_link, _Do.CopyLinkToClipboard)
+        add(tr("browser.open_link_in_tab"), _Do.OpenLinkInNewBackgroundTab)
+        add(tr("browser.save_link"), _Do.DownloadLinkToDisk)
+        add(tr("browser.copy_link"), _Do.CopyLinkToClipboard)
         menu.addSeparator()
     if options.navigation and request.mediaType() == _Media.MediaTypeImage:
         if request.mediaUrl().scheme() in ("http", "https"):
-            _add(menu, texts.open_image_in_tab, partial(browser.open_tab, address_of(request.mediaUrl()), True))
-        add(texts.save_image, _Do.DownloadImageToDisk)
-        add(texts.copy_image, _Do.CopyImageToClipboard)
+            _add(menu, tr("browser.open_image_in_tab"), partial(browser.open_tab, address_of(request.mediaUrl()), True))
+        add(tr("browser.save_image"), _Do.DownloadImageToDisk)
+        add(tr("browser.copy_image"), _Do.CopyImageToClipboard)
     elif options.navigation and request.mediaType() in (_Media.MediaTypeVideo, _Media.MediaTypeAudio):
-        add(texts.save_media, _Do.DownloadMediaToDisk)
+        add(tr("browser.save_media"), _Do.DownloadMediaToDisk)
     menu.addSeparator()
     if request.isContentEditable():
-        add(texts.undo, _Do.Undo, _Can.CanUndo)
-        add(texts.redo, _Do.Redo, _Can.CanRedo)
+        add(tr("browser.undo"), _Do.Undo, _Can.CanUndo)
+        add(tr("browser.redo"), _Do.Redo, _Can.CanRedo)
         menu.addSeparator()
-        add(texts.cut, _Do.Cut, _Can.CanCut)
-        add(texts.copy, _Do.Copy, _Can.CanCopy)
-        add(texts.paste, _Do.Paste, _Can.CanPaste)
-        add(texts.select_all, _Do.SelectAll)
+        add(tr("browser.cut"), _Do.Cut, _Can.CanCut)
+        add(tr("browser.copy"), _Do.Copy, _Can.CanCopy)
+        add(tr("browser.paste"), _Do.Paste, _Can.CanPaste)
+        add(tr("browser.select_all"), _Do.SelectAll)
     elif selected := shorten(request.selectedText(), 500):
-        add(texts.copy, _Do.Copy)
+        add(tr("browser.copy"), _Do.Copy)
         if options.navigation:
             search = partial(browser.open_tab, search_address(selected, options.search_url))
-            _add(menu, fill(texts.search_for, text=shorten(selected, 30)), search)
+            _add(menu, tr("browser.search_for", text=shorten(selected, 30)), search)
     if options.navigation and all(action.isSeparator() for action in menu.actions()):
-        _add(menu, texts.back, tab.back, tab.history().canGoBack())
-        _add(menu, texts.forward, tab.forward, tab.history().canGoForward())
-        _add(menu, texts.reload, tab.reload)
+        _add(menu, tr("browser.back"), tab.back, tab.history().canGoBack())
+        _add(menu, tr("browser.forward"), tab.forward, tab.history().canGoForward())
+        _add(menu, tr("browser.reload"), tab.reload)
         _add_commands(menu, browser, "bookmark", "save_page", "print")
     return menu

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from ifusion.study.browser_texts import BrowserTexts
+from ifusion.i18n import tr
 from ifusion.ui.widgets import Action, IconButton, TextButton, has_keyboard, plain_label
 
 MOST_SHOWN = 3
@@ -80,10 +80,9 @@ class Notice(QFrame):
 class Notices(QWidget):
     keyboard_released = Signal()
 
-    def __init__(self, texts: BrowserTexts) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.open: list[Notice] = []
-        self._texts = texts
         self._current: QWidget | None = None
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -98,7 +97,7 @@ class Notices(QWidget):
         """A notice about a tab shows only with that tab. One with a topic replaces the last on that topic."""
         if earlier := self.find_topic(tab, topic):
             earlier.dismiss()
-        notice = Notice(text, actions, self._texts.close, tab, topic)
+        notice = Notice(text, actions, tr("browser.close"), tab, topic)
         notice.dismissed.connect(lambda: self._remove(notice))
         self.open.append(notice)
         self._column.addWidget(notice)

@@ -1,10 +1,8 @@
-"""What a browser is given: its rules, its words, and the person's history and bookmarks."""
+"""What a browser is given: its rules, and the person's history and bookmarks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
-
-from ifusion.study.browser_texts import BrowserTexts
 
 DEFAULT_SEARCH = "https://duckduckgo.com/?q={query}"
 
@@ -32,4 +30,4 @@ class BrowserOptions:
     offers_private: bool = True
     end_button: bool = True  # False also takes away Ctrl+E
     search_url: str = DEFAULT_SEARCH  # `{query}` stands for what was typed
-    texts: BrowserTexts = field(default_factory=BrowserTexts)
+    blocked_text: str = "browser.blocked_text"  # the key of what is said of an address that is not allowed

@@ -10,7 +10,7 @@ from PySide6.QtWebEngineCore import QWebEnginePermission
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout
 from shiboken6 import getCppPointer
 
-from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.notices import Notices
 from ifusion.ui.browser.page import NavigationType
 from ifusion.ui.browser.placeholder_pages import site_name
@@ -20,12 +20,12 @@ from ifusion.ui.widgets import Field, escape_mnemonic, has_keyboard, plain_label
 _Permission = QWebEnginePermission.PermissionType
 # The rest (notifications, the screen, the list of fonts) are refused without interrupting anyone.
 _ASKED_ABOUT = {
-    _Permission.MediaAudioCapture: "wants_microphone",
-    _Permission.MediaVideoCapture: "wants_camera",
-    _Permission.MediaAudioVideoCapture: "wants_camera_and_microphone",
-    _Permission.Geolocation: "wants_location",
-    _Permission.ClipboardReadWrite: "wants_clipboard",
-    _Permission.MouseLock: "wants_pointer",
+    _Permission.MediaAudioCapture: "browser.wants_microphone",
+    _Permission.MediaVideoCapture: "browser.wants_camera",
+    _Permission.MediaAudioVideoCapture: "browser.wants_camera_and_microphone",
+    _Permission.Geolocation: "browser.wants_location",
+    _Permission.ClipboardReadWrite: "browser.wants_clipboard",
+    _Permission.MouseLock: "browser.wants_pointer",
 }
 _LONGEST_MESSAGE = 400
 _MESSAGE = "message"
@@ -52,9 +52,9 @@ def _decline(authenticator: QAuthenticator) -> None:
 
 
 class PagePrompts(QObject):
-    def __init__(self, tab: Tab, notices: Notices, texts: BrowserTexts) -> None:
+    def __init__(self, tab: Tab, notices: Notices) -> None:
         super().__init__(tab)
-        self._tab, self._notices, self._texts = tab, notices, texts
+        self._tab, self._notices = tab, notices
         self._destination = QUrl()
         self._logins: dict[tuple[str, str], _Login] = {}
         self._waiting: dict[str, list[QWebEnginePermission]] = {}
@@ -80,7 +80,7 @@ class PagePrompts(QObject):
         self._notices.dismiss_for(self._tab, keep=_MESSAGE if is_fresh else None)
 
     def _says(self, origin: QUrl, message: str) -> str:
-        return fill(self._texts.page_says, site=site_name(origin), message=shorten(message, _LONGEST_MESSAGE))
+        return tr("browser.page_says", site=site_name(origin), message=shorten(message, _LONGEST_MESSAGE))
 
     def _alert(self, origin: QUrl, message: str) -> None:
         if self._silenced:
@@ -90,7 +90,7 @@ class PagePrompts(QObject):
             shown.set_text(self._says(origin, message))
         else:
             self._notices.add(
-                self._says(origin, message), (self._texts.ok, lambda: None), tab=self._tab, topic=_MESSAGE
+                self._says(origin, message), (tr("browser.ok"), lambda: None), tab=self._tab, topic=_MESSAGE
             )
 
     def _ask(self, origin: QUrl, message: str, default: str | None) -> str | None:
@@ -98,22 +98,22 @@ class PagePrompts(QObject):
         if message == _LEAVING:
             if self._silenced:
                 return ""
-            message = self._texts.leave_page
+            message = tr("browser.leave_page")
         elif self._silenced or not self._tab.isVisible():
             return None
-        texts, dialog = self._texts, QDialog(self._tab)
+        dialog = QDialog(self._tab)
         prepare_dialog(dialog, site_name(origin))
         dialog.setMinimumWidth(440)
         words = plain_label(self._says(origin, message), "body")
         words.setWordWrap(True)
         answer, silence, buttons = (
             QLineEdit(default or ""),
-            QCheckBox(escape_mnemonic(texts.silence_page)),
+            QCheckBox(escape_mnemonic(tr("browser.silence_page"))),
             QDialogButtonBox(),
         )
         answer.setAccessibleName(words.text())
-        accept = buttons.addButton(escape_mnemonic(texts.ok), QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(escape_mnemonic(texts.cancel), QDialogButtonBox.ButtonRole.RejectRole)
+        accept = buttons.addButton(escape_mnemonic(tr("browser.ok")), QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(escape_mnemonic(tr("browser.cancel")), QDialogButtonBox.ButtonRole.RejectRole)
         buttons.accepted.connect(dialog.accept)
         buttons.rejected.connect(dialog.reject)
         column = QVBoxLayout(dialog)
@@ -134,9 +134,9 @@ class PagePrompts(QObject):
 
     def _offer_program(self, url: QUrl) -> None:
         url = QUrl(url)
-        text = fill(self._texts.other_program, site=site_name(self._tab.url()), scheme=shorten(url.scheme(), 30))
+        text = tr("browser.other_program", site=site_name(self._tab.url()), scheme=shorten(url.scheme(), 30))
         self._notices.add_once(
-            text, (self._texts.open, lambda: QDesktopServices.openUrl(url)), tab=self._tab, topic="link"
+            text, (tr("browser.open"), lambda: QDesktopServices.openUrl(url)), tab=self._tab, topic="link"
         )
 
     def _ask_permission(self, permission: QWebEnginePermission) -> None:
@@ -155,8 +155,8 @@ class PagePrompts(QObject):
             for each in self._waiting.pop(topic):
                 (each.grant if allowed else each.deny)()
 
-        text = fill(getattr(self._texts, question), site=site_name(permission.origin()))
-        choices = (self._texts.block, lambda: answer(False)), (self._texts.allow, lambda: answer(True))
+        text = tr(question, site=site_name(permission.origin()))
+        choices = (tr("browser.block"), lambda: answer(False)), (tr("browser.allow"), lambda: answer(True))
         self._notices.add(text, *choices, tab=self._tab).declined.connect(lambda: answer(False))
 
     def _sign_in_to_site(self, url: QUrl, authenticator: QAuthenticator) -> None:
@@ -178,16 +178,15 @@ class PagePrompts(QObject):
         self._logins.pop(space, None)
         if self._notices.find_topic(self._tab, "sign-in"):
             return
-        texts = self._texts
-        user, password = Field(texts.user_name), Field(texts.password)
+        user, password = Field(tr("browser.user_name")), Field(tr("browser.password"))
         password.setEchoMode(QLineEdit.EchoMode.Password)
 
         def submit() -> None:
             self._logins[space] = _Login(user.text(), password.text())
             self._tab.reload()
 
-        text = fill(texts.sign_in_request, site=name)
-        notice = self._notices.add(text, (texts.sign_in, submit), tab=self._tab, topic="sign-in")
+        text = tr("browser.sign_in_request", site=name)
+        notice = self._notices.add(text, (tr("browser.sign_in"), submit), tab=self._tab, topic="sign-in")
         notice.add_fields(user, password)
         user.returnPressed.connect(password.setFocus)
         password.returnPressed.connect(notice.buttons[0].click)

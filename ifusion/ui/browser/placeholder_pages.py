@@ -6,24 +6,24 @@ from functools import partial
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion.i18n import tr
 from ifusion.ui.widgets import Action, TextButton, escape_mnemonic, plain_label, shorten, tooltip
 
 _WIDTH = 620
 _MOST_BOOKMARKS = 12
 # By Chromium's error number, or the HTTP status of an answer that came with no page.
 _CAUSES = {
-    -6: "failed_missing",
-    -7: "failed_timeout",
-    -102: "failed_refused",
-    -105: "failed_name",
-    -106: "failed_offline",
-    -118: "failed_timeout",
-    -137: "failed_name",
-    -310: "failed_redirects",
-    -400: "failed_resend",
-    404: "failed_missing",
-    410: "failed_missing",
+    -6: "browser.failed_missing",
+    -7: "browser.failed_timeout",
+    -102: "browser.failed_refused",
+    -105: "browser.failed_name",
+    -106: "browser.failed_offline",
+    -118: "browser.failed_timeout",
+    -137: "browser.failed_name",
+    -310: "browser.failed_redirects",
+    -400: "browser.failed_resend",
+    404: "browser.failed_missing",
+    410: "browser.failed_missing",
 }
 
 
@@ -31,8 +31,8 @@ def site_name(url: QUrl) -> str:
     return shorten(url.host() or url.fileName() or url.scheme(), 80)
 
 
-def failure_text(texts: BrowserTexts, code: int, url: QUrl) -> str:
-    return fill(getattr(texts, _CAUSES.get(code, "failed_other")), site=site_name(url))
+def failure_text(code: int, url: QUrl) -> str:
+    return tr(_CAUSES.get(code, "browser.failed_other"), site=site_name(url))
 
 
 class PlaceholderPage(QFrame):
@@ -72,13 +72,13 @@ class PlaceholderPage(QFrame):
 
 
 def new_tab_page(
-    texts: BrowserTexts, private: bool, bookmarks: Sequence[tuple[str, str]], visit: Callable[[str], object]
+    private: bool, bookmarks: Sequence[tuple[str, str]], visit: Callable[[str], object]
 ) -> PlaceholderPage:
     if private:
-        cover = PlaceholderPage(texts.private, texts.private_hint)
+        cover = PlaceholderPage(tr("browser.private"), tr("browser.private_hint"))
     else:
-        cover = PlaceholderPage(texts.bookmarks, "" if bookmarks else texts.no_bookmarks)
-    cover.title = texts.new_tab
+        cover = PlaceholderPage(tr("browser.bookmarks"), "" if bookmarks else tr("browser.no_bookmarks"))
+    cover.title = tr("browser.new_tab")
     grid = QGridLayout()
     grid.setSpacing(10)
     for index, (url, title) in enumerate(bookmarks[:_MOST_BOOKMARKS]):

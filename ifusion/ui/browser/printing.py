@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QLocale, QMarginsF, QObject, Qt, Signal
 from PySide6.QtGui import QPageLayout, QPageRanges, QPageSize
 
-from ifusion.study.browser_texts import BrowserTexts
+from ifusion.i18n import tr
 from ifusion.ui.browser.downloads import Downloads
 from ifusion.ui.browser.notices import Notices
 from ifusion.ui.browser.tab import Tab
@@ -16,14 +16,14 @@ from ifusion.ui.widgets import prepare_dialog
 class Printing(QObject):
     printed = Signal(Tab)
 
-    def __init__(self, files: Downloads, notices: Notices, texts: BrowserTexts) -> None:
+    def __init__(self, files: Downloads, notices: Notices) -> None:
         super().__init__(files)
-        self._files, self._notices, self._texts = files, notices, texts
+        self._files, self._notices = files, notices
 
     def offer(self, tab: Tab) -> None:
         """A page may call `window.print()` at any time and any number of times, so it only gets a notice."""
-        action = self._texts.print, lambda: self.ask(tab)
-        self._notices.add_once(self._texts.print_request, action, tab=tab, topic="print")
+        action = tr("browser.print"), lambda: self.ask(tab)
+        self._notices.add_once(tr("browser.print_request"), action, tab=tab, topic="print")
 
     def ask(self, tab: Tab) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom needed
@@ -38,12 +38,12 @@ class Printing(QObject):
                 return
             printer.setOutputFileName(str(file))
         dialog = QPrintDialog(printer, tab)
-        prepare_dialog(dialog, self._texts.print)
+        prepare_dialog(dialog, tr("browser.print"))
 
         def finish(succeeded: bool) -> None:
             dialog.deleteLater()  # and with it this closure, which keeps the printer alive until now
             if not succeeded:
-                self._notices.add(self._texts.print_failed)
+                self._notices.add(tr("browser.print_failed"))
 
         def start() -> None:
             if printer.outputFileName():  # through QPrinter, a PDF would be pictures of its pages
@@ -63,7 +63,7 @@ class Printing(QObject):
         layout = QPageLayout(size, QPageLayout.Orientation.Portrait, QMarginsF(36, 36, 36, 36))
         self._files.choose_file(
             tab,
-            self._texts.print_to_pdf,
+            tr("browser.print_to_pdf"),
             {"pdf": "PDF"},
             lambda file: self._write_pdf(tab, file, layout, QPageRanges()),
         )
@@ -73,7 +73,7 @@ class Printing(QObject):
             if succeeded:
                 self._files.report_saved(file)
             else:
-                self._files.report_failure(file, self._texts.file_failed_disk)
+                self._files.report_failure(file, tr("browser.file_failed_disk"))
 
         tab.pdfPrintingFinished.connect(finish, Qt.ConnectionType.SingleShotConnection)
         tab.printToPdf(str(file), layout, pages)

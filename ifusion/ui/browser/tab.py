@@ -14,7 +14,7 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QLabel, QLineEdit
 from shiboken6 import isValid
 
-from ifusion.study.browser_texts import fill
+from ifusion.i18n import tr
 from ifusion.ui.browser.address_bar import searched_words
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.page import WebPage, address_of, readable
@@ -47,7 +47,7 @@ class Tab(QWebEngineView):
         self.opener: Tab | None = None
         self.progress = 100
         self.is_pdf = False
-        self._options, self._texts, self._trusted = options, options.texts, trusted
+        self._options, self._trusted = options, trusted
         self._bad_certificate: tuple[str, bytes] | None = None
         self._lifted: PlaceholderPage | None = None  # put back if the load that it made way for brings no page
         self._strayed = False
@@ -89,7 +89,7 @@ class Tab(QWebEngineView):
         if self.cover is not None:
             return self.cover.title
         title = shorten(self.title(), 200).removeprefix("about:blank")
-        return title or (site_name(self.url()) if self.address else self._texts.new_tab)
+        return title or (site_name(self.url()) if self.address else tr("browser.new_tab"))
 
     @property
     def is_secure(self) -> bool:
@@ -136,7 +136,7 @@ class Tab(QWebEngineView):
 
     def _way_back(self) -> list[Action]:
         """Offered even with no navigation, where a broken link would otherwise be a dead end."""
-        return [(self._texts.go_back, self.back)] if self.history().canGoBack() else []
+        return [(tr("browser.go_back"), self.back)] if self.history().canGoBack() else []
 
     def _follow_progress(self, progress: int) -> None:
         self.progress = progress
@@ -186,14 +186,14 @@ class Tab(QWebEngineView):
                 self.set_cover(self._lifted)
 
     def _explain(self, load: QWebEngineLoadingInfo) -> None:
-        texts, actions = self._texts, [(self._texts.try_again, self.reload), *self._way_back()]
+        actions = [(tr("browser.try_again"), self.reload), *self._way_back()]
         if load.errorDomain() == QWebEngineLoadingInfo.ErrorDomain.CertificateErrorDomain:
-            title, text = texts.certificate_title, fill(texts.certificate_text, site=site_name(load.url()))
+            title, text = tr("browser.certificate_title"), tr("browser.certificate_text", site=site_name(load.url()))
             actions.reverse()
             if self._bad_certificate is not None:
-                actions.append((texts.certificate_override, self._trust))
+                actions.append((tr("browser.certificate_override"), self._trust))
         else:
-            title, text = texts.failed_title, failure_text(texts, load.errorCode(), load.url())
+            title, text = tr("browser.failed_title"), failure_text(load.errorCode(), load.url())
         code = load.errorCode()
         detail = f"HTTP {code}" if code > 0 else load.errorString().removeprefix("net::")
         self.set_cover(PlaceholderPage(title, text, *actions, detail=detail))
@@ -220,8 +220,8 @@ class Tab(QWebEngineView):
         strayed, self._strayed = self._strayed, not self.web_page.may_show(url)
         if self._strayed and not strayed:
             # `back()` would pass over entries that the page made without a click.
-            back = self._texts.go_back, lambda: self.web_page.runJavaScript("history.back()", _OUR_WORLD)
-            self.set_cover(PlaceholderPage(self._texts.blocked_title, self._texts.blocked_text, back))
+            back = tr("browser.go_back"), lambda: self.web_page.runJavaScript("history.back()", _OUR_WORLD)
+            self.set_cover(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text), back))
         elif strayed and not self._strayed:
             self.set_cover(None)
         self._change_soon()
@@ -230,13 +230,15 @@ class Tab(QWebEngineView):
         if self.has_page:
             self.refused.emit()
         else:
-            self.set_cover(PlaceholderPage(self._texts.blocked_title, self._texts.blocked_text))
+            self.set_cover(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text)))
 
     def _crashed(self, status: QWebEnginePage.RenderProcessTerminationStatus) -> None:
         if status != QWebEnginePage.RenderProcessTerminationStatus.NormalTerminationStatus:
             self.progress = 100
             self.set_cover(
-                PlaceholderPage(self._texts.crashed_title, self._texts.crashed_text, (self._texts.reload, self.reload))
+                PlaceholderPage(
+                    tr("browser.crashed_title"), tr("browser.crashed_text"), (tr("browser.reload"), self.reload)
+                )
             )
             # The widget that had the keyboard died with the page, and Qt passed it to the next button.
             if self.isVisible() and not isinstance(self.window().focusWidget(), QLineEdit):

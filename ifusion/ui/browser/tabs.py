@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon, QMouseEvent
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
+from ifusion.i18n import tr
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.profile import delete_now
 from ifusion.ui.browser.tab import Tab
@@ -55,7 +56,7 @@ class Tabs(QStackedWidget):
         super().__init__()
         self.all: list[Tab] = []
         self.current: Tab | None = None
-        self.strip = TabStrip(options.texts.tabs)
+        self.strip = TabStrip(tr("browser.tabs"))
         self._profile, self._options = profile, options
         self._trusted: set[tuple[str, bytes]] = set()
         self._histories: deque[tuple[int, QByteArray]] = deque(maxlen=_REOPENABLE)
@@ -77,7 +78,7 @@ class Tabs(QStackedWidget):
         tab.web_page.windowCloseRequested.connect(lambda: self.remove(tab))
         self.added.emit(tab)
         self.strip.insertTab(index, "")
-        close = IconButton("close", self._options.texts.close_tab, lambda: self.request_close(tab), "Ctrl+W", 14)
+        close = IconButton("close", tr("browser.close_tab"), lambda: self.request_close(tab), "Ctrl+W", 14)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.setFixedSize(26, 20)
         close.setStyleSheet("margin-right: 6px")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QToolButton, QWidget
 
+from ifusion.i18n import tr
 from ifusion.ui.browser.address_bar import AddressBar
 from ifusion.ui.browser.indicator import Indicator
 from ifusion.ui.browser.options import BrowserOptions, Library
@@ -19,34 +20,33 @@ class Toolbar(QFrame):
     def __init__(self, options: BrowserOptions, library: Library) -> None:
         super().__init__()
         self.setObjectName("toolbar")
-        texts = self._texts = options.texts
         self._library = library
         self._address: str | None = None
         self._progress = 100
-        self.back = IconButton("back", texts.back, self._choose("back"), "Alt+Left")
-        self.forward = IconButton("forward", texts.forward, self._choose("forward"), "Alt+Right")
-        self.reload = IconButton("reload", texts.reload, self._choose("reload_or_stop"))
-        self.address = AddressBar(texts.address, library)
+        self.back = IconButton("back", tr("browser.back"), self._choose("back"), "Alt+Left")
+        self.forward = IconButton("forward", tr("browser.forward"), self._choose("forward"), "Alt+Right")
+        self.reload = IconButton("reload", tr("browser.reload"), self._choose("reload_or_stop"))
+        self.address = AddressBar(tr("browser.address"), library)
         self.zoom = QToolButton()
-        self.zoom.setAccessibleName(texts.zoom_reset)
-        self.zoom.setToolTip(tooltip(with_keys(texts.zoom_reset, "Ctrl+0")))
+        self.zoom.setAccessibleName(tr("browser.zoom_reset"))
+        self.zoom.setToolTip(tooltip(with_keys(tr("browser.zoom_reset"), "Ctrl+0")))
         self.zoom.clicked.connect(self._choose("zoom_reset"))
-        self.star = IconButton("star", texts.bookmark, self._choose("toggle_bookmark"))
-        self.indicator = Indicator(texts, "private" if options.private else "recording")
-        self.end = TextButton(texts.end, self._choose("end"))
+        self.star = IconButton("star", tr("browser.bookmark"), self._choose("toggle_bookmark"))
+        self.indicator = Indicator("private" if options.private else "recording")
+        self.end = TextButton(tr("browser.end"), self._choose("end"))
         self.end.setObjectName("end")
-        self.end.setToolTip(tooltip(with_keys(texts.end_hint, "Ctrl+E")))
-        self.menu = IconButton("menu", texts.menu, self._choose("menu"), "Alt+F")
+        self.end.setToolTip(tooltip(with_keys(tr("browser.end_hint"), "Ctrl+E")))
+        self.menu = IconButton("menu", tr("browser.menu"), self._choose("menu"), "Alt+F")
         self._warning = self.address.addAction(icon("failing"), QLineEdit.ActionPosition.LeadingPosition)
-        self._warning.setText(texts.not_secure)
-        self._warning.setToolTip(tooltip(texts.not_secure))
+        self._warning.setText(tr("browser.not_secure"))
+        self._warning.setToolTip(tooltip(tr("browser.not_secure")))
         self._warning.setVisible(False)
 
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(8, 5, 8, 6)
         self._row.setSpacing(4)
         self._navigation = options.navigation
-        home = [IconButton("home", texts.home, self._choose("home"), "Alt+Home")] if options.start_url else []
+        home = [IconButton("home", tr("browser.home"), self._choose("home"), "Alt+Home")] if options.start_url else []
         for widget in (self.back, self.forward, self.reload, *home, self.address, self.zoom, self.star):
             self._add(widget, options.navigation)
         self._row.addStretch(0 if options.navigation else 1)
@@ -77,10 +77,10 @@ class Toolbar(QFrame):
         self._draw_progress()
         if not self._navigation:
             return
-        texts, percent = self._texts, round(tab.zoomFactor() * 100)
+        percent = round(tab.zoomFactor() * 100)
         self.back.setEnabled(tab.history().canGoBack())
         self.forward.setEnabled(tab.history().canGoForward())
-        self.reload.become(*(("close", texts.stop) if tab.progress < 100 else ("reload", texts.reload)))
+        self.reload.become(*(("close", tr("browser.stop")) if tab.progress < 100 else ("reload", tr("browser.reload"))))
         self.zoom.setText(f"{percent}%")
         self.zoom.setVisible(percent != 100)
         self.star.setEnabled(bool(tab.address) and not tab.covered)
@@ -91,7 +91,9 @@ class Toolbar(QFrame):
             self.show_star(bool(tab.address) and self._library.is_bookmarked(tab.address))
 
     def show_star(self, bookmarked: bool) -> None:
-        self.star.become(*(("starred", self._texts.remove_bookmark) if bookmarked else ("star", self._texts.bookmark)))
+        self.star.become(
+            *(("starred", tr("browser.remove_bookmark")) if bookmarked else ("star", tr("browser.bookmark")))
+        )
 
     def _draw_progress(self) -> None:
         self._bar.setGeometry(0, self.height() - 2, self.width() * max(self._progress, 8) // 100, 2)

@@ -14,7 +14,7 @@ from ifusion.gaze.camera_link import CameraLink
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.samples import CameraReply, GazeDirection, Reason
 from ifusion.gaze.source import CameraChoice, Quality, Source, attached_cameras
-from ifusion.study.camera_texts import CameraTexts
+from ifusion.i18n import tr
 from ifusion.ui.camera.calibration_dots import SECONDS, CalibrationDots
 from ifusion.ui.camera.preview import CameraPreview
 from ifusion.ui.widgets import Card, Screen, button, escape_mnemonic, label, row
@@ -24,13 +24,13 @@ _UNNAMED_CAMERAS = 4  # offered by number where the system gives no names; the p
 _STEADY = 0.6  # seconds that a hint must hold before it is shown, so that a blink changes nothing
 
 
-def _choices(given: Source | None, texts: CameraTexts) -> dict[Source, str]:
+def _choices(given: Source | None) -> dict[Source, str]:
     if given and given.index is None:
         return {given: Path(given.name).name}
     names = attached_cameras() or dict.fromkeys(range(_UNNAMED_CAMERAS), "")
     if given and given.index is not None:
         names.setdefault(given.index, "")
-    return {Source(str(i)): name or texts.numbered_camera.format(number=i + 1) for i, name in names.items()}
+    return {Source(str(i)): name or tr("camera.numbered_camera", number=i + 1) for i, name in names.items()}
 
 
 class CameraCheckScreen(Screen):
@@ -44,12 +44,11 @@ class CameraCheckScreen(Screen):
     def __init__(
         self,
         source: Source | None,
-        texts: CameraTexts = CameraTexts(),  # noqa: B008 (frozen)
         required: bool = False,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        super().__init__(texts.title, width=880)
-        self._texts, self._required, self._clock = texts, required, clock
+        super().__init__(tr("camera.title"), width=880)
+        self._required, self._clock = required, clock
         self._link: CameraLink | None = None
         self._calibration: Calibration | None = None
         self._quality: Quality = "skipped"
@@ -60,22 +59,22 @@ class CameraCheckScreen(Screen):
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._tick)
 
-        choices = _choices(source, texts)
+        choices = _choices(source)
         self._sources = list(choices)
         self.cameras = QComboBox()
-        self.cameras.setAccessibleName(texts.camera)
+        self.cameras.setAccessibleName(tr("camera.camera"))
         self.cameras.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.cameras.addItems(list(choices.values()))
         self.cameras.setCurrentIndex(self._sources.index(source) if source else 0)
         self.cameras.currentIndexChanged.connect(lambda: self._link and self._turn_on())
-        self.picture = CameraPreview(texts.preview)
-        self.hint = label(texts.off, "heading")
+        self.picture = CameraPreview(tr("camera.preview"))
+        self.hint = label(tr("camera.off"), "heading")
         self.meter = QProgressBar(textVisible=False, value=0)
-        self.meter.setAccessibleName(texts.meter)
+        self.meter.setAccessibleName(tr("camera.meter"))
         self.outcome = label()
         self.main_button = button("", self._take_main_step, primary=True)
         self.other_button = button("", self._take_other_step)
-        self.without_button = button(texts.without_camera, lambda: self._finish(CameraChoice(None)))
+        self.without_button = button(tr("camera.without_camera"), lambda: self._finish(CameraChoice(None)))
         self._lay_out()
         if source:
             self._turn_on()
@@ -86,10 +85,9 @@ class CameraCheckScreen(Screen):
         return self._link.pid if self._link else None
 
     def _lay_out(self) -> None:
-        texts = self._texts
-        card = Card(label(texts.camera, "quiet"), self.cameras)
+        card = Card(label(tr("camera.camera"), "quiet"), self.cameras)
         card.column.addSpacing(8)
-        for widget in (label(texts.meter, "quiet"), self.meter):
+        for widget in (label(tr("camera.meter"), "quiet"), self.meter):
             card.column.addWidget(widget)
         card.column.addSpacing(8)
         card.column.addWidget(self.hint)
@@ -98,7 +96,7 @@ class CameraCheckScreen(Screen):
         middle = row(self.picture, card)
         middle.setSpacing(16)
         middle.setAlignment(self.picture, Qt.AlignmentFlag.AlignTop)
-        self.column.addWidget(label(texts.introduction))
+        self.column.addWidget(label(tr("camera.introduction")))
         self.column.addLayout(middle)
         self.column.addLayout(row(self.main_button, self.other_button, None, self.without_button))
         self.column.addStretch(1)
@@ -107,19 +105,21 @@ class CameraCheckScreen(Screen):
 
     def _offer(self) -> None:
         """The main button always holds the keyboard's place, and is the obvious next step."""
-        texts = self._texts
         if self._link is None:
-            main, other = texts.turn_on, ""
+            main, other = tr("camera.turn_on"), ""
         elif self._calibration:
-            main, other = texts.proceed, texts.calibrate_again
+            main, other = tr("camera.proceed"), tr("camera.calibrate_again")
         else:
-            main, other = texts.calibrate_again if self._quality == "poor" else texts.calibrate, texts.skip
+            main, other = (
+                tr("camera.calibrate_again") if self._quality == "poor" else tr("camera.calibrate"),
+                tr("camera.skip"),
+            )
         self.main_button.setText(escape_mnemonic(main))
         self.other_button.setText(escape_mnemonic(other))
         self.other_button.setVisible(self._link is not None)
         self.other_button.setEnabled(self._pictured or not self._required)
-        invitation = texts.invitation.format(seconds=f"{SECONDS:.0f}")
-        self.outcome.setText(invitation if self._quality == "skipped" else getattr(texts, self._quality))
+        invitation = tr("camera.invitation", seconds=f"{SECONDS:.0f}")
+        self.outcome.setText(invitation if self._quality == "skipped" else tr(f"camera.{self._quality}"))
 
     def _take_main_step(self) -> None:
         if self._link is None:
@@ -140,7 +140,7 @@ class CameraCheckScreen(Screen):
         self._link = CameraLink(self._sources[self.cameras.currentIndex()], self._clock)
         self.destroyed.connect(self._link.release)
         self._calibration, self._quality, self._pictured = None, "skipped", False
-        self.hint.setText(self._texts.starting)
+        self.hint.setText(tr("camera.starting"))
         self._offer()
 
     def _tick(self) -> None:
@@ -150,23 +150,25 @@ class CameraCheckScreen(Screen):
             return
         if self._clock() - self._attended > STANDBY:
             self._release()
-            self.hint.setText(self._texts.off)
+            self.hint.setText(tr("camera.off"))
             return
         if answer := self._link.answer():
             self._show(answer)
         elif self._link.status and self._link.status != Reason.DARK:
             self.picture.display(None)
-            self._suggest(self._texts.about(self._link.status))
+            self._suggest(tr(f"camera.{self._link.status}"))
         self._link.ask(self._calibration or Calibration(), preview=True)
 
     def _show(self, answer: CameraReply) -> None:
-        sample, preview, texts = answer.sample, answer.preview, self._texts
+        sample, preview = answer.sample, answer.preview
         self.picture.display(preview)
         self.meter.setValue(int(0.6 * self.meter.value() + 40 * (sample.cd or 0)))  # eased, so as not to flicker
         if sample.reason:
-            self._suggest(texts.about(sample.reason))
+            self._suggest(tr(f"camera.{sample.reason}"))
         elif preview:
-            self._suggest(texts.too_far if preview.far else texts.dim if preview.dim else texts.ready)
+            self._suggest(
+                tr("camera.too_far") if preview.far else tr("camera.dim") if preview.dim else tr("camera.ready")
+            )
         if preview and not self._pictured:
             self._pictured = True
             self._offer()
@@ -176,14 +178,14 @@ class CameraCheckScreen(Screen):
     def _suggest(self, hint: str) -> None:
         if hint != self._coming_hint[0]:
             self._coming_hint = (hint, self._clock())
-        if self._clock() - self._coming_hint[1] >= _STEADY or self.hint.text() == self._texts.starting:
+        if self._clock() - self._coming_hint[1] >= _STEADY or self.hint.text() == tr("camera.starting"):
             self.hint.setText(hint)
 
     def _start_dots(self) -> None:
         if self.picture.preview is None:
-            self.outcome.setText(self._texts.no_picture)
+            self.outcome.setText(tr("camera.no_picture"))
         elif self.dots is None:
-            self.dots = CalibrationDots(self, self._texts.follow, self._clock)
+            self.dots = CalibrationDots(self, tr("camera.follow"), self._clock)
             self.dots.ended.connect(self._learn)
             self.dots.showFullScreen()
             self.dots.activateWindow()

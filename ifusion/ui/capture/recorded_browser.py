@@ -7,12 +7,12 @@ from PySide6.QtWebEngineCore import qWebEngineChromiumVersion
 from PySide6.QtWidgets import QWidget
 
 from ifusion.gaze.source import CameraChoice
+from ifusion.i18n import tr
 from ifusion.recording.bookmarks import QueuedLibrary
 from ifusion.recording.recorder import Document, Recorder, software
 from ifusion.signals.addresses import site_of
 from ifusion.signals.events import Kind
 from ifusion.store.store import PAUSED, Store
-from ifusion.study.browser_texts import fill
 from ifusion.ui.browser.browser import Browser
 from ifusion.ui.browser.indicator import State
 from ifusion.ui.browser.notices import Notice
@@ -28,6 +28,7 @@ from ifusion.ui.shell import Shell
 if TYPE_CHECKING:
     from ifusion.gaze.camera import Camera
 
+_CAMERA_FAULTS = ("dark", "busy", "denied", "not_found", "unplugged", "frozen")  # those with a message of their own
 _TICK_MS = 500
 _CAMERA_TICK_MS = 200
 _LAST_MEASURE_MS = 400
@@ -50,7 +51,7 @@ class RecordedBrowser(QObject):
         super().__init__(shell)
         self._store, self._pause_lasts = store, pause_lasts
         recorder.pause(store.setting(PAUSED) in (True, recorder.session.id))
-        self._shell, self.recorder, self._camera, self._texts = shell, recorder, camera, options.texts
+        self._shell, self.recorder, self._camera = shell, recorder, camera
         self._profile = open_profile(store.folder.profile)
         self._bridge = Bridge(self._profile)
         self._instruments: dict[Tab, TabTracker] = {}
@@ -130,7 +131,7 @@ class RecordedBrowser(QObject):
         self._show_state()
 
     def wait_until_saved(self) -> None:
-        wait_until_saved(self._shell, self._store, self._texts, self._flush)
+        wait_until_saved(self._shell, self._store, self._flush)
 
     def _flush(self) -> str:
         self.recorder.flush()
@@ -162,7 +163,7 @@ class RecordedBrowser(QObject):
             self.recorder.sample(sample)
 
     def _show_state(self) -> None:
-        recorder, texts, indicator = self.recorder, self._texts, self.browser.indicator
+        recorder, indicator = self.recorder, self.browser.indicator
         front, failure = recorder.front, recorder.failure or self._store.failure
         state: State = "recording"
         if recorder.gate.paused:
@@ -178,17 +179,18 @@ class RecordedBrowser(QObject):
             status = self._camera.status
             is_well = status in ("", "starting")
             indicator.set_camera(
-                texts.camera_on if is_well else getattr(texts, f"camera_{status}", texts.camera_missing), is_well
+                tr(f"browser.camera_{'on' if is_well else status if status in _CAMERA_FAULTS else 'missing'}"),
+                is_well,
             )
         if failure and not self._failure:
-            self._failure = self.browser.notify(fill(texts.disk_full, cause=failure))
+            self._failure = self.browser.notify(tr("browser.disk_full", cause=failure))
         elif self._failure and not failure:
             self._failure.dismiss()
             self._failure = None
 
     def _offer_keeping(self, tab: Tab, host: str) -> None:
-        keep = self._texts.keep_titles, lambda: self.keep_titles(host, True)
-        self.browser.notices.add(fill(self._texts.signed_in, site=site_of(host)), keep, tab=tab, topic="signed-in")
+        keep = tr("browser.keep_titles"), lambda: self.keep_titles(host, True)
+        self.browser.notices.add(tr("browser.signed_in", site=site_of(host)), keep, tab=tab, topic="signed-in")
 
     def keep_titles(self, host: str, on: bool) -> None:
         self.recorder.keeper.allow(host, on)

@@ -10,7 +10,6 @@ from ifusion.errors import IFusionError
 from ifusion.gaze.source import CameraChoice
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
-from ifusion.study.browser_texts import BrowserTexts
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
 from ifusion.ui.preferences.worker import PreferencesWorker
@@ -24,7 +23,6 @@ _INTRODUCTION = (
     "3.  See what iFusion inferred from your reading time, scrolling, bookmarks and, if you allow it, the camera.\n\n"
     "The demo uses no network, and what it records is erased when you leave it.\n"
 )
-_TEXTS = BrowserTexts(blocked_text="The demo stays on its own site, and uses no network.")
 
 
 class Demo(QObject):
@@ -40,7 +38,9 @@ class Demo(QObject):
         self._shell, self._leave = shell, leave
         store = Store.open(Folder.new_demo(data_dir))
         store.folder.mark()
-        options = BrowserOptions(SITE, lambda url: url.startswith(SITE), offers_private=False, texts=_TEXTS)
+        options = BrowserOptions(
+            SITE, lambda url: url.startswith(SITE), offers_private=False, blocked_text="demo.blocked_text"
+        )
         setup = PersonalOptions(camera, options, is_demo=True, scripted=scripted)
         self.personal = PersonalBrowsing(shell, store, setup, self._finish)
         shell.closing.connect(self._erase)

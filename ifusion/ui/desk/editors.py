@@ -1,7 +1,6 @@
 """The desk's pages that edit the study file. Each has `changes`, by key."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -13,8 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ifusion.i18n.translator import Translator
 from ifusion.study.definition.schema import Question, StudySettings
-from ifusion.study.definition.texts import TEXT_TABLES
+from ifusion.study.definition.texts import study_texts
 from ifusion.study.steps.base import Key
 from ifusion.study.steps.registry import PROTOCOLS
 from ifusion.ui.desk.form import Choices, Form, FormScrollArea, text_in
@@ -152,7 +152,9 @@ class TextsPage(_ListPage):
     def __init__(self, content: Mapping[str, Any]) -> None:
         super().__init__("Texts")
         self._defaults = {
-            ("texts", table, name): text for table, kind in TEXT_TABLES.items() for name, text in asdict(kind()).items()
+            ("texts", table, name): text
+            for table, texts in study_texts(Translator()).items()
+            for name, text in texts.items()
         }
         self._keys = list(self._defaults)
         self._given = {key: _table(_table(content, "texts"), key[1]).get(key[2]) for key in self._keys}

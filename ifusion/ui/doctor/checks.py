@@ -16,11 +16,11 @@ from ifusion.diagnostics.engine_age import engine_notice
 from ifusion.errors import IFusionError
 from ifusion.gaze.camera import Camera, check_source, parse_camera
 from ifusion.gaze.samples import Reason
+from ifusion.i18n import tr
 from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
 from ifusion.store.repair import is_sound, repair
 from ifusion.store.store import Store
-from ifusion.study.camera_texts import CameraTexts
 from ifusion.ui.doctor.engine_trial import Trial, try_engine
 from ifusion.worker import WorkerProcess
 
@@ -128,9 +128,9 @@ def check_camera(choice: str | None) -> Iterator[Diagnosis]:
         reason = next((sample["reason"] for sample in camera.poll()), reason)
     camera.close()
     if reason in ("", Reason.NO_FACE, Reason.EYES_SHUT):
-        yield Diagnosis("ok", "Camera", f"It works. {CameraTexts().about(reason) or 'A face is in view.'}")
+        yield Diagnosis("ok", "Camera", f"It works. {tr(f'camera.{reason}') if reason else 'A face is in view.'}")
     else:
-        advice = CameraTexts().about(reason).removesuffix(" iFusion is trying again.")
+        advice = tr(f"camera.{reason}")
         level: Literal["note", "problem"] = "note" if choice is None else "problem"
         yield Diagnosis(level, "Camera", advice, "Without a camera all else works, and concentration is left empty.")
 

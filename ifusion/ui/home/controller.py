@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ifusion.errors import IFusionError
 from ifusion.gaze.source import CameraChoice
+from ifusion.i18n import tr
 from ifusion.recording.rating_backlog import unrated
 from ifusion.store.folders import Folder, finish_erasing
 from ifusion.store.store import Store
@@ -117,7 +118,6 @@ class Home(QObject):
             found.append(Choice("Rate them", about, partial(self.personal.rate_sessions, sessions)))
         if (self._data_dir / "studies").is_dir():
             from ifusion.study.run.enrolments import stranded_results, studies_here
-            from ifusion.study.texts import StudyTexts
             from ifusion.ui.study.frame import show_folder
 
             found += [
@@ -125,7 +125,7 @@ class Home(QObject):
                 for study in studies_here(self._data_dir)
             ]
             found += [
-                Choice(StudyTexts.show_file, StudyTexts.stranded, partial(show_folder, folder))
+                Choice(tr("study.show_file"), tr("study.stranded"), partial(show_folder, folder))
                 for folder in stranded_results(self._data_dir)
             ]
         return found

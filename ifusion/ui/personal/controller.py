@@ -108,7 +108,7 @@ class PersonalBrowsing(QObject):
             browsing.recorder.end()
             browsing.recorder.close()
         else:
-            wait_until_saved(self._shell, self.store, self._setup.options.texts)
+            wait_until_saved(self._shell, self.store)
 
     def _open_browser(self) -> RecordedBrowser:
         finish_forgetting(self.store)

@@ -8,25 +8,26 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
+from ifusion import i18n
 from ifusion.errors import IFusionError, InputError
 from ifusion.gaze.camera import parse_camera
 from ifusion.gaze.source import CameraChoice
+from ifusion.i18n import tr
 from ifusion.store.database import StorageError
 from ifusion.store.folders import RESULTS
-from ifusion.study.camera_texts import CameraTexts
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.study import Study
-from ifusion.study.rating_texts import RatingTexts
 from ifusion.study.run.answers import AnswerError
 from ifusion.study.run.cleanup import tidy
 from ifusion.study.run.consent import contact_line
 from ifusion.study.run.enrolments import Enrolment, Step, enrolments, find_enrolment, stranded_results
 from ifusion.study.run.participation import Participation, checked_id
 from ifusion.ui.camera.check import CameraCheckScreen
+from ifusion.ui.language import use_language
 from ifusion.ui.rating import RatingScreen
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.finish import FinishScreen
-from ifusion.ui.study.frame import StepScreen, add_withdrawal, reading_direction, show_folder
+from ifusion.ui.study.frame import StepScreen, add_withdrawal, show_folder
 from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReadyScreen, ReturningScreen
 from ifusion.ui.study.questionnaire import QuestionnaireScreen
 from ifusion.ui.study.review import ReviewScreen
@@ -63,7 +64,7 @@ def take_part(
 
 def check_arguments(study: Study, camera: str | None, participant: str | None) -> None:
     if camera is not None and parse_camera(camera) is None and study.settings.camera == "required":
-        raise InputError(study.texts.camera_needed)
+        raise InputError(tr("study.camera_needed"))
     if participant is not None:
         checked_id(study, participant)
 
@@ -79,7 +80,8 @@ class StudyFlow(QObject):
         self._participation: Participation | None = None
         self.stage: TaskHost | None = None
         shell.closing.connect(self._release)
-        shell.setLayoutDirection(reading_direction(study.texts))
+        self._own_language = i18n.active()
+        use_language(study.tr)
 
     @property
     def participation(self) -> Participation:
@@ -100,11 +102,12 @@ class StudyFlow(QObject):
         return slot
 
     def _show_problem(self, error: IFusionError, *offers: tuple[str, Callable[[], object]]) -> None:
-        texts = self._study.texts
-        again = [(texts.try_again, self._carry_on)] if self._participation else []
-        cause = texts.storage_problem if isinstance(error, StorageError) else ""
-        text = "\n\n".join(filter(None, (cause, str(error), texts.problem_help, contact_line(self._study))))
-        self._shell.interrupt(MessageScreen(texts.problem_title, text, *again, *offers, (texts.leave, self._leave)))
+        again = [(tr("study.try_again"), self._carry_on)] if self._participation else []
+        cause = tr("study.storage_problem") if isinstance(error, StorageError) else ""
+        text = "\n\n".join(filter(None, (cause, str(error), tr("study.problem_help"), contact_line(self._study))))
+        self._shell.interrupt(
+            MessageScreen(tr("study.problem_title"), text, *again, *offers, (tr("study.leave"), self._leave))
+        )
 
     def _carry_on(self) -> None:
         self._then(lambda: None)()
@@ -129,7 +132,7 @@ class StudyFlow(QObject):
             if enrolment := find_enrolment(self._data_dir, self._study.settings.id, participant):
                 self._resume(enrolment)
             else:
-                screen.alert.say(self._study.texts.unknown_id)
+                screen.alert.say(tr("study.unknown_id"))
 
         unnamed = [
             (_local_time(each.progress.consent.given), partial(self._resume, each))
@@ -148,9 +151,9 @@ class StudyFlow(QObject):
                 self._study, self._data_dir, camera=camera, publication=publication, participant=participant
             )
 
-        texts, screen = self._study.texts, ConsentScreen(self._study)
+        screen = ConsentScreen(self._study)
         screen.agreed.connect(self._then(enrol))
-        screen.declined.connect(lambda: self._say_goodbye(texts.declined_title, texts.declined))
+        screen.declined.connect(lambda: self._say_goodbye(tr("study.declined_title"), tr("study.declined")))
         self._shell.present(screen)
 
     def _resume(self, enrolment: Enrolment) -> None:
@@ -158,10 +161,11 @@ class StudyFlow(QObject):
             self._participation = Participation.resume(enrolment.folder, self._study)
         except IFusionError as error:
             results = enrolment.folder.path / RESULTS
-            offers = [(self._study.texts.show_file, partial(show_folder, results))] if results.is_dir() else []
+            offers = [(tr("study.show_file"), partial(show_folder, results))] if results.is_dir() else []
             self._show_problem(error, *offers)
         else:
             self._study = self._participation.study
+            use_language(self._study.tr)
             self._carry_on()
 
     def _show_step(self) -> None:
@@ -180,7 +184,7 @@ class StudyFlow(QObject):
         if isinstance(screen, StepScreen):
             screen.withdraw.connect(self._confirm_erasure)
         elif not isinstance(screen, FinishScreen):
-            add_withdrawal(screen, self._study.texts, self._confirm_erasure)
+            add_withdrawal(screen, self._confirm_erasure)
         self._shell.present(screen)
 
     def _identity(self) -> Screen:
@@ -192,12 +196,12 @@ class StudyFlow(QObject):
             else:
                 self._carry_on()
 
-        screen = IdentityScreen(self._study.texts, self.participation.progress.participant)
+        screen = IdentityScreen(self.participation.progress.participant)
         screen.chosen.connect(identify)
         return screen
 
     def _questionnaire(self) -> Screen:
-        participation, texts = self.participation, self._study.texts
+        participation = self.participation
 
         def keep(entries: Callable[..., None]) -> bool:
             try:
@@ -210,15 +214,15 @@ class StudyFlow(QObject):
                 return True
             return False
 
-        title = texts.before_title if participation.step is Step.BEFORE else texts.after_title
-        screen = QuestionnaireScreen(title, participation.questions, participation.sitting.entries, texts)
+        title = tr("study.before_title") if participation.step is Step.BEFORE else tr("study.after_title")
+        screen = QuestionnaireScreen(title, participation.questions, participation.sitting.entries)
         screen.changed.connect(lambda: keep(participation.save_entries))
         screen.submitted.connect(lambda: self._carry_on() if keep(participation.answer) else None)
         return screen
 
     def _camera_check(self) -> Screen:
         required = self._study.settings.camera == "required"
-        screen = CameraCheckScreen(self._source, self._study.texts_of(CameraTexts), required)
+        screen = CameraCheckScreen(self._source, required)
         finish = self.participation.finish_camera_check
         screen.done.connect(self._then(lambda choice: finish(choice.stored() if choice.source else None)))
         return screen
@@ -251,15 +255,14 @@ class StudyFlow(QObject):
             self._then(end)()
             return
         # A pause between the page and the next screen, so that keys meant for the one do not answer the other.
-        texts = self._study.texts
-        self._shell.interrupt(MessageScreen(word, texts.time_up_help, (texts.go_on, self._carry_on)))
+        self._shell.interrupt(MessageScreen(word, tr("study.time_up_help"), (tr("study.go_on"), self._carry_on)))
         try:
             end()
         except IFusionError as error:
             self._show_problem(error)
 
     def _rating(self) -> Screen:
-        screen = RatingScreen(self.participation.rating_queue(), self._study.texts_of(RatingTexts))
+        screen = RatingScreen(self.participation.rating_queue())
         screen.finished.connect(self._then(self.participation.finish_rating))
         screen.postponed.connect(self._leave)
         return screen
@@ -283,10 +286,10 @@ class StudyFlow(QObject):
         participation, study = self.participation, self._study
         complete, offers = participation.progress.complete, []
         if not complete:
-            text = study.texts.next_session.format(number=participation.number + 1)
+            text = tr("study.next_session", number=participation.number + 1)
             offers.append((text, self._then(participation.next_session)))
         elif study.settings.show_preferences and participation.session:
-            offers.append((study.texts.see_preferences, self._show_preferences))
+            offers.append((tr("study.see_preferences"), self._show_preferences))
         results = [(participation.results_file(each), each.receipt) for each in participation.sealed]
         closing = study.protocol.closing(study, state) if (state := participation.sitting.state) else ""
         screen = FinishScreen(study, results, closing, complete, offers, participation.progress.keeps_only_results)
@@ -306,19 +309,22 @@ class StudyFlow(QObject):
         show_preferences(self._shell, self.participation.store, come_back, read_only=True)
 
     def _confirm_erasure(self) -> None:
-        texts, participation = self._study.texts, self.participation
-        title, paragraphs = texts.withdraw_title, [texts.withdraw_warning]
+        participation = self.participation
+        title, paragraphs = tr("study.withdraw_title"), [tr("study.withdraw_warning")]
         if participation.step is Step.FINISHED:
-            title = texts.erase_title
-            paragraphs += [texts.erase_warning, "" if participation.progress.complete else texts.erase_sessions_left]
+            title = tr("study.erase_title")
+            paragraphs += [
+                tr("study.erase_warning"),
+                "" if participation.progress.complete else tr("study.erase_sessions_left"),
+            ]
         elif participation.sealed:
-            paragraphs.append(texts.erase_warning)
+            paragraphs.append(tr("study.erase_warning"))
         keep = self.stage.present if self.stage else self._carry_on
         text = "\n\n".join(filter(None, paragraphs))
-        self._shell.present(MessageScreen(title, text, (texts.keep, keep), (texts.erase_now, self._erase)))
+        self._shell.present(MessageScreen(title, text, (tr("study.keep"), keep), (tr("study.erase_now"), self._erase)))
 
     def _erase(self) -> None:
-        texts, participation = self._study.texts, self.participation
+        participation = self.participation
         receipts = ", ".join(each.receipt for each in participation.sealed)
         try:
             self._close_stage()
@@ -327,11 +333,11 @@ class StudyFlow(QObject):
         except IFusionError as error:
             self._show_problem(error)
             return
-        later = [texts.erased_receipts.format(receipts=receipts), contact_line(self._study)] if receipts else []
-        self._say_goodbye(texts.erased_title, "\n\n".join([texts.erased, *later]))
+        later = [tr("study.erased_receipts", receipts=receipts), contact_line(self._study)] if receipts else []
+        self._say_goodbye(tr("study.erased_title"), "\n\n".join([tr("study.erased"), *later]))
 
     def _say_goodbye(self, title: str, text: str) -> None:
-        self._shell.present(MessageScreen(title, text, (self._study.texts.done, self._leave)))
+        self._shell.present(MessageScreen(title, text, (tr("study.done"), self._leave)))
 
     def _close_stage(self, ended: bool = False) -> None:
         stage, self.stage = self.stage, None
@@ -346,7 +352,7 @@ class StudyFlow(QObject):
 
     def _leave(self) -> None:
         self._shell.closing.disconnect(self._release)
-        self._shell.unsetLayoutDirection()
+        use_language(self._own_language)
         self._release()
         self.deleteLater()
         self._on_done()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QVBoxLayout
 
 from ifusion.atomic import atomic_file
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import contact_line
 from ifusion.ui.study.frame import field, selectable, show_folder
@@ -35,30 +36,29 @@ class FinishScreen(Screen):
         keeps_only_results: bool,
     ) -> None:
         """`results` has each session's file and receipt, in order. `offers` are further buttons."""
-        self._texts = texts = study.texts
         settings = study.settings
-        super().__init__(texts.finish_title, 860)
-        self.column.addWidget(label(texts.not_sent, "warning"))
+        super().__init__(tr("study.finish_title"), 860)
+        self.column.addWidget(label(tr("study.not_sent"), "warning"))
         self.saved = selectable("", "quiet")
         self.saved.hide()
-        sending = Card(selectable(settings.how_to_return or texts.how_to_return))
+        sending = Card(selectable(settings.how_to_return or tr("study.how_to_return")))
         self.column.addWidget(sending)
         for file, _ in reversed(results):
             self._add_file(sending, file, latest=file == results[-1][0])
         sending.column.addWidget(self.saved)
         for address in list(dict.fromkeys(_LINK.findall(settings.how_to_return)))[:_MOST_LINKS]:
             url = QUrl(address if "://" in address else f"mailto:{address}")
-            text = (texts.open_link if url.host() else texts.write_to).format(address=url.host() or address)
+            text = (tr("study.open_link") if url.host() else tr("study.write_to")).format(address=url.host() or address)
             sending.column.addLayout(row(button(text, partial(QDesktopServices.openUrl, url)), None))
 
         codes, columns = Card(), row()
         codes.column.addLayout(columns)
-        codes.column.addWidget(selectable(f"{texts.receipt_help} {contact_line(study)}", "quiet"))
+        codes.column.addWidget(selectable(f"{tr('study.receipt_help')} {contact_line(study)}", "quiet"))
         self.column.addWidget(codes)
         completion = [settings.completion_code] if complete and settings.completion_code else []
         for name, values in (
-            (texts.receipt, [each for _, each in reversed(results)]),
-            (texts.completion_code, completion),
+            (tr("study.receipt"), [each for _, each in reversed(results)]),
+            (tr("study.completion_code"), completion),
         ):
             if values:
                 column = QVBoxLayout()
@@ -75,20 +75,20 @@ class FinishScreen(Screen):
             self.column.addWidget(selectable(text))
         further = [button(*offer) for offer in offers]
         self.column.addLayout(
-            row(button(texts.done, self.done.emit), *further, None, button(texts.erase, self.erase.emit))
+            row(button(tr("study.done"), self.done.emit), *further, None, button(tr("study.erase"), self.erase.emit))
         )
         self.column.addWidget(
-            label(f"{texts.only_results_stay * keeps_only_results} {texts.reopen_help}".strip(), "quiet")
+            label(f"{tr('study.only_results_stay') * keeps_only_results} {tr('study.reopen_help')}".strip(), "quiet")
         )
         self.column.addStretch(1)
 
     def _add_file(self, card: Card, file: Path, latest: bool) -> None:
         card.column.addWidget(selectable(file.name, "heading"))
         if not file.exists():
-            card.column.addWidget(label(self._texts.file_gone))
+            card.column.addWidget(label(tr("study.file_gone")))
             return
-        save = button(self._texts.save_copy, lambda: self._save_copy(file), primary=latest)
-        show = button(self._texts.show_file, lambda: show_folder(file.parent))
+        save = button(tr("study.save_copy"), lambda: self._save_copy(file), primary=latest)
+        show = button(tr("study.show_file"), lambda: show_folder(file.parent))
         place = field(file.name, str(file))
         place.setReadOnly(True)
         card.column.addLayout(row(save, show, place))
@@ -98,11 +98,11 @@ class FinishScreen(Screen):
     def _save_copy(self, file: Path) -> None:
         desktop = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DesktopLocation))
         offered = (desktop if desktop.is_dir() else Path.home()) / file.name
-        if chosen := QFileDialog.getSaveFileName(self, self._texts.save_copy, str(offered))[0]:
+        if chosen := QFileDialog.getSaveFileName(self, tr("study.save_copy"), str(offered))[0]:
             try:
                 with atomic_file(Path(chosen).with_suffix(file.suffix)) as scratch:
                     shutil.copyfile(file, scratch)
-                self.saved.setText(self._texts.saved_copy.format(file=Path(chosen).with_suffix(file.suffix)))
+                self.saved.setText(tr("study.saved_copy", file=Path(chosen).with_suffix(file.suffix)))
             except IFusionError as error:
                 self.saved.setText(str(error))
             self.saved.show()

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
-from ifusion.study.texts import StudyTexts
+from ifusion.i18n import tr
 from ifusion.ui.theme import colours
 from ifusion.ui.widgets import Button, Role, Screen, button, label, row
 
@@ -87,15 +87,11 @@ def show_folder(folder: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
-def reading_direction(texts: StudyTexts) -> Qt.LayoutDirection:
-    return Qt.LayoutDirection.RightToLeft if texts.right_to_left else Qt.LayoutDirection.LeftToRight
-
-
-def add_withdrawal(screen: Screen, texts: StudyTexts, action: Callable[[], object]) -> None:
+def add_withdrawal(screen: Screen, action: Callable[[], object]) -> None:
     """For the screens that studies share with personal browsing. It ends their last row of buttons."""
     items = map(screen.column.itemAt, range(screen.column.count()))
     rows = [layout for item in items if item and (layout := item.layout())]
-    rows[-1].addWidget(button(texts.withdraw, action))
+    rows[-1].addWidget(button(tr("study.withdraw"), action))
 
 
 class StepScreen(Screen):
@@ -103,7 +99,7 @@ class StepScreen(Screen):
 
     withdraw = Signal()
 
-    def add_footer(self, texts: StudyTexts, text: str, action: Callable[[], object]) -> Button:
+    def add_footer(self, text: str, action: Callable[[], object]) -> Button:
         primary = button(text, action, primary=True)
-        self.column.addLayout(row(primary, None, button(texts.withdraw, self.withdraw.emit)))
+        self.column.addLayout(row(primary, None, button(tr("study.withdraw"), self.withdraw.emit)))
         return primary

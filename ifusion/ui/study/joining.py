@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
+from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import consent_form, contact_line
-from ifusion.study.texts import StudyTexts
 from ifusion.ui.study.frame import Alert, Option, StepScreen, field, selectable, show_folder
 from ifusion.ui.widgets import Card, Screen, button, label, row
 
@@ -26,25 +26,24 @@ class ReturningScreen(Screen):
     ) -> None:
         """`unnamed` has the time of consent, and the way back in, of each who stopped before getting an id."""
         super().__init__(study.settings.title)
-        texts = study.texts
-        self.first = button(texts.new_participant, self.new.emit, primary=True)
-        newcomer = Card(label(texts.new_heading, "heading"))
+        self.first = button(tr("study.new_participant"), self.new.emit, primary=True)
+        newcomer = Card(label(tr("study.new_heading"), "heading"))
         newcomer.column.addLayout(row(self.first, None))
-        self.id, self.alert = field(texts.id_label, width=260), Alert()
-        self.id.setPlaceholderText(texts.id_label)
+        self.id, self.alert = field(tr("study.id_label"), width=260), Alert()
+        self.id.setPlaceholderText(tr("study.id_label"))
         self.id.returnPressed.connect(self._return)
-        returner = Card(label(texts.returning_heading, "heading"), label(texts.returning_help))
-        returner.column.addLayout(row(self.id, button(texts.go_on, self._return), None))
+        returner = Card(label(tr("study.returning_heading"), "heading"), label(tr("study.returning_help")))
+        returner.column.addLayout(row(self.id, button(tr("study.go_on"), self._return), None))
         returner.column.addWidget(self.alert)
         for time, resume in unnamed:
-            returner.column.addLayout(row(button(texts.resume_unnamed.format(time=time), resume), None))
+            returner.column.addLayout(row(button(tr("study.resume_unnamed", time=time), resume), None))
         if stranded:
-            returner.column.addWidget(label(texts.stranded))
+            returner.column.addWidget(label(tr("study.stranded")))
         for folder in stranded:
-            returner.column.addLayout(row(button(texts.show_file, partial(show_folder, folder)), None))
-        for widget in (label(texts.returning), newcomer, returner):
+            returner.column.addLayout(row(button(tr("study.show_file"), partial(show_folder, folder)), None))
+        for widget in (label(tr("study.returning")), newcomer, returner):
             self.column.addWidget(widget)
-        self.column.addLayout(row(button(texts.leave, self.left.emit), None))
+        self.column.addLayout(row(button(tr("study.leave"), self.left.emit), None))
         self.column.addWidget(selectable(contact_line(study), "quiet"))
         self.column.addStretch(1)
 
@@ -59,7 +58,7 @@ class ConsentScreen(Screen):
     declined = Signal()
 
     def __init__(self, study: Study) -> None:
-        form, self._texts = consent_form(study), study.texts
+        form = consent_form(study)
         super().__init__(form.title, 1180)
         if form.introduction:
             self.column.addWidget(selectable(form.introduction))
@@ -79,8 +78,8 @@ class ConsentScreen(Screen):
         )
         self._required = [self.take_part, *([self.camera] if study.settings.camera == "required" else [])]
         self.alert = Alert()
-        self.agree = button(self._texts.consent_given, self._agree, primary=True)
-        footer = row(self.agree, button(self._texts.consent_refused, self.declined.emit))
+        self.agree = button(tr("study.consent_given"), self._agree, primary=True)
+        footer = row(self.agree, button(tr("study.consent_refused"), self.declined.emit))
         footer.addWidget(self.alert, 1)  # above the buttons, it would push them off a small screen
         footer.addStretch()
         self.column.addLayout(footer)
@@ -94,7 +93,7 @@ class ConsentScreen(Screen):
 
     def _agree(self) -> None:
         if missing := next((box for box in self._required if not box.isChecked()), None):
-            self.alert.say(self._texts.consent_missing.format(box=missing.accessibleName()))
+            self.alert.say(tr("study.consent_missing", box=missing.accessibleName()))
             missing.setFocus()
         else:
             self.agreed.emit(self.camera.isChecked(), self.publish.isChecked())
@@ -103,17 +102,19 @@ class ConsentScreen(Screen):
 class IdentityScreen(StepScreen):
     chosen = Signal(str, bool)  # the id, and whether the computer is this person's alone
 
-    def __init__(self, texts: StudyTexts, offered: str) -> None:
-        super().__init__(texts.id_title)
-        self.id, self.alert = field(texts.id_label, offered, 360), Alert()
+    def __init__(self, offered: str) -> None:
+        super().__init__(tr("study.id_title"))
+        self.id, self.alert = field(tr("study.id_label"), offered, 360), Alert()
         self.id.setReadOnly(bool(offered))
         self.id.setStyleSheet("font-size: 20pt; font-weight: 600;")
         self.id.returnPressed.connect(self._choose)
-        own = Option(QCheckBox(), texts.own_computer)
+        own = Option(QCheckBox(), tr("study.own_computer"))
         self.own_computer = own.box
-        self.column.addWidget(Card(label(texts.id_random if offered else texts.id_typed), self.id, self.alert))
+        self.column.addWidget(
+            Card(label(tr("study.id_random") if offered else tr("study.id_typed")), self.id, self.alert)
+        )
         self.column.addWidget(own)
-        self.add_footer(texts, texts.go_on, self._choose)
+        self.add_footer(tr("study.go_on"), self._choose)
         self.column.addStretch(1)
         self.first = self.id
 
@@ -127,11 +128,11 @@ class ReadyScreen(StepScreen):
     begun = Signal()
 
     def __init__(self, study: Study, number: int, resuming: bool) -> None:
-        texts, settings = study.texts, study.settings
-        super().__init__(texts.resume_title if resuming else texts.ready_title)
+        settings = study.settings
+        super().__init__(tr("study.resume_title") if resuming else tr("study.ready_title"))
         if settings.sessions > 1:
-            self.column.addWidget(label(texts.session.format(number=number, total=settings.sessions), "quiet"))
-        paragraphs = (texts.resume_note if resuming else "", study.protocol.outline(study), settings.instructions)
+            self.column.addWidget(label(tr("study.session", number=number, total=settings.sessions), "quiet"))
+        paragraphs = (tr("study.resume_note") if resuming else "", study.protocol.outline(study), settings.instructions)
         self.column.addWidget(Card(*(label(text) for text in paragraphs if text)))
-        self.first = self.add_footer(texts, texts.go_on if resuming else texts.begin, self.begun.emit)
+        self.first = self.add_footer(tr("study.go_on") if resuming else tr("study.begin"), self.begun.emit)
         self.column.addStretch(1)

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ifusion.i18n import tr
 from ifusion.study.definition.schema import Question
 from ifusion.study.run.answers import Entry
-from ifusion.study.texts import StudyTexts
 from ifusion.ui.study.frame import Alert, Option, StepScreen, field, ring_when_focused, text_box
 from ifusion.ui.widgets import Card, button, label, row
 
@@ -22,13 +22,13 @@ from ifusion.ui.widgets import Card, button, label, row
 class _QuestionCard(Card):
     changed = Signal()
 
-    def __init__(self, question: Question, texts: StudyTexts) -> None:
+    def __init__(self, question: Question) -> None:
         super().__init__()
         self.alert = Alert()
         self.first: QWidget = self
         self.setAccessibleName(question.text)
         self.column.addWidget(
-            label(question.text if question.required else f"{question.text} {texts.optional}", "heading")
+            label(question.text if question.required else f"{question.text} {tr('study.optional')}", "heading")
         )
         self.column.addWidget(self.alert)
 
@@ -37,8 +37,8 @@ class _QuestionCard(Card):
 
 
 class _NumberCard(_QuestionCard):
-    def __init__(self, question: Question, texts: StudyTexts, entry: Entry) -> None:
-        super().__init__(question, texts)
+    def __init__(self, question: Question, entry: Entry) -> None:
+        super().__init__(question)
         self.first = self._field = field(question.text, str(entry), 160)
         self._field.textChanged.connect(self.changed)
         self.column.addWidget(self._field)
@@ -48,8 +48,8 @@ class _NumberCard(_QuestionCard):
 
 
 class _TextCard(_QuestionCard):
-    def __init__(self, question: Question, texts: StudyTexts, entry: Entry) -> None:
-        super().__init__(question, texts)
+    def __init__(self, question: Question, entry: Entry) -> None:
+        super().__init__(question)
         self.first = self._field = text_box(question.text, str(entry))
         self._field.setFixedHeight(72)
         self._field.textChanged.connect(self.changed)
@@ -60,8 +60,8 @@ class _TextCard(_QuestionCard):
 
 
 class _ChoiceCard(_QuestionCard):
-    def __init__(self, question: Question, texts: StudyTexts, entry: Entry) -> None:
-        super().__init__(question, texts)
+    def __init__(self, question: Question, entry: Entry) -> None:
+        super().__init__(question)
         self._several = question.type == "several"
         self._group = QButtonGroup(self, exclusive=not self._several)
         self._boxes = self._add_scale(question) if question.type == "scale" else self._add_options(question)
@@ -72,7 +72,7 @@ class _ChoiceCard(_QuestionCard):
         self._group.buttonToggled.connect(self.changed)
         self.first = next(iter(self._boxes.values()))
         if not (question.required or self._several):
-            clear = button(texts.clear_answer, self._clear)
+            clear = button(tr("study.clear_answer"), self._clear)
             self.column.addLayout(row(clear, None))
             clear.setVisible(bool(entry))
             self.changed.connect(lambda: clear.setVisible(bool(self.entry())))
@@ -120,18 +120,16 @@ class QuestionnaireScreen(StepScreen):
     changed = Signal()
     submitted = Signal()
 
-    def __init__(
-        self, title: str, questions: Sequence[Question], entries: Mapping[str, Entry], texts: StudyTexts
-    ) -> None:
+    def __init__(self, title: str, questions: Sequence[Question], entries: Mapping[str, Entry]) -> None:
         super().__init__(title)
         self.cards = {
-            question.id: _CARDS.get(question.type, _ChoiceCard)(question, texts, entries.get(question.id, ""))
+            question.id: _CARDS.get(question.type, _ChoiceCard)(question, entries.get(question.id, ""))
             for question in questions
         }
         for card in self.cards.values():
             card.changed.connect(self.changed)
             self.column.addWidget(card)
-        self.go_on = self.add_footer(texts, texts.go_on, self.submitted.emit)
+        self.go_on = self.add_footer(tr("study.go_on"), self.submitted.emit)
         self.column.addStretch(1)
         self.first = self.cards[questions[0].id].first
 

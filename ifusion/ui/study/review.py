@@ -6,6 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem
 
+from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import Bundle
 from ifusion.study.run.review import clock_text, reviewed_details, reviewed_pages, stored_text
@@ -42,21 +43,26 @@ class ReviewScreen(StepScreen):
     confirmed = Signal()
 
     def __init__(self, study: Study, bundle: Bundle, removed: Collection[str]) -> None:
-        self._texts = texts = study.texts
-        super().__init__(texts.review_title, 1100)
+        super().__init__(tr("study.review_title"), 1100)
         self._bundle, self.removed = bundle, set(removed)
         pages = reviewed_pages(study, bundle)
         # Without it, an address's last slash comes first.
-        self._mark = "\N{LEFT-TO-RIGHT MARK}" if texts.right_to_left else ""
+        self._mark = "\N{LEFT-TO-RIGHT MARK}" if self.isRightToLeft() else ""
         self.pages = _list(
-            texts.review_pages,
-            (texts.column_title, texts.column_address, texts.column_views, texts.column_time, texts.column_rating),
+            tr("study.review_pages"),
+            (
+                tr("study.column_title"),
+                tr("study.column_address"),
+                tr("study.column_views"),
+                tr("study.column_time"),
+                tr("study.column_rating"),
+            ),
             (
                 (page.title, page.url, str(page.views), clock_text(page.seconds), str(page.rating or ""))
                 for page in pages
             ),
         )
-        if texts.right_to_left:  # Qt mirrors the cells, but not their headings
+        if self.isRightToLeft():  # Qt mirrors the cells, but not their headings
             self.pages.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         self._ids = [page.id for page in pages]
         for index, page in enumerate(self._ids):
@@ -68,9 +74,9 @@ class ReviewScreen(StepScreen):
         self.pages.itemChanged.connect(self._follow_tick)
         self.pages.currentItemChanged.connect(lambda item: self.pages.setCurrentItem(item, 0))  # so that Space ticks
 
-        details = _list(texts.review_rest, ("", ""), reviewed_details(study, bundle))
+        details = _list(tr("study.review_rest"), ("", ""), reviewed_details(study, bundle))
         details.setHeaderHidden(True)
-        self.stored = text_box(texts.review_raw, read_only=True)
+        self.stored = text_box(tr("study.review_raw"), read_only=True)
         self.tabs = QTabWidget()
         for widget in (self.pages, details, self.stored):
             self.tabs.addTab(widget, escape_mnemonic(widget.accessibleName()))
@@ -78,10 +84,10 @@ class ReviewScreen(StepScreen):
         self.count = label(role="quiet")
         self._count()
 
-        self.column.addWidget(label(texts.review_help if pages else texts.review_empty))
+        self.column.addWidget(label(tr("study.review_help") if pages else tr("study.review_empty")))
         self.column.addWidget(self.tabs, 1)
         self.column.addWidget(self.count)
-        self.confirm = self.add_footer(texts, texts.make_file, self.confirmed.emit)
+        self.confirm = self.add_footer(tr("study.make_file"), self.confirmed.emit)
         self.first = self.pages if pages else self.confirm
 
     def _strike(self, item: QTreeWidgetItem) -> None:
@@ -109,7 +115,7 @@ class ReviewScreen(StepScreen):
 
     def _count(self) -> None:
         kept = len(set(self._ids) - self.removed)
-        self.count.setText(self._texts.review_count.format(kept=kept, total=len(self._ids)))
+        self.count.setText(tr("study.review_count", kept=kept, total=len(self._ids)))
 
     def _show_stored(self) -> None:
         if self.tabs.currentIndex() == self.tabs.indexOf(self.stored):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ifusion.gaze.camera import Camera
 from ifusion.gaze.source import CameraChoice
-from ifusion.study.browser_texts import BrowserTexts
+from ifusion.i18n import tr
 from ifusion.study.run.participation import Participation
 from ifusion.ui.browser.browser import Browser
 from ifusion.ui.browser.options import BrowserOptions
@@ -32,12 +32,12 @@ class TaskHost(QObject):
         self.recorder = participation.recorder(provenance(shell, choice))
 
     def browse(self, options: BrowserOptions) -> Browser:
-        """Show the recorded browser, with the study's texts. It has no tab yet."""
+        """Show the recorded browser. It has no tab yet."""
         source, rules = self._choice.source, self.study.settings.measures.rules()
         camera = Camera(source, self._choice.calibration, rules) if source else None
-        options = replace(options, offers_private=False, texts=self.study.texts_of(BrowserTexts))
+        options = replace(options, offers_private=False)
         self._browsing = RecordedBrowser(self.shell, self.participation.store, self.recorder, camera, options)
-        browser, withdraw = self._browsing.browser, self.study.texts.withdraw
+        browser, withdraw = self._browsing.browser, tr("study.withdraw")
         browser.add_menu_action(withdraw, self.withdraw.emit, WITHDRAW_KEYS)
         if not options.navigation and (bar := browser.toolbar.layout()):  # there is then no menu
             bar.addWidget(TextButton(withdraw, self.withdraw.emit))

@@ -16,7 +16,6 @@ from ifusion.study.definition.reference import reference
 from ifusion.study.definition.statements import statements
 from ifusion.study.definition.templates import new_study
 from ifusion.study.definition.texts import texts_as_toml
-from ifusion.study.rating_texts import RatingTexts
 from ifusion.study.run.consent import consent_form
 from ifusion.study.steps.registry import PROTOCOLS
 from tests.studies import make_study
@@ -206,9 +205,9 @@ def test_every_rule_can_be_changed(tmp_path):
 
 
 def test_the_printed_texts_can_be_pasted_back_and_changed(path):
-    printed = texts_as_toml(load_study(path).all_texts).replace("How interesting", "Wie interessant")
+    printed = texts_as_toml(load_study(path).tr).replace("How interesting", "Wie interessant")
     path.write_text(path.read_text("utf-8") + printed, "utf-8")
-    assert load_study(path).texts_of(RatingTexts).question.startswith("Wie interessant")
+    assert load_study(path).tr("rating.question").startswith("Wie interessant")
 
 
 def test_consent_follows_the_settings_and_so_does_its_hash(tmp_path):
@@ -236,11 +235,11 @@ def test_editing_keeps_every_comment(path):
     study = load_study(path)
     assert comments() == before
     assert study.settings.introduction == changes["introduction",]
-    assert (study.protocol.minutes, study.settings.measures.scroll_gap, study.texts.begin) == (12.5, 0.2, "Los")
+    assert (study.protocol.minutes, study.settings.measures.scroll_gap, study.tr("study.begin")) == (12.5, 0.2, "Los")
     assert [each.id for each in (*study.settings.before, *study.settings.after)] == ["gender", "age", "new", "natural"]
 
     edit_study(path, {("before",): [], ("texts", "study", "begin"): None})
-    assert (load_study(path).settings.before, load_study(path).texts.begin) == ([], "Begin")
+    assert (load_study(path).settings.before, load_study(path).tr("study.begin")) == ([], "Begin")
     edit_study(path, {("before",): [{"id": "again", "text": "Again?"}]})
     assert load_study(path).settings.before[0].id == "again"
 

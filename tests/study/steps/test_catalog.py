@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import fields
 from random import Random
 
 import pandas as pd
@@ -12,10 +11,11 @@ from PIL import Image
 
 from ifusion.cli.main import main
 from ifusion.errors import InputError
+from ifusion.i18n.translator import Translator
 from ifusion.recommender.api import recommend
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import pack
-from ifusion.study.experiment_texts import ExperimentTexts
+from ifusion.study.definition.texts import study_texts
 from ifusion.study.steps.catalog.pages import Action, CatalogPage, page_at
 from ifusion.study.steps.catalog.render import render, requested_action
 from tests.experiments import experiment
@@ -131,7 +131,7 @@ def test_every_text_can_be_replaced_and_stays_text(tmp_path, template):
     catalog = "id,title,description,details,<u>\n" + "".join(
         f'"<u>""{n}",<u>,<u>,{"<u>" * (n % 2)},<u>\n' for n in range(6)
     )
-    texts = {field.name: "<u>" for field in fields(ExperimentTexts)}
+    texts = dict.fromkeys(study_texts(Translator())["experiment"], "<u>")
     more = {"pairs": 1} if template == "pairs" else {}
     study = experiment(tmp_path, template, catalog, texts, items=4, covers=True, notice="<u>", **more)
     for state in [*list(states(study))[:-1], *list(states(study, adding=[1] * (template == "basket")))[:-1]]:

@@ -1,11 +1,12 @@
-import dataclasses
 import re
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
 
-from ifusion.study.browser_texts import BrowserTexts, fill
+from ifusion import i18n
+from ifusion.i18n.translator import Translator
+from ifusion.study.definition.texts import study_texts
 from ifusion.ui.widgets import has_keyboard
 from tests.ui.browser.driver import FILL
 
@@ -139,8 +140,9 @@ def test_without_navigation_there_is_only_the_page_and_the_indicator(open_browse
 
 
 def test_every_control_has_a_name_and_each_name_can_be_replaced(open_browser, web):
-    texts = BrowserTexts(**{field.name: f"§{field.name}" for field in dataclasses.fields(BrowserTexts)})
-    person = open_browser(texts=texts, start_url=f"{web.root}/a")
+    names = study_texts(Translator())["browser"]
+    i18n.activate(Translator(overrides={f"browser.{name}": f"§{name}" for name in names}))
+    person = open_browser(start_url=f"{web.root}/a")
     person.visit(f"{web.root}/a")
     person.press("Ctrl+F")
     controls = person.browser.findChildren(QAbstractButton) + person.browser.findChildren(QLineEdit)
@@ -153,7 +155,9 @@ def test_every_control_has_a_name_and_each_name_can_be_replaced(open_browser, we
 
 
 def test_a_translation_with_stray_braces_still_shows():
-    assert fill("{site} {0} {sight} {", site="{sight}") == "{sight} {0} {sight} {"
+    tr = Translator(overrides={"browser.failed_offline": "{site} {0} {"})
+    assert tr("browser.failed_offline", site="a") == "{site} {0} {"
+    assert tr("browser.failed_timeout", site="{sight}") == "{sight} took too long to answer."
 
 
 def test_nothing_ticks_while_idle(person, web):

@@ -9,14 +9,12 @@ from PySide6.QtWidgets import QWidget
 from ifusion.gaze.calibration import DOTS, SECONDS_PER_DOT
 from ifusion.gaze.camera_link import CameraLink
 from ifusion.gaze.source import Source
-from ifusion.study.camera_texts import CameraTexts
+from ifusion.i18n import tr
 from ifusion.ui.camera import check as camera_check
 from ifusion.ui.camera.calibration_dots import SECONDS
 from ifusion.ui.camera.check import CameraCheckScreen, CameraChoice
 from ifusion.ui.shell import Shell
 from tests.gaze.cameras import Controls, serve
-
-TEXTS = CameraTexts()
 
 
 class Check:
@@ -73,15 +71,15 @@ def open_check(qtbot, tmp_path, monkeypatch):
 
 def test_the_preview_is_a_mirror_with_a_meter_and_hints(open_check):
     check = open_check(Source("0"))
-    assert check.hints("far", TEXTS.too_far)
-    assert check.hints("face", TEXTS.ready)
+    assert check.hints("far", tr("camera.too_far"))
+    assert check.hints("face", tr("camera.ready"))
     check.until(lambda: check.screen.meter.value() > 90)
     picture = check.screen.picture.grab().toImage()
     door, wall = (picture.pixelColor(picture.width() * share // 100, picture.height() * 3 // 4) for share in (86, 14))
     assert door.red() > door.blue() + 40 > wall.red() - wall.blue() + 70  # the brown door is on the camera's left
-    assert check.hints("empty", TEXTS.no_face)
+    assert check.hints("empty", tr("camera.no_face"))
     assert check.screen.meter.value() < 50
-    assert check.hints("dark", TEXTS.dark)
+    assert check.hints("dark", tr("camera.dark"))
     pid = check.screen.camera_pid
     check.shell.present(QWidget())
     check.until(lambda: not psutil.pid_exists(pid))
@@ -97,11 +95,11 @@ def test_calibrating_by_keyboard_learns_the_edges_or_says_that_it_could_not(open
 
     check.press(Qt.Key.Key_Return)
     check.follow_dots(reach=0)
-    assert check.screen.outcome.text() == TEXTS.poor
+    assert check.screen.outcome.text() == tr("camera.poor")
 
     check.press(Qt.Key.Key_Return)
     check.follow_dots(reach=1)
-    assert check.screen.outcome.text() == TEXTS.good
+    assert check.screen.outcome.text() == tr("camera.good")
     pid = check.screen.camera_pid
     check.press(Qt.Key.Key_Return)
     (choice,) = check.choices
@@ -117,7 +115,7 @@ def test_with_no_source_the_camera_stays_off_until_asked_for(open_check):
     check = open_check(None)
     check.screen.cameras.setCurrentIndex(1)
     check.qtbot.wait(300)
-    assert (check.screen.camera_pid, check.screen.hint.text()) == (None, TEXTS.off)
+    assert (check.screen.camera_pid, check.screen.hint.text()) == (None, tr("camera.off"))
     check.screen.without_button.click()
     assert check.choices == [CameraChoice(None)]
 
@@ -133,9 +131,9 @@ def test_with_no_source_the_camera_stays_off_until_asked_for(open_check):
 def test_a_required_camera_must_give_a_picture_first(open_check):
     check = open_check(Source("0"), required=True)
     check.camera.do("absent")
-    check.until(lambda: check.screen.hint.text() in (TEXTS.not_found, TEXTS.unavailable))
+    check.until(lambda: check.screen.hint.text() in (tr("camera.not_found"), tr("camera.unavailable")))
     check.press(Qt.Key.Key_Return)
-    assert (check.screen.dots, check.screen.outcome.text()) == (None, TEXTS.no_picture)
+    assert (check.screen.dots, check.screen.outcome.text()) == (None, tr("camera.no_picture"))
     assert not check.screen.without_button.isVisible()
     assert not check.screen.other_button.isEnabled()
     check.camera.do("face")

@@ -53,7 +53,7 @@ def test_a_study_is_made_and_edited_with_forms(shell, qtbot, tmp_path, monkeypat
 
     study = load_study(next(path.parent.glob("*.ifstudy")))
     assert (study.protocol.minutes, study.protocol.domains) == (12, ["demo", "example.org"])
-    assert (study.settings.camera, study.texts.go_on) == ("off", "Weiter")
+    assert (study.settings.camera, study.tr("study.go_on")) == ("off", "Weiter")
     assert study.settings.before[1].text == "Where do you live?"
     assert '# "off", "optional" or "required"' in path.read_text("utf-8")
 

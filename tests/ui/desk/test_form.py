@@ -1,7 +1,6 @@
 """Every setting of the schema, edited in the desk's form, saved, and shown again."""
 
 import tomllib
-from dataclasses import fields
 from functools import reduce
 from operator import getitem
 from typing import Literal, get_args, get_origin
@@ -9,13 +8,14 @@ from typing import Literal, get_args, get_origin
 import pytest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
+from ifusion.i18n.translator import Translator
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.errors import table_in
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.schema import Question, StudySettings
 from ifusion.study.definition.templates import new_study
+from ifusion.study.definition.texts import study_texts
 from ifusion.study.steps.registry import PROTOCOLS
-from ifusion.study.texts import StudyTexts
 from ifusion.ui.desk.screen import DeskScreen
 
 AWKWARD = 'Prix\xa0: "5 €", it\'s S:\\new\\team # {a} = [b]; 日本'
@@ -78,7 +78,7 @@ def test_every_setting_survives_an_edit(qtbot, tmp_path, template):
     screen.questions.add.click()
     question = screen.questions.area.widget().widgets
     expected |= {("before", -1, *key): edit(question[key], annotation) for key, annotation in settings_of(Question)}
-    expected["texts", "study", fields(StudyTexts)[0].name] = edit(screen.texts.replacement, str)
+    expected["texts", "study", next(iter(study_texts(Translator())["study"]))] = edit(screen.texts.replacement, str)
     for _ in range(2):
         edit_study(path, screen.changes)
         content = tomllib.loads(path.read_text("utf-8"))

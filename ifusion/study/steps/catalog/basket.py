@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from ifusion.study.experiment_texts import ExperimentTexts
 from ifusion.study.steps.base import State, Tables
 from ifusion.study.steps.catalog.experiment import Experiment
 from ifusion.study.steps.catalog.pages import Action, CatalogPage
@@ -25,7 +24,7 @@ class Basket(Experiment):
     """The order of `item_ids` or of the catalog, or a random one for each participant."""
 
     def outline(self, study: "Study") -> str:
-        return study.texts_of(ExperimentTexts).basket_outline.format(items=self.items)
+        return study.tr("experiment.basket_outline", items=self.items)
 
     def begin(self, study: "Study", seed: int) -> State:
         order = list(self.shown_items(study))
@@ -72,4 +71,4 @@ class Basket(Experiment):
     def closing(self, study: "Study", state: State) -> str:
         if state["choice"] is None:
             return ""
-        return study.texts_of(ExperimentTexts).basket_closing.format(title=self.title_of(study, state["choice"]))
+        return study.tr("experiment.basket_closing", title=self.title_of(study, state["choice"]))

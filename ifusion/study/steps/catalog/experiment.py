@@ -13,7 +13,6 @@ from pydantic import AfterValidator, Field, PrivateAttr
 from ifusion.errors import InputError
 from ifusion.study.definition.schema import FilledLine, Line
 from ifusion.study.definition.syntax import BACKSLASH
-from ifusion.study.experiment_texts import ExperimentTexts
 from ifusion.study.steps.base import Mistake, Protocol, State
 from ifusion.study.steps.catalog.pages import Action, CatalogPage, page_at
 
@@ -128,7 +127,7 @@ class Experiment(Protocol):
         return [self.catalog, *self.stock(study).images(self.possible_items(study))]
 
     def recorded(self, study: "Study") -> Iterable[str]:
-        return [study.texts_of(ExperimentTexts).records_items]
+        return [study.tr("experiment.records_items")]
 
     def records(self, url: str) -> bool:
         return page_at(url) is not None

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from ifusion.errors import InputError
 from ifusion.study.definition.schema import FilledLine
-from ifusion.study.experiment_texts import ExperimentTexts
 from ifusion.study.steps.base import Mistake, State, Tables
 from ifusion.study.steps.catalog.experiment import Experiment
 from ifusion.study.steps.catalog.pages import Action, CatalogPage
@@ -73,8 +72,7 @@ class Pairs(Experiment):
             yield Mistake((self.name, "catalog"), str(error))
 
     def outline(self, study: "Study") -> str:
-        texts = study.texts_of(ExperimentTexts)
-        return texts.pairs_outline.format(items=self.items, pairs=self.pairs + self.control_pairs)
+        return study.tr("experiment.pairs_outline", items=self.items, pairs=self.pairs + self.control_pairs)
 
     def begin(self, study: "Study", seed: int) -> State:
         order = Random(seed).sample(self.shown_items(study), self.items)
@@ -130,7 +128,12 @@ class Pairs(Experiment):
         return {"trials": self._trials(study, state), "choices": list(self._choices(state)), "rankings": ranking}
 
     def closing(self, study: "Study", state: State) -> str:
-        texts = study.texts_of(ExperimentTexts)
         right = sum(row["Correct"] for row in self._choices(state) if not row["Control"])
-        score = texts.pairs_closing.format(right=right, total=self.pairs, percent=round(100 * right / self.pairs))
-        return f"{score} {texts.control_closing.format(count=self.control_pairs)}" if self.control_pairs else score
+        score = study.tr(
+            "experiment.pairs_closing", right=right, total=self.pairs, percent=round(100 * right / self.pairs)
+        )
+        return (
+            f"{score} {study.tr('experiment.control_closing', count=self.control_pairs)}"
+            if self.control_pairs
+            else score
+        )

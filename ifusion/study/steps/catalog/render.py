@@ -10,7 +10,6 @@ from urllib.parse import parse_qsl
 import jinja2
 
 from ifusion.study.definition.study import Study
-from ifusion.study.experiment_texts import ExperimentTexts
 from ifusion.study.steps.base import State
 from ifusion.study.steps.catalog.experiment import Experiment
 from ifusion.study.steps.catalog.items import embedded_image
@@ -33,7 +32,7 @@ def _template() -> jinja2.Template:
 
 
 def render(study: Study, experiment: Experiment, state: State, step: CatalogPage) -> str:
-    stock, texts = experiment.stock(study), study.texts_of(ExperimentTexts)
+    stock = experiment.stock(study)
     return _template().render(
         step=step,
         state=state,
@@ -41,8 +40,8 @@ def render(study: Study, experiment: Experiment, state: State, step: CatalogPage
         items=[stock.item(item) for item in step.items],
         has_details=stock.has_details,
         image=lambda name: embedded_image(study.file(name)),
-        texts=texts,
-        right_to_left=study.texts.right_to_left,
+        tr=study.tr,
+        right_to_left=study.tr.right_to_left,
         nonce=secrets.token_hex(12),
     )
 

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtCore import QTimer
 
+from ifusion.i18n import tr
 from ifusion.signals.events import Kind
 from ifusion.study.run.review import clock_text
 from ifusion.study.steps.browse import Surfing
@@ -14,7 +15,7 @@ _WARNING = 60.0  # seconds before the end
 
 
 def surf(stage: TaskHost) -> None:
-    surfing, texts = stage.study.protocol, stage.study.texts
+    surfing = stage.study.protocol
     assert isinstance(surfing, Surfing)
     browser = stage.browse(
         BrowserOptions(
@@ -31,14 +32,14 @@ def surf(stage: TaskHost) -> None:
         nonlocal warned
         left = surfing.minutes * 60 - stage.recorder.seconds
         if left <= 0:
-            stage.finish(texts.time_up)
+            stage.finish(tr("study.time_up"))
         elif left <= _WARNING:
-            browser.indicator.set_countdown(texts.time_left.format(time=clock_text(left)))
+            browser.indicator.set_countdown(tr("study.time_left", time=clock_text(left)))
             if not warned:
                 warned = True
-                browser.notify(texts.time_nearly_up)
+                browser.notify(tr("study.time_nearly_up"))
         else:  # ticking seconds would draw the eye from the page
-            browser.indicator.set_countdown(texts.minutes_left.format(minutes=math.ceil(left / 60)))
+            browser.indicator.set_countdown(tr("study.minutes_left", minutes=math.ceil(left / 60)))
 
     timer = QTimer(stage, interval=250)
     timer.timeout.connect(count_down)
