@@ -72,7 +72,7 @@ def add_session(store, began, visits, name=None, ratings=(), folded=True):
                 store.pages.add_bookmark(url, title)
             events.append(Event(now, Kind.HIDE, document, {"reason": "left"}))
         started = began.isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        session = Session(name, store.random_setting("user", 4), started, now, ended=True, scripted=True)
+        session = Session(name, "0badc0de", started, now, ended=True, scripted=True)
         store.sessions.add(session)
         store.sessions.append(name, events, now)
         for url, value, prompt in ratings:

@@ -6,18 +6,15 @@ from pathlib import Path
 from ifusion import __version__
 from ifusion.preferences.types import SUMMARY_VERSION, Summary
 from ifusion.signals.rules import RULES_VERSION
-from ifusion.store.erasing import FORGOTTEN
 from ifusion.store.history import History
 from ifusion.store.store import Store
 
-CATALOG = "catalog"  # the setting that holds a loaded catalog's path
-EXCLUDED = "excluded"
 _CACHE = "preferences"
 _FORMAT = f"{SUMMARY_VERSION}/{RULES_VERSION}/{__version__}/"
 
 
 def catalog_version(store: Store) -> str:
-    file = store.setting(CATALOG)
+    file = store.settings.catalog
     try:
         status = Path(file).stat() if file else None
     except OSError:
@@ -27,7 +24,7 @@ def catalog_version(store: Store) -> str:
 
 def stamp_of(store: Store) -> str:
     """Changes whenever the summary would."""
-    settings = json.dumps([store.setting(FORGOTTEN), store.setting(EXCLUDED), catalog_version(store)])
+    settings = json.dumps([store.state.forgotten, store.settings.excluded, catalog_version(store)])
     return _FORMAT + History(store.sql).fingerprint(settings)
 
 
@@ -49,5 +46,5 @@ def keep_summary(store: Store, summary: Summary, stamp: str, forgotten: int) -> 
     """`stamp` and `forgotten` are as they stood when the summary's data was read."""
     value = json.dumps(summary).encode()
     with store.transaction():
-        if store.setting(FORGOTTEN, 0) == forgotten:
+        if store.state.forgotten == forgotten:
             store.cache(_CACHE, stamp, value)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ifusion.fusion.api import predict
 from ifusion.signals.addresses import site_of
-from ifusion.store.erasing import FORGOTTEN
 from ifusion.store.history import RATING_COLUMNS, VIEW_COLUMNS, History, SessionState
 from ifusion.store.store import Store
 
@@ -19,11 +18,11 @@ _TYPES = dict.fromkeys(VIEW_COLUMNS, "float64") | {"session": "int64", "PageID":
 
 def fold_due_sessions(store: Store) -> None:
     """Bring the cached views up to date. Folding holds no lock, and each write is brief, so recording goes on."""
-    forgotten = store.setting(FORGOTTEN, 0)
+    forgotten = store.state.forgotten
     for session in store.sessions.unfolded():
         views = store.sessions.fold(session)
         with store.transaction():
-            if store.setting(FORGOTTEN, 0) != forgotten:
+            if store.state.forgotten != forgotten:
                 return
             store.sessions.cache_views(session, views)
 

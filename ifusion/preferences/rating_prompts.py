@@ -8,10 +8,8 @@ from ifusion.preferences.types import RatingCandidate
 from ifusion.recording.rating_queue import RatingRequest
 from ifusion.store.store import Store
 
-ALLOWED = "prompts"
 PAGES_A_PROMPT = 3  # one of them picked at random
 PROMPTS_A_DAY = 2
-_OFFERED = "prompted"  # the setting that holds the times of the latest prompts
 _FEWEST_CANDIDATES = 5
 _DAY = 86_400  # these are seconds
 _APART = 3 * 3600
@@ -19,11 +17,11 @@ _SETTLING = 15 * 60  # after the start, and after a look that found too little t
 
 
 def prompts_allowed(store: Store) -> bool:
-    return bool(store.setting(ALLOWED, True))
+    return bool(store.settings.prompts)
 
 
 def allow_prompts(store: Store, allowed: bool) -> None:
-    store.save_setting(ALLOWED, allowed)
+    store.settings.prompts = allowed
 
 
 def choose_cards(candidates: Sequence[RatingCandidate], chance: random.Random) -> list[RatingRequest]:
@@ -49,7 +47,7 @@ class Schedule:
         self._looked = clock()
 
     def _recent(self) -> list[float]:
-        return [when for when in self._store.setting(_OFFERED, []) if abs(self._clock() - when) < _DAY]
+        return [when for when in self._store.state.prompted if abs(self._clock() - when) < _DAY]
 
     def is_due(self) -> bool:
         now = self._clock()
@@ -62,4 +60,4 @@ class Schedule:
         self._looked = self._clock()
 
     def note_offer(self) -> None:
-        self._store.save_setting(_OFFERED, [*self._recent(), self._clock()])
+        self._store.state.prompted = [*self._recent(), self._clock()]

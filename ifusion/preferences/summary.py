@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ifusion.preferences.cache import (
-    CATALOG,
-    EXCLUDED,
     catalog_version,
     current_summary,
     keep_summary,
@@ -24,7 +22,6 @@ from ifusion.preferences.topics.contents import Contents, links_on
 from ifusion.preferences.topics.tfidf import Terms
 from ifusion.preferences.trends import Timeline, site_groups, topic_groups
 from ifusion.preferences.types import Found, Query, RatingCandidate, Summary, Totals, empty_summary
-from ifusion.store.erasing import FORGOTTEN
 from ifusion.store.history import History
 from ifusion.store.store import Store
 
@@ -49,7 +46,7 @@ class Preferences:
     def _up_to_date(self, store: Store, for_a_search: bool = False) -> Iterator[Inference | None]:
         """The block sees the store as the inference did. A search does not wait for the last seconds of browsing."""
         history = History(store.sql)
-        if (forgotten := store.setting(FORGOTTEN, 0)) != self._forgotten:
+        if (forgotten := store.state.forgotten) != self._forgotten:
             self._start_afresh(forgotten)
         if for_a_search and self._inference and history.ratings() == self._ratings:
             yield self._inference
@@ -111,9 +108,9 @@ class Preferences:
         seen = links_on(History(store.sql), pages["last"].nlargest(_LINKS_FROM).index.tolist())
         summary = _outline(store, inference, timeline)
         summary["topics"] = topic_groups(topics, pages, timeline)
-        summary["links"] = suggest_links(seen, pages, taste, store.setting(EXCLUDED, []))
+        summary["links"] = suggest_links(seen, pages, taste, store.settings.excluded)
         summary["leanings"] = item_profiles(items)
-        if catalog := store.setting(CATALOG):
+        if catalog := store.settings.catalog:
             summary["catalog"] = suggest_items(Path(catalog), catalog_version(store), pages, items, taste)
         return summary
 

@@ -16,7 +16,6 @@ from ifusion.store.erasing import Eraser
 from ifusion.store.store import DAMAGED_COPY, Store
 
 _NESTED = re.compile(r"(?=(https?://.+))")
-_UNFINISHED = "forgetting"  # the setting that holds what is left to do, first of all the request itself
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,13 @@ def request_forgetting(store: Store, target: Target) -> None:
     """From here on, `finish_forgetting` sees it through whatever happens."""
     fields = [value.isoformat() if isinstance(value, datetime) else value for value in vars(target).values()]
     store.retry()
-    store.set_setting(_UNFINISHED, [type(target).__name__, *fields])
+    with store.transaction():
+        store.state.forgetting = [type(target).__name__, *fields]
 
 
 def finish_forgetting(store: Store) -> None:
     """Do what a kill or a fault left undone. Call it before recording starts and the profile opens."""
-    match store.setting(_UNFINISHED):
+    match store.state.forgetting:
         case ["OnePage", url]:
             _delete(store, OnePage(url))
         case ["Site", domain]:
@@ -84,23 +84,23 @@ def _delete(store: Store, target: Target) -> None:
         else:
             _forget_period(store, eraser, target)
         eraser.void_results()
-        store.set_setting("signed_in", [])  # every sign-in goes with the profile
-        store.set_setting(_UNFINISHED, ["files", isinstance(target, Everything)])
+        store.state.signed_in = []  # every sign-in goes with the profile
+        store.state.forgetting = ["files", isinstance(target, Everything)]
 
 
 def _remove_traces(store: Store, wait: bool) -> None:
-    match store.setting(_UNFINISHED):
+    match store.state.forgetting:
         case ["files", is_everything]:
             # Chromium offers no way to remove one site from its storage, so all sites' goes.
             copies = store.folder.path.glob(f"{DAMAGED_COPY}*") if is_everything else ()
             for folder in (store.folder.profile, *copies):
                 _remove(folder)
-            store.set_setting(_UNFINISHED, ["rewrite"])
-    if store.setting(_UNFINISHED):
+            store.state.forgetting = ["rewrite"]
+    if store.state.forgetting:
         with store.explained():
             Eraser(store.sql).rewrite()
         store.scrub(wait)
-        store.set_setting(_UNFINISHED, None)
+        store.state.forgetting = []
 
 
 def _forget_site(store: Store, eraser: Eraser, domain: str) -> None:
@@ -167,8 +167,8 @@ def _drop_from_lists(store: Store, address_gone: Callable[[str], bool], domain_g
     for url, _ in store.pages.bookmarks():
         if address_gone(url):
             store.pages.remove_bookmark(url)
-    for name, is_gone in (("tabs", address_gone), ("allowed_sites", domain_gone)):
-        store.set_setting(name, [entry for entry in store.setting(name, []) if not is_gone(entry)])
+    store.state.tabs = [url for url in store.state.tabs if not address_gone(url)]
+    store.settings.allowed_sites = [site for site in store.settings.allowed_sites if not domain_gone(site)]
 
 
 def _remove(folder: Path) -> None:

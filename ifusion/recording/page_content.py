@@ -12,7 +12,6 @@ from ifusion.signals.recording import Page
 from ifusion.store.store import Store
 
 THUMBNAIL_DAYS = 14
-_SITE_LISTS = ("excluded", "excepted", "allowed_sites", "signed_in")
 
 
 def drop_old_thumbnails(store: Store) -> None:
@@ -25,8 +24,10 @@ class PageContentWriter:
         self._gate = gate
         self._journal = journal
         self._as_seen = store.pages.as_seen
-        for name in _SITE_LISTS:
-            getattr(gate, name).update(store.setting(name, []))
+        gate.excluded.update(store.settings.excluded)
+        gate.excepted.update(store.settings.excepted)
+        gate.allowed_sites.update(store.settings.allowed_sites)
+        gate.signed_in.update(store.state.signed_in)
         journal().change(drop_old_thumbnails)
 
     def page(self, page: RecordablePage, title: str) -> None:
@@ -90,7 +91,7 @@ class PageContentWriter:
         """Returns whether the site has just become confidential. Its pages of this session are then blanked."""
         if not host or not self._gate.note_sign_in(host):
             return False
-        self._save("signed_in")
+        self._save_sites()
         if self._gate.is_confidential(host):
             session, site = self._journal().session.id, site_of(host)
             self._blank(
@@ -100,30 +101,38 @@ class PageContentWriter:
 
     def allow(self, host: str, on: bool) -> None:
         """Keep titles, thumbnails and text of a site although the person has signed in there."""
-        self._choose("allowed_sites", host, on)
+        (self._gate.allowed_sites.add if on else self._gate.allowed_sites.discard)(site_of(host))
+        self._save_sites()
         if not on:
             self._blank(lambda store: store.pages.of_domain(site_of(host)))
 
     def exclude(self, host: str, on: bool) -> None:
         gate = self._gate
-        self._choose("excluded", host, on)
+        (gate.excluded.add if on else gate.excluded.discard)(site_of(host))
         # A wider domain may be excluded too, and its other sites stay so.
         is_exception = not on and within(host, gate.excluded)
         (gate.excepted.add if is_exception else gate.excepted.discard)(gate.digest(site_of(host)))
-        self._save("excepted")
+        self._save_sites()
 
-    def _choose(self, name: str, host: str, on: bool) -> None:
-        sites: set[str] = getattr(self._gate, name)
-        (sites.add if on else sites.discard)(site_of(host))
-        self._save(name)
+    def _save_sites(self) -> None:
+        gate = self._gate
+        lists = [sorted(each) for each in (gate.excluded, gate.excepted, gate.allowed_sites, gate.signed_in)]
 
-    def _save(self, name: str) -> None:
-        self.remember(name, sorted(getattr(self._gate, name)))
+        def save(store: Store) -> None:
+            store.settings.excluded, store.settings.excepted, store.settings.allowed_sites, store.state.signed_in = (
+                lists
+            )
+
+        self._journal().change(save)
         self._journal().flush()
 
-    def remember(self, name: str, value: object) -> None:
-        """It is written with the next events, which keeps the disk off a page's load path."""
-        self._journal().change(lambda store: store.set_setting(name, value))
+    def save_tabs(self, tabs: list[str]) -> None:
+        """They are written with the next events, which keeps the disk off a page's load path."""
+
+        def save(store: Store) -> None:
+            store.state.tabs = tabs
+
+        self._journal().change(save)
 
     def _blank(self, pages: Callable[[Store], list[str]]) -> None:
         def blank(store: Store) -> None:

@@ -4,8 +4,6 @@ from ifusion.recording.page_content import drop_old_thumbnails
 from ifusion.recording.rating_queue import RatingQueue, RatingRequest, rating_requests
 from ifusion.store.store import Store
 
-TABS = "tabs"
-_TO_RATE = "to_rate"
 _MOST_WAITING = 5  # sessions; older ones are no longer remembered well enough to rate
 
 
@@ -26,17 +24,17 @@ def recover(store: Store) -> None:
 
 
 def await_rating(store: Store, sessions: list[str]) -> None:
-    waiting = [each for each in dict.fromkeys([*store.setting(_TO_RATE, []), *sessions]) if unrated(store, [each])]
-    store.save_setting(_TO_RATE, waiting[-_MOST_WAITING:])
+    waiting = [each for each in dict.fromkeys([*store.state.to_rate, *sessions]) if unrated(store, [each])]
+    store.state.to_rate = waiting[-_MOST_WAITING:]
 
 
 def stop_awaiting(store: Store) -> None:
-    store.save_setting(_TO_RATE, [])
+    store.state.to_rate = []
 
 
 def awaiting_rating(store: Store) -> list[str]:
     """Sessions whose rating was put off or cut short."""
-    return [session for session in store.setting(_TO_RATE, []) if unrated(store, [session])]
+    return [session for session in store.state.to_rate if unrated(store, [session])]
 
 
 def cards_of(store: Store, sessions: list[str]) -> list[RatingRequest]:

@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterable
 
 Document = tuple[int, int]  # the session's number and the document's
 
-# The setting that counts the times something was taken back. Nothing worked out under an earlier count is stored.
-FORGOTTEN = "forgotten"
 
 _AMONG = "(SELECT value FROM json_each(?))"
 # A tab opened before the period belongs to it too if it was still being read then. A session ends after half an
@@ -94,9 +92,7 @@ class Eraser:
     def void_results(self) -> None:
         """Those that are stored, and those that another process is still working out."""
         self._sql.execute("DELETE FROM caches")
-        self._sql.execute(
-            "INSERT INTO settings VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1", (FORGOTTEN,)
-        )
+        self._sql.execute("INSERT INTO settings VALUES ('forgotten', 1) ON CONFLICT DO UPDATE SET value = value + 1")
 
     def rewrite(self) -> None:
         """SQLite leaves copies behind when it moves rows between pages, and secure_delete does not reach those."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from ifusion.errors import IFusionError
 from ifusion.store.database import connect, translate_sqlite_errors
 from ifusion.store.folders import Folder
-from ifusion.store.store import DAMAGED_COPY, PAUSED
+from ifusion.store.store import DAMAGED_COPY
 
 _REBUILT = ("views", "caches")
 _JSON_COLUMNS = {"value", "rules", "provenance", "details", "content"}
@@ -92,7 +92,7 @@ def _salvage(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
                             json.loads(str(value))
                     new.execute(insert, row)
         new.execute("UPDATE sessions SET folded = NULL")
-        new.execute("REPLACE INTO settings VALUES (?, 'true')", (PAUSED,))
+        new.execute("REPLACE INTO settings VALUES ('paused', 'true')")
 
 
 def _readable_rows(old: sqlite3.Connection, table: str, columns: list[str]) -> Iterator[tuple[object, ...]]:

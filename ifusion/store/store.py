@@ -1,7 +1,6 @@
-"""One folder's database, and the settings kept in it."""
+"""One folder's database."""
 
 import json
-import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -21,8 +20,8 @@ from ifusion.store.database import (
 from ifusion.store.folders import Folder
 from ifusion.store.pages import Pages
 from ifusion.store.sessions import Sessions
+from ifusion.store.settings import Settings, State
 
-PAUSED = "paused"  # the setting: true, or the id of the one session that is paused
 DAMAGED_COPY = "damaged-database-"  # how the name of a folder that a repair leaves begins
 _SCRUB_SECONDS = 30
 BRIEFLY = 1.0  # seconds that a window waits for another writer
@@ -43,10 +42,11 @@ class Store:
         self.patience = BRIEFLY if lock else BUSY_SECONDS
         self._was_busy = False
         self._unsaved: list[Callable[[], object]] = []
-        self._unsaved_settings: dict[str, object] = {}
+        self._unsaved_values: dict[str, object] = {}
         self.failure = ""  # why what `save` was given is still in memory
         self.pages = Pages(self.sql)
         self.sessions = Sessions(self.sql)
+        self.settings, self.state = Settings(self), State(self)
 
     @classmethod
     def open(cls, folder: Folder) -> "Store":
@@ -115,13 +115,13 @@ class Store:
                 with self.transaction():
                     change()
             except DamagedError:
-                self._unsaved_settings.clear()
+                self._unsaved_values.clear()
                 raise
             except StorageError as error:
                 self._unsaved.insert(0, change)
                 self.failure = str(error)
                 return
-        self._unsaved_settings.clear()
+        self._unsaved_values.clear()
         self.failure = ""
 
     def explained(self) -> AbstractContextManager[None]:
@@ -132,27 +132,20 @@ class Store:
         with self.explained():
             scrub(self.sql, _SCRUB_SECONDS if wait else 0)
 
-    def setting(self, name: str, default: Any = None) -> Any:
-        if name in self._unsaved_settings:
-            return self._unsaved_settings[name]
+    def read_value(self, name: str) -> Any:
+        if name in self._unsaved_values:
+            return self._unsaved_values[name]
         with self.explained():
             row = self.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-            return json.loads(row[0]) if row else default
+            return json.loads(row[0]) if row else None
 
-    def set_setting(self, name: str, value: Any) -> None:
-        with self.transaction():
+    def write_value(self, name: str, value: object) -> None:
+        """As part of the open transaction or, with none, as `save` does."""
+        if self.sql.in_transaction:
             self.sql.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
-
-    def save_setting(self, name: str, value: object) -> None:
-        """As `save`. Meanwhile `setting` gives the new value."""
-        self._unsaved_settings[name] = value
-        self.save(lambda: self.set_setting(name, value))
-
-    def random_setting(self, name: str, size: int) -> str:
-        """A random text that is made on first use, such as the person's pseudonym."""
-        if (value := self.setting(name)) is None:
-            self.save_setting(name, value := secrets.token_hex(size))
-        return str(value)
+        else:
+            self._unsaved_values[name] = value
+            self.save(lambda: self.write_value(name, value))
 
     def cached(self, name: str) -> tuple[str, bytes] | None:
         """The stamp and the value."""

@@ -18,7 +18,7 @@ def screen(data):
 
     shell, store = Shell(), Store.join(Folder.personal(Path(data)))
     shell.show()
-    store.set_setting("excluded", ["other.example"])  # puts the stored summary out of date
+    store.settings.excluded = ["other.example"]  # puts the stored summary out of date
     began = time.perf_counter()
     from ifusion.ui.preferences.controller import show_preferences
 

@@ -198,7 +198,7 @@ def test_links_are_unopened_liked_and_safe_to_open(store):
         "javascript:alert(1)": "Volcanoes by script",
         "file:///volcanoes": "Volcanoes in a file",
     }
-    store.set_setting("excluded", ["bank.example"])
+    store.settings.excluded = ["bank.example"]
     store.pages.put_content(page_id(visits[0][0]), {"terms": {"volcanoes": 8}})
     store.pages.put_content(page_id(visits[1][0]), {"terms": {"invoices": 8}, "links": list(links.items())})
     (link,) = Preferences().summary(store)["links"]
@@ -219,7 +219,7 @@ def test_a_catalog_is_ranked_from_the_items_looked_at(store, tmp_path):
     catalog.write_text("id,title,author\n1,Dune,Herbert\n2,Emma,Austen\n3,Whipping Star,Herbert\n4,Persuasion,Austen\n")
     visits = [("https://a.example/1", "Emma by Jane Austen | Shop", 200), ("https://a.example/2", "Dune - Shop", 2)]
     add_session(store, EARLIER, visits)
-    store.set_setting("catalog", str(catalog))
+    store.settings.catalog = str(catalog)
     picks = Preferences().summary(store)["catalog"]
     assert [item["title"] for item in picks["items"]] == ["Persuasion", "Whipping Star"]
     assert "Austen" in picks["items"][0]["why"]
@@ -233,7 +233,7 @@ def test_a_catalog_is_ranked_from_the_items_looked_at(store, tmp_path):
 def test_an_unvisited_catalog_is_matched_by_words_and_says_so(store, tmp_path):
     fill(store, 200)
     (tmp_path / "c.csv").write_text("id,title\n1,Payroll and taxes\n2,Baking sourdough\n3,Moby Dick\n")
-    store.set_setting("catalog", str(tmp_path / "c.csv"))
+    store.settings.catalog = str(tmp_path / "c.csv")
     picks = Preferences().summary(store)["catalog"]
     assert [item["title"] for item in picks["items"]] == ["Baking sourdough"]
     assert "not looked at any" in picks["note"]

@@ -39,10 +39,10 @@ def plant(store):
         ["https://kept.example/", "A link that stays"],
     ]
     store.pages.put_content(page_id("https://other.example/"), {"links": links})
-    store.set_setting("tabs", [f"{SECRET}#part", "https://other.example/"])
-    store.set_setting("signed_in", ["zzsite.example"])
-    store.set_setting("allowed_sites", ["www.zzsite.example", "other.example"])
-    store.set_setting("excluded", ["bank.example"])
+    store.state.tabs = [f"{SECRET}#part", "https://other.example/"]
+    store.state.signed_in = ["zzsite.example"]
+    store.settings.allowed_sites = ["www.zzsite.example", "other.example"]
+    store.settings.excluded = ["bank.example"]
     store.folder.profile.mkdir()
     (store.folder.profile / "Cookies").write_text("zzcookie")
     Preferences().summary(store)
@@ -56,14 +56,14 @@ def test_nothing_of_it_is_left_in_any_file(store, target):
     assert all(files_holding(store.folder.root, text) for text in planted)
     forget(store, target)
     assert [text for text in planted if files_holding(store.folder.root, text)] == []
-    assert store.setting("excluded") == ["bank.example"]
+    assert store.settings.excluded == ["bank.example"]
     summary = Preferences().summary(store)
     assert summary["totals"]["ratings"] == 0
     if target == Everything():
         assert summary["pages"] == store.sessions.all() == []
     else:
         assert [page["title"] for page in summary["pages"]] == ["Other"]
-        assert (store.setting("tabs"), store.setting("allowed_sites")) == (
+        assert (store.state.tabs, store.settings.allowed_sites) == (
             ["https://other.example/"],
             ["other.example"],
         )
@@ -91,10 +91,10 @@ def test_a_site_takes_its_subdomains_and_redirects_to_it_but_no_lookalike(store)
 
 def test_a_page_leaves_its_neighbours_and_their_site(store):
     add_session(store, NOON, [("https://a.example/x", "", 10), ("https://a.example/xy", "", 10)])
-    store.set_setting("allowed_sites", ["a.example"])
+    store.settings.allowed_sites = ["a.example"]
     forget(store, OnePage("https://a.example/x"))
     assert [view.page for view in all_views(store).values()] == [page_id("https://a.example/xy")]
-    assert store.setting("allowed_sites") == ["a.example"]
+    assert store.settings.allowed_sites == ["a.example"]
 
 
 def test_a_period_takes_what_was_being_read_in_it_and_leaves_other_visits(store):

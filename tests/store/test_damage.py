@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from ifusion.cli.main import main
 from ifusion.store.folders import Folder
 from ifusion.store.repair import is_sound
-from ifusion.store.store import PAUSED, Store
+from ifusion.store.store import Store
 from ifusion.ui.doctor.checks import check_data, repair_personal
 from tests.histories import fill
 
@@ -38,7 +38,7 @@ def damage(database, how):
 def folder(tmp_path):
     with Store.open(Folder.personal(tmp_path / "data")) as store:
         fill(store, 200, folded=False)
-        store.set_setting("excluded", ["bank.test"])
+        store.settings.excluded = ["bank.test"]
     return store.folder
 
 
@@ -57,8 +57,8 @@ def test_commands_name_the_damage_and_a_repair_destroys_nothing(folder, tmp_path
     assert len(list(repair_personal(folder.root))) == 1
     assert [file.read_bytes() for file in folder.path.glob("damaged-*/ifusion.sqlite")] == [damaged]
     with Store.open(folder) as store:
-        assert is_sound(store.sql) and store.setting(PAUSED) is True
-        assert store.setting("excluded") == (None if how == "garbage" else ["bank.test"])
+        assert is_sound(store.sql) and store.state.paused is True
+        assert store.settings.excluded == (None if how == "garbage" else ["bank.test"])
         left = store.sql.execute("SELECT count(*) FROM events").fetchone()[0]
         assert left >= events * {"garbage": 0, "truncated": 0.3, "inner": 0.7, "setting": 1}[how]
     result = CliRunner().invoke(main, ["preferences", "--json", "--data-dir", str(folder.root)])

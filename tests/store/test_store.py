@@ -16,9 +16,9 @@ FORMATS = Path(__file__).parents[1] / "formats"
 def test_a_second_writer_is_refused_while_a_reader_is_not(store):
     with pytest.raises(IFusionError, match="already running"):
         Store.open(store.folder)
-    store.set_setting("colour", "green")
+    store.settings.language = "de"
     with Store.join(store.folder) as reader:
-        assert reader.setting("colour") == "green"
+        assert reader.settings.language == "de"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")

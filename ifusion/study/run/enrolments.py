@@ -22,7 +22,6 @@ from ifusion.study.definition.study import STUDY_FILE
 from ifusion.study.results.bundle import SUFFIX, Consent
 from ifusion.study.run.answers import AnswerValue, Entry
 
-PROGRESS = "progress"  # the setting that holds it
 PROGRESS_VERSION = 1
 DAMAGE = (IFusionError, sqlite3.Error, OSError, ValueError)  # what reading a damaged enrolment can raise
 
@@ -147,7 +146,7 @@ def _parsed(text: str | bytes, source: Path) -> Progress:
 
 
 def stored_progress(sql: sqlite3.Connection, folder: Folder) -> Progress | None:
-    row = sql.execute("SELECT value FROM settings WHERE name = ?", (PROGRESS,)).fetchone()
+    row = sql.execute("SELECT value FROM settings WHERE name = 'progress'").fetchone()
     return _parsed(row[0], folder.database) if row else kept_receipts(folder)
 
 

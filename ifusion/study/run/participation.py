@@ -32,7 +32,6 @@ from ifusion.study.run.answers import Entry, read_answers
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.enrolments import (
     DAMAGE,
-    PROGRESS,
     Enrolment,
     Progress,
     SessionProgress,
@@ -178,7 +177,8 @@ class Participation:
         return self.progress.sealed
 
     def _save(self) -> None:
-        self.store.set_setting(PROGRESS, self.progress.model_dump(mode="json"))
+        with self.store.transaction():
+            self.store.state.progress = self.progress.model_dump(mode="json")
 
     def _expect(self, *steps: Step) -> None:
         if self.step not in steps:

@@ -12,7 +12,7 @@ from ifusion.recording.bookmarks import QueuedLibrary
 from ifusion.recording.recorder import Document, Recorder, software
 from ifusion.signals.addresses import site_of
 from ifusion.signals.events import Kind
-from ifusion.store.store import PAUSED, Store
+from ifusion.store.store import Store
 from ifusion.ui.browser.browser import Browser
 from ifusion.ui.browser.indicator import State
 from ifusion.ui.browser.notices import Notice
@@ -50,7 +50,7 @@ class RecordedBrowser(QObject):
         """A pause holds over a restart: in this session or, with `pause_lasts`, in later ones too."""
         super().__init__(shell)
         self._store, self._pause_lasts = store, pause_lasts
-        recorder.pause(store.setting(PAUSED) in (True, recorder.session.id))
+        recorder.pause(store.state.paused in (True, recorder.session.id))
         self._shell, self.recorder, self._camera = shell, recorder, camera
         self._profile = open_profile(store.folder.profile)
         self._bridge = Bridge(self._profile)
@@ -150,7 +150,7 @@ class RecordedBrowser(QObject):
 
     def _pause(self, on: bool) -> None:
         self.recorder.pause(on)
-        self._store.save_setting(PAUSED, on and (self._pause_lasts or self.recorder.session.id))
+        self._store.state.paused = on and (self._pause_lasts or self.recorder.session.id)
         self.refresh()
 
     def _tick(self) -> None:

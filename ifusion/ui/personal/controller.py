@@ -3,6 +3,7 @@
 Screens and analysis are imported when first shown, to keep them out of the time to the first page.
 """
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
     from ifusion.gaze.camera import Camera
     from ifusion.ui.personal.rating_prompts import RatingPrompts
 
-_CAMERA = "camera"
-
 
 @dataclass(frozen=True)
 class PersonalOptions:
@@ -50,7 +49,7 @@ class PersonalBrowsing(QObject):
         self.store = store
         self._shell, self._setup, self._leave = shell, setup, leave
         try:
-            stored = store.setting(_CAMERA)
+            stored = store.settings.camera
             finish_forgetting(store)
             rating_backlog.recover(store)
         except IFusionError:
@@ -104,7 +103,7 @@ class PersonalBrowsing(QObject):
         browsing, self.browsing, self._prompts = self.browsing, None, None
         if browsing:
             browsing.close()
-            browsing.recorder.keeper.remember(rating_backlog.TABS, [])
+            browsing.recorder.keeper.save_tabs([])
             browsing.recorder.end()
             browsing.recorder.close()
         else:
@@ -133,8 +132,9 @@ class PersonalBrowsing(QObject):
 
     def _new_session(self) -> Session:
         assert self._choice
-        user = "u" + self.store.random_setting("user", 4)
-        session = new_session(user, provenance(self._shell, self._choice), self._setup.scripted)
+        if not self.store.state.user:
+            self.store.state.user = secrets.token_hex(4)
+        session = new_session("u" + self.store.state.user, provenance(self._shell, self._choice), self._setup.scripted)
         self._sessions.append(session.id)
         return session
 
@@ -151,7 +151,7 @@ class PersonalBrowsing(QObject):
         def chosen(choice: CameraChoice) -> None:
             self._choice = choice
             if self._setup.camera is None:
-                self.store.save_setting(_CAMERA, choice.stored())
+                self.store.settings.camera = choice.stored()
             if self.browsing:
                 self.browsing.recorder.end()  # a session's provenance names one camera
                 self.browsing.use_camera(self._camera())
@@ -165,7 +165,7 @@ class PersonalBrowsing(QObject):
 
     def _offer_what_was_left(self, browsing: RecordedBrowser) -> None:
         browser, waiting = browsing.browser, rating_backlog.awaiting_rating(self.store)
-        tabs = self._saved_tabs = self.store.setting(rating_backlog.TABS, [])  # quitting empties the list
+        tabs = self._saved_tabs = list(self.store.state.tabs)  # quitting empties the list
         if tabs:
             browser.notify(
                 f"iFusion did not close normally, with {counted(len(tabs), 'tab')} open.",
@@ -190,7 +190,7 @@ class PersonalBrowsing(QObject):
         tabs = [page.url for page in pages if page.host and not recorder.gate.is_excluded(page.host)]
         if tabs and tabs != self._saved_tabs:
             self._saved_tabs = tabs
-            recorder.keeper.remember(rating_backlog.TABS, tabs)
+            recorder.keeper.save_tabs(tabs)
 
     def _end_session(self) -> None:
         assert self.browsing

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ifusion.errors import IFusionError
-from ifusion.preferences.cache import CATALOG, last_summary
+from ifusion.preferences.cache import last_summary
 from ifusion.preferences.rating_prompts import allow_prompts, prompts_allowed
 from ifusion.preferences.types import Found, PageRow, empty_summary
 from ifusion.preferences.worker import Failed, Learn, PreferencesReply, PreferencesRequest, Reply, Summarise, Summarised
@@ -124,7 +124,7 @@ class _Link(QObject):
         self._refresh()
 
     def use_catalog(self, file: Path | None) -> None:
-        self._store.save_setting(CATALOG, file and str(file.absolute()))
+        self._store.settings.catalog = str(file.absolute()) if file else None
         self._refresh()
 
     def forget(self, target: Target) -> None:

@@ -13,7 +13,7 @@ from ifusion.preferences.rating_prompts import allow_prompts, prompts_allowed
 from ifusion.recording.privacy import PrivacyFilter
 from ifusion.recording.recorder import Recorder, new_session
 from ifusion.store.folders import Folder
-from ifusion.store.store import PAUSED, Store
+from ifusion.store.store import Store
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.capture.recorded_browser import RecordedBrowser
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
@@ -42,7 +42,7 @@ def test_a_pause_is_stored_at_once_and_holds_before_the_first_page(shell, store,
     personal = browse(shell, store, until, web.page("/first", "<title>T</title>"))
     personal.browsing.browser.indicator.click()
     with Store.join(store.folder) as other:
-        assert other.setting(PAUSED) is True
+        assert other.state.paused is True
     personal.close_browser()
 
     personal = browse(shell, store, until, web.page("/unseen", "<title>T</title>"))
@@ -51,7 +51,7 @@ def test_a_pause_is_stored_at_once_and_holds_before_the_first_page(shell, store,
     assert not store.pages.suggestions("unseen", 1)
     personal.browsing.browser.indicator.click()
     personal.close_browser()
-    assert store.pages.suggestions("unseen", 1) and not store.setting(PAUSED)
+    assert store.pages.suggestions("unseen", 1) and not store.state.paused
 
 
 def test_a_studys_pause_holds_for_its_session_alone(shell, store):
