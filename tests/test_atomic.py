@@ -151,7 +151,7 @@ KILLED_WRITE = f"""
 import os, signal, sys
 from pathlib import Path
 from ifusion import staging
-from ifusion.outputs import Output, whole_folder
+from ifusion.atomic import Output, atomic_folder
 left = int(sys.argv[1])
 if sys.argv[2] == "False":
     staging._MOST_LINKS = -1
@@ -164,7 +164,7 @@ def count_down(event, arguments):
             os.kill(os.getpid(), signal.SIGKILL)
 
 sys.addaudithook(count_down)
-with whole_folder(Path("work/data"), Output("", lambda file: True, parts={TABLES.parts}, main="main.table")) as scratch:
+with atomic_folder(Path("work/data"), Output("", lambda file: True, parts={TABLES.parts}, main="main.table")) as scratch:
     (scratch / "more").mkdir()
     for name, content in {NEW}.items():
         (scratch / name).write_bytes(content)

@@ -57,7 +57,7 @@ def finish_forgetting(store: Store) -> None:
             _delete(store, OnePage(url))
         case ["Site", domain]:
             _delete(store, Site(domain))
-        case ["Period", since, until]:
+        case ["DateRange", since, until]:
             _delete(store, DateRange(datetime.fromisoformat(since), datetime.fromisoformat(until)))
         case ["Everything"]:
             _delete(store, Everything())

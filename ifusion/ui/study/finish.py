@@ -48,7 +48,7 @@ class FinishScreen(Screen):
         sending.column.addWidget(self.saved)
         for address in list(dict.fromkeys(_LINK.findall(settings.how_to_return)))[:_MOST_LINKS]:
             url = QUrl(address if "://" in address else f"mailto:{address}")
-            text = (tr("study.open_link") if url.host() else tr("study.write_to")).format(address=url.host() or address)
+            text = tr("study.open_link" if url.host() else "study.write_to", address=url.host() or address)
             sending.column.addLayout(row(button(text, partial(QDesktopServices.openUrl, url)), None))
 
         codes, columns = Card(), row()
