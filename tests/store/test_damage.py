@@ -58,7 +58,7 @@ def test_commands_name_the_damage_and_a_repair_destroys_nothing(folder, tmp_path
     assert [file.read_bytes() for file in folder.path.glob("damaged-*/ifusion.sqlite")] == [damaged]
     with Store.open(folder) as store:
         assert is_sound(store.sql) and store.state.paused is True
-        assert store.settings.excluded == (None if how == "garbage" else ["bank.test"])
+        assert store.settings.excluded == ([] if how == "garbage" else ["bank.test"])
         left = store.sql.execute("SELECT count(*) FROM events").fetchone()[0]
         assert left >= events * {"garbage": 0, "truncated": 0.3, "inner": 0.7, "setting": 1}[how]
     result = CliRunner().invoke(main, ["preferences", "--json", "--data-dir", str(folder.root)])
