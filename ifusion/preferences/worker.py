@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ifusion import i18n
 from ifusion.errors import IFusionError
+from ifusion.i18n.translator import Translator
 from ifusion.preferences.types import Found, Query, RatingCandidate, Summary
 from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
@@ -62,9 +64,10 @@ if TYPE_CHECKING:
 _MOST_URGENT_FIRST = (Query, Nominate, Learn, Summarise)
 
 
-def serve(channel: Channel[PreferencesRequest, Reply], folder: Folder) -> None:
+def serve(channel: Channel[PreferencesRequest, Reply], folder: Folder, translator: Translator) -> None:
     from ifusion.preferences.summary import Preferences
 
+    i18n.activate(translator)
     preferences = Preferences()
     latest: dict[type, PreferencesRequest] = {}
     waiting: Counter[type] = Counter()

@@ -21,8 +21,9 @@ def screen(data):
     store.settings.excluded = ["other.example"]  # puts the stored summary out of date
     began = time.perf_counter()
     from ifusion.ui.preferences.controller import show_preferences
+    from ifusion.ui.preferences.worker import PreferencesWorker
 
-    shown = show_preferences(shell, store, shell.close)
+    shown = show_preferences(shell, store, PreferencesWorker(shell, store), shell.close)
     shell.grab()
     assert shown.overview.list.pages.rows
     found = {"opening": time.perf_counter() - began, "stall": 0, "memory": 0}

@@ -12,7 +12,6 @@ from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
-from ifusion.ui.preferences.worker import PreferencesWorker
 from ifusion.ui.shell import Shell
 from ifusion.ui.widgets import MessageScreen
 
@@ -60,7 +59,7 @@ class Demo(QObject):
     def _erase(self) -> None:
         self._shell.closing.disconnect(self._erase)
         self.personal.close_browser()
-        if child := PreferencesWorker.of(self._shell, self.personal.store).stop():
+        if child := self.personal.preferences_worker.stop():
             child.wait()
         self.personal.store.close()
         with suppress(IFusionError):  # Windows may hold a file; the next start removes it

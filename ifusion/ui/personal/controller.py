@@ -6,6 +6,7 @@ Screens and analysis are imported when first shown, to keep them out of the time
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
@@ -32,6 +33,7 @@ from ifusion.ui.widgets import MessageScreen
 if TYPE_CHECKING:
     from ifusion.gaze.camera import Camera
     from ifusion.ui.personal.rating_prompts import RatingPrompts
+    from ifusion.ui.preferences.worker import PreferencesWorker
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,12 @@ class PersonalBrowsing(QObject):
         self._prompts: RatingPrompts | None = None
         self._private: list[Shell] = []
 
+    @cached_property
+    def preferences_worker(self) -> "PreferencesWorker":
+        from ifusion.ui.preferences.worker import PreferencesWorker
+
+        return PreferencesWorker(self._shell, self.store)
+
     def browse(self, url: str | None = None) -> None:
         if self._choice is None:
             return self._check_camera(lambda: self.browse(url))
@@ -93,7 +101,7 @@ class PersonalBrowsing(QObject):
             self.browsing.settle()
             self.browsing.recorder.flush()
         back = self._leave if self._setup.is_demo else self._go_back
-        show_preferences(self._shell, self.store, back, self.browse, self.close_browser)
+        show_preferences(self._shell, self.store, self.preferences_worker, back, self.browse, self.close_browser)
 
     def close_browser(self) -> None:
         for window in list(self._private):
@@ -220,7 +228,7 @@ class PersonalBrowsing(QObject):
             return self.browsing and self.browsing.browser.notify(text, *actions)
 
         self._prompts = self._prompts or RatingPrompts(
-            self._shell, self.store, notify, lambda cards: self._rate(cards, self._go_back)
+            self.store, self.preferences_worker, notify, lambda cards: self._rate(cards, self._go_back)
         )
         return self._prompts
 

@@ -9,7 +9,6 @@ from ifusion.preferences.worker import Learn, Nominate, Nominated, PreferencesRe
 from ifusion.recording.rating_queue import RatingRequest
 from ifusion.store.store import Store
 from ifusion.ui.preferences.worker import PreferencesWorker
-from ifusion.ui.shell import Shell
 
 _BREAK_LASTS = 20  # seconds; an answer that takes longer would interrupt the next thing
 
@@ -17,8 +16,8 @@ _BREAK_LASTS = 20  # seconds; an answer that takes longer would interrupt the ne
 class RatingPrompts:
     def __init__(
         self,
-        shell: Shell,
         store: Store,
+        worker: PreferencesWorker,
         notify: Callable[..., object],
         rate: Callable[[list[RatingRequest]], object],
         clock: Callable[[], float] = time.time,
@@ -26,7 +25,7 @@ class RatingPrompts:
         self._store, self._notify, self._rate, self._clock = store, notify, rate, clock
         self._schedule = Schedule(store, clock)
         self._break: float | None = None
-        self._analysis = PreferencesWorker.of(shell, store)
+        self._analysis = worker
         self._listening = self._analysis.answered.connect(self._offer)
 
     def natural_break(self) -> None:

@@ -1,4 +1,4 @@
-"""Connects the "My preferences" screen to the store and to the analysis child."""
+"""Connects the "My preferences" screen to the store and to the worker process."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,50 +25,51 @@ from ifusion.worker import WorkerProcess
 def show_preferences(
     shell: Shell,
     store: Store,
+    worker: PreferencesWorker,
     on_back: Callable[[], object],
     open_url: Callable[[str], object] | None = None,
     before_forget: Callable[[], object] = lambda: None,
     read_only: bool = False,
 ) -> PreferencesScreen:
     """`before_forget` must end any recording and close the browser's profile."""
-    link = _Link(shell, store, before_forget)
+    controller = PreferencesController(store, worker, before_forget)
     actions = Actions(
         back=on_back,
-        retry=link.retry,
-        search=link.analysis.ask,
+        retry=controller.retry,
+        search=worker.ask,
         thumbnail=store.pages.thumbnail,
         open_url=open_url,
         read_only=read_only,
-        correct=link.correct,
-        forget=link.forget,
-        use_catalog=link.use_catalog,
+        correct=controller.correct,
+        forget=controller.forget,
+        use_catalog=controller.use_catalog,
         allow_prompts=lambda allowed: allow_prompts(store, allowed),
     )
     screen = PreferencesScreen(actions, prompts_allowed(store))
-    link.attach(screen)
+    controller.attach(screen)
     shell.present(screen)
     return screen
 
 
-def _forget_in_thread(folder: Folder, target: Target, analyst: WorkerProcess[PreferencesRequest, Reply] | None) -> None:
-    if analyst:
-        analyst.wait()
+def _forget_in_thread(folder: Folder, target: Target, process: WorkerProcess[PreferencesRequest, Reply] | None) -> None:
+    if process:
+        process.wait()
     with Store.join(folder) as store:
         forget(store, target)
 
 
-class _Link(QObject):
+class PreferencesController(QObject):
     """Lives as long as the screen does."""
 
     _forgot = Signal(object)
 
-    def __init__(self, shell: Shell, store: Store, before_forget: Callable[[], object]) -> None:
+    def __init__(self, store: Store, worker: PreferencesWorker, before_forget: Callable[[], object]) -> None:
         super().__init__()
         self._store, self._before_forget = store, before_forget
         self._unforgotten: Target | None = None
         self._done = ""
-        self.analysis = PreferencesWorker.of(shell, store)
-        self.analysis.answered.connect(self._show)
+        self._worker = worker
+        self._worker.answered.connect(self._show)
         self._forgot.connect(self._after_forgetting)
 
     def attach(self, screen: PreferencesScreen) -> None:
@@ -85,12 +86,12 @@ class _Link(QObject):
             self._screen.show_summary(summary)
         else:
             self._screen.show_waiting("Working out what you like", "From how you read, on this computer.")
-        self.analysis.ask(Learn())  # for searching, even if the summary needs no update
+        self._worker.ask(Learn())  # for searching, even if the summary needs no update
         self._refresh()
 
     def _refresh(self) -> None:
         self._screen.show_status("Updating…")
-        self.analysis.ask(Summarise())
+        self._worker.ask(Summarise())
 
     def _show(self, answer: PreferencesReply) -> None:
         if isinstance(answer, Summarised):
@@ -138,7 +139,7 @@ class _Link(QObject):
         self._before_forget()
         # Python waits for this thread before it exits, so quitting meanwhile leaves nothing half forgotten.
         pool = ThreadPoolExecutor(1)
-        work = pool.submit(_forget_in_thread, self._store.folder, target, self.analysis.stop())
+        work = pool.submit(_forget_in_thread, self._store.folder, target, self._worker.stop())
         work.add_done_callback(self._forgot.emit)
         pool.shutdown(wait=False)
 

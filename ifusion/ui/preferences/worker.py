@@ -1,7 +1,8 @@
-"""The window's side of the analysis process. Everything in one window shares one process for a store."""
+"""The window's side of the process that works out preferences."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ifusion import i18n
 from ifusion.preferences.worker import Failed, PreferencesRequest, Reply, serve
 from ifusion.store.database import DamagedError
 from ifusion.store.store import Store
@@ -19,25 +20,25 @@ class PreferencesWorker(QObject):
 
     def __init__(self, shell: Shell, store: Store) -> None:
         super().__init__(shell)
-        self.setObjectName(str(store.folder.path))
         self._folder = store.folder
+        self._translator = i18n.active()
         self._watcher: WorkerWatcher[PreferencesRequest, Reply] | None = None
         self.waiting = 0
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self.stop)
         shell.closing.connect(self.stop)
 
-    @classmethod
-    def of(cls, shell: Shell, store: Store) -> "PreferencesWorker":
-        return shell.findChild(cls, str(store.folder.path)) or cls(shell, store)
-
     @property
     def pid(self) -> int | None:
         return self._watcher.worker.pid if self._watcher else None
 
     def ask(self, request: PreferencesRequest) -> None:
+        if self._translator != i18n.active():
+            self._translator = i18n.active()
+            self.stop()
         if self._watcher is None:
-            self._watcher = WorkerWatcher(self, WorkerProcess(serve, self._folder), self._deliver, self._ended)
+            process = WorkerProcess(serve, self._folder, self._translator)
+            self._watcher = WorkerWatcher(self, process, self._deliver, self._ended)
         self._watcher.worker.send(request)
         self.waiting += 1
         self._idle.stop()

@@ -301,12 +301,14 @@ class StudyFlow(QObject):
         from ifusion.ui.preferences.controller import show_preferences
         from ifusion.ui.preferences.worker import PreferencesWorker
 
+        worker = PreferencesWorker(self._shell, self.participation.store)
+
         def come_back() -> None:
-            if child := PreferencesWorker.of(self._shell, self.participation.store).stop():
+            if child := worker.stop():
                 child.wait()  # it holds the database, which may be erased next
             self._carry_on()
 
-        show_preferences(self._shell, self.participation.store, come_back, read_only=True)
+        show_preferences(self._shell, self.participation.store, worker, come_back, read_only=True)
 
     def _confirm_erasure(self) -> None:
         participation = self.participation

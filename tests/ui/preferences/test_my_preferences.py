@@ -42,9 +42,14 @@ def shell(qapp, store, until):
 
 
 @pytest.fixture
-def show(shell, store, until):
+def worker(shell, store):
+    return PreferencesWorker(shell, store)
+
+
+@pytest.fixture
+def show(shell, store, worker, until):
     def opened(on_back=lambda: None, **options):
-        screen = show_preferences(shell, store, on_back, **options)
+        screen = show_preferences(shell, store, worker, on_back, **options)
         until(lambda: screen.summary and not screen.status.text())
         return screen
 
@@ -64,20 +69,20 @@ def buttons(widget):
     return {each.text(): each for each in widget.findChildren(QAbstractButton) if each.isVisible()}
 
 
-def test_with_no_data_it_says_so_and_starts_no_process(shell, store, show):
+def test_with_no_data_it_says_so_and_starts_no_process(worker, show):
     left = []
     screen = show(lambda: left.append(True))
     assert "Nothing to show yet" in said(screen)
-    assert PreferencesWorker.of(shell, store).pid is None
+    assert worker.pid is None
     press(Qt.Key.Key_Escape)
     assert left
 
 
-def test_the_last_summary_shows_at_once_and_is_refreshed_behind(shell, store, until):
+def test_the_last_summary_shows_at_once_and_is_refreshed_behind(shell, store, worker, until):
     fill(store, 100)
     earlier = Preferences().summary(store)
     fill(store, 50, seed=1, days=0)
-    screen = show_preferences(shell, store, lambda: None)
+    screen = show_preferences(shell, store, worker, lambda: None)
     assert screen.overview.list.pages.rows == earlier["pages"]
     assert screen.status.text() == "Updating…"
     until(lambda: screen.summary["totals"]["views"] == 150)
@@ -174,33 +179,32 @@ def test_opening_a_link_loading_a_catalog_and_turning_prompts_off(store, show, u
     until(lambda: "Load a catalog…" in buttons(screen))
 
 
-def test_a_child_that_dies_is_reported_and_can_be_tried_again(shell, store, until):
+def test_a_child_that_dies_is_reported_and_can_be_tried_again(shell, store, worker, until):
     fill(store, 30)
-    screen = show_preferences(shell, store, lambda: None)
-    client = PreferencesWorker.of(shell, store)
-    while client.pid is None:
+    screen = show_preferences(shell, store, worker, lambda: None)
+    while worker.pid is None:
         time.sleep(0.001)
-    psutil.Process(client.pid).kill()
+    psutil.Process(worker.pid).kill()
     until(lambda: "stopped" in said(screen))
     buttons(screen)["Try again"].click()
     until(lambda: screen.summary)
     assert "stopped" not in said(screen)
 
 
-def test_a_natural_break_offers_three_pages_once_and_a_rating_updates_the_model(shell, store, until):
+def test_a_natural_break_offers_three_pages_once_and_a_rating_updates_the_model(store, worker, until):
     fill(store, 40, rated=0)
     clock, bars, rating = [0], [], []
     prompts = RatingPrompts(
-        shell, store, lambda text, *actions: bars.append(dict(actions)), rating.extend, lambda: clock[0]
+        store, worker, lambda text, *actions: bars.append(dict(actions)), rating.extend, lambda: clock[0]
     )
     prompts.natural_break()
-    assert PreferencesWorker.of(shell, store).waiting == 0
+    assert worker.waiting == 0
     clock[0] += 3600
     prompts.natural_break()
     until(lambda: bars)
     clock[0] += 3600
     prompts.natural_break()
-    assert PreferencesWorker.of(shell, store).waiting == 0
+    assert worker.waiting == 0
 
     bars[0]["Rate them"]()
     assert sorted(card.prompt for card in rating) == ["random", "uncertain", "uncertain"]
@@ -261,6 +265,6 @@ def test_what_the_real_browser_kept_of_a_page_is_in_no_file_after_forgetting(she
     until(lambda: stored("contents", web.root + "/after"))
     assert "Cookie" not in web.asked_for("/after")[0]
     personal.close_browser()
-    PreferencesWorker.of(shell, store).stop().wait()
+    personal.preferences_worker.stop().wait()
     planted = ("zzpath", "zztitle", "zzterm", "zzlink", "zzcookie", "zzlocal", "zzindexed", "zzstored", page_id(secret))
     assert {text: files for text in planted if (files := files_holding(store.folder.root, text))} == {}
