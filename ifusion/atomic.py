@@ -39,7 +39,7 @@ def check_file(target: Path | None, kind: Output, inputs: Iterable[Path | None] 
     """Raise InputError unless such a result may be written there. None is standard output."""
     if target is None:
         return
-    with _explained(target):
+    with _errors_naming(target):
         _check_replaceable(target, kind, inputs)
     if _names_other_format(target, kind.endings):
         raise InputError(f"{kind.name} cannot be written as {target.suffix}. Use {', '.join(kind.endings)}.", target)
@@ -47,7 +47,7 @@ def check_file(target: Path | None, kind: Output, inputs: Iterable[Path | None] 
 
 def check_folder(target: Path, kind: Output, names: Iterable[str] = (), inputs: Collection[Path] = ()) -> set[str]:
     """The files to be replaced or removed when `names` are written there. Raises InputError if any may not be."""
-    with _explained(target):
+    with _errors_naming(target):
         staging.clean_up(target.resolve().parent)
         staging.clean_up(target)
         if target.exists() and not target.is_dir():
@@ -80,7 +80,7 @@ def _names_other_format(path: Path, endings: Collection[str]) -> bool:
 
 
 @contextmanager
-def _explained(target: Path) -> Iterator[None]:
+def _errors_naming(target: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -97,7 +97,7 @@ def atomic_file(target: Path, kind: Output | None = None) -> Iterator[Path]:
     """Yield a path to write to, which becomes `target` if the block finishes. With no `kind`, it replaces any file."""
     if kind:
         check_file(target, kind)
-    with _explained(target):
+    with _errors_naming(target):
         place = target.resolve()
         with staging.scratch_in(place.parent) as scratch:
             yield scratch / target.name
@@ -112,7 +112,7 @@ def atomic_folder(target: Path, kind: Output | None = None, inputs: Collection[P
     """
     if kind:
         check_folder(target, kind, (), inputs)
-    with _explained(target):
+    with _errors_naming(target):
         place = target.resolve()
         with staging.scratch_in(place if place.is_dir() else place.parent) as scratch:
             yield scratch

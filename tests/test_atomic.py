@@ -164,7 +164,8 @@ def count_down(event, arguments):
             os.kill(os.getpid(), signal.SIGKILL)
 
 sys.addaudithook(count_down)
-with atomic_folder(Path("work/data"), Output("", lambda file: True, parts={TABLES.parts}, main="main.table")) as scratch:
+kind = Output("", lambda file: True, parts={TABLES.parts}, main="main.table")
+with atomic_folder(Path("work/data"), kind) as scratch:
     (scratch / "more").mkdir()
     for name, content in {NEW}.items():
         (scratch / name).write_bytes(content)

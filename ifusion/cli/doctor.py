@@ -1,3 +1,5 @@
+"""`ifusion doctor`"""
+
 from pathlib import Path
 
 import click

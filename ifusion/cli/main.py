@@ -37,7 +37,7 @@ COMMANDS = (
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _errors_as_messages() -> Iterator[None]:
     try:
         try:
             yield
@@ -58,7 +58,7 @@ def _explained() -> Iterator[None]:
 
 class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _explained():  # --help and --version print from here
+        with _errors_as_messages():  # --help and --version print from here
             return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -77,7 +77,7 @@ class Commands(click.Group):
         return super().resolve_command(ctx, ["run", *args] if is_double_click else args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _explained():
+        with _errors_as_messages():
             return super().invoke(ctx)
 
 

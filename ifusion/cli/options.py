@@ -29,3 +29,32 @@ software_rendering_option = click.option(
     is_flag=True,
     help="Draw without the graphics card, for when pages are blank or garbled.",
 )
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    help="The encoding of CSV files, such as cp1251 or shift_jis. UTF-8, UTF-16 and Windows-1252 need none.",
+)
+
+# For `train`, `predict` and `evaluate`.
+table_argument = click.argument("table", type=click.Path(path_type=Path))
+model_option = click.option(
+    "--model",
+    metavar="NAME",
+    help="personal (the default), nb-independent (Li's), nb-dependent, nb-hybrid or bayes-net.",
+)
+signals_option = click.option(
+    "--signals",
+    metavar="RT,SC",
+    help="The columns to learn from, your own included. By default, every indicator that the model knows.",
+)
+decision_option = click.option(
+    "--decision",
+    type=click.Choice(["median", "map"]),
+    help="PR is the median of the five probabilities (the default, which minimises d), or the most probable rating.",
+)
+threshold_option = click.option(
+    "--threshold",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="The number of own ratings at which nb-hybrid switches. By default it is found in the training data.",
+)

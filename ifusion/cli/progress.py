@@ -1,15 +1,9 @@
-"""Progress and notes on standard error, and the option that commands with tables share."""
+"""Progress and notes on standard error."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import click
-
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    help="The encoding of CSV files, such as cp1251 or shift_jis. UTF-8, UTF-16 and Windows-1252 need none.",
-)
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from ifusion.cli.options import encoding_option
+
 
 def _names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
     return [name.strip() for text in given for name in text.split(",") if name.strip()]
@@ -70,7 +72,7 @@ def _separators(context: click.Context, option: click.Parameter, given: tuple[st
     metavar="COLUMN=MARK",
     help="What parts a cell's values, if not a semicolon.",
 )
-@click.option("--encoding", metavar="NAME", help="Of the files, if not UTF-8, UTF-16 or Windows-1252.")
+@encoding_option
 def command(catalog: Path, views: Path, output: Path | None, **options: Any) -> None:
     """Rank the items of a catalog that each user has not seen.
 

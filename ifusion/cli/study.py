@@ -62,16 +62,11 @@ def pack(path: Path, output: Path | None) -> None:
 @folder_option
 def ethics(path: Path, output: Path) -> None:
     """Write a data inventory and a draft information sheet."""
-    from ifusion.atomic import atomic_folder
-    from ifusion.reports.page import DOCUMENTS
     from ifusion.study.definition.loading import load_study
     from ifusion.study.reports.ethics import write_ethics_documents
 
-    study = load_study(path)
-    with atomic_folder(output, DOCUMENTS) as scratch:
-        files = write_ethics_documents(study, scratch)
-    for file in files:
-        click.echo(output / file.name)
+    for file in write_ethics_documents(load_study(path), output):
+        click.echo(file)
 
 
 @command.command()
@@ -82,15 +77,13 @@ def ethics(path: Path, output: Path) -> None:
 @folder_option
 def pilot(path: Path, participants: int, seed: int, behaviour: str | None, output: Path) -> None:
     """Play scripted participants, whose bundles are marked as pilot data."""
-    from ifusion.atomic import atomic_folder
     from ifusion.cli.progress import progress_bar
     from ifusion.study.definition.loading import load_study
     from ifusion.study.pilot.run import run_pilot
-    from ifusion.study.results.inbox import PILOT_BUNDLES
 
     study = load_study(path)
-    with atomic_folder(output, PILOT_BUNDLES) as scratch, progress_bar("Piloting") as progress:
-        files = run_pilot(study, participants, scratch, seed, behaviour, progress)
+    with progress_bar("Piloting") as progress:
+        files = run_pilot(study, participants, output, seed, behaviour, progress)
     click.echo(f"Wrote {len(files)} bundles of scripted data to {output}. To merge them, add --include-pilot.")
 
 

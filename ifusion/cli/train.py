@@ -5,8 +5,15 @@ from typing import Any
 
 import click
 
-from ifusion.cli.model_options import decision_option, model_option, signals_option, table_argument, threshold_option
-from ifusion.cli.progress import encoding_option, print_notes
+from ifusion.cli.options import (
+    decision_option,
+    encoding_option,
+    model_option,
+    signals_option,
+    table_argument,
+    threshold_option,
+)
+from ifusion.cli.progress import print_notes
 
 
 @click.command()

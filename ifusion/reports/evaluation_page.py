@@ -14,7 +14,7 @@ from ifusion.fusion.evaluation.curves import MOST_VIEWS
 from ifusion.fusion.evaluation.measures import MEASURES
 from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER, WITHOUT_PAGES
 from ifusion.fusion.naive_bayes import Independent
-from ifusion.plural import counted
+from ifusion.i18n import tr
 from ifusion.reports import evaluation_charts as charts
 from ifusion.reports.charts import Chart
 from ifusion.reports.page import ReportPage, ReportTable, Section
@@ -31,10 +31,12 @@ def evaluation_page(analysis: Evaluation, source: str, warnings: Sequence[str], 
     users = rated["UserId"].nunique()
     if users < _FEW_USERS:
         reach = "there are no intervals" if users == 1 else "intervals are too narrow to trust"
-        warnings = [*warnings, f"With {counted(users, 'user')}, {reach}, and the results may not hold for others."]
+        few = tr("counts.users", count=users)
+        warnings = [*warnings, f"With {few}, {reach}, and the results may not hold for others."]
     subtitle = (
-        f"{source}: {counted(len(rated), 'rated view')} of {counted(rated['PageID'].nunique(), 'page')}, "
-        f"by {counted(users, 'user')}."
+        f"{source}: {tr('counts.rated_views', count=len(rated))} "
+        f"of {tr('counts.pages', count=int(rated['PageID'].nunique()))}, "
+        f"by {tr('counts.users', count=users)}."
     )
     sections = [
         _summary(analysis),
@@ -106,7 +108,8 @@ def _models(analysis: Evaluation) -> Section:
         cells = rows.assign(Text=[_interval(row) for row in rows.itertuples()])
         table = cells.pivot(index="Model", columns="Measure", values="Text")
         table = table.reindex(index=rows["Model"].unique(), columns=list(MEASURES)).rename(columns={"d": "d per view"})
-        sample = f"{counted(rows['Views'].iloc[0], 'view')} of {counted(rows['Users'].iloc[0], 'user')}"
+        views = tr("counts.views", count=int(rows["Views"].iloc[0]))
+        sample = f"{views} of {tr('counts.users', count=int(rows['Users'].iloc[0]))}"
         parts.append(ReportTable(f"{_SPLITS[str(split)]} ({sample}).", table.reset_index()))
     parts.append(
         "The constant baseline gives everybody one rating, and the per-user baseline gives each user their own usual "

@@ -19,6 +19,7 @@ from ifusion.study.definition.study import Study
 from ifusion.study.pilot.catalog_behaviour import SHOPPERS
 from ifusion.study.pilot.participant import SimulatedParticipant
 from ifusion.study.results.bundle import SUFFIX
+from ifusion.study.results.inbox import PILOT_BUNDLES
 from ifusion.study.run.answers import Entry
 from ifusion.study.run.enrolments import Step
 from ifusion.study.run.participation import Participation
@@ -73,7 +74,7 @@ def run_pilot(
     if behaviour not in players:
         raise InputError(f"the behaviours of a {study.protocol.name} pilot are {', '.join(players)}")
     names = []
-    with atomic_folder(folder) as scratch:
+    with atomic_folder(folder, PILOT_BUNDLES) as scratch:
         for number in range(1, participants + 1):
             random = Random(f"{seed} {behaviour} {number}")
             with tempfile.TemporaryDirectory(prefix="ifusion-pilot-") as data_dir:

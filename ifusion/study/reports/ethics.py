@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from ifusion.atomic import atomic_folder
-from ifusion.reports.page import ReportPage, ReportTable, Section, render
+from ifusion.reports.page import DOCUMENTS, ReportPage, ReportTable, Section, render
 from ifusion.study.definition.schema import Question
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import consent_form
@@ -26,7 +26,7 @@ _TO_ADD = (
 
 def write_ethics_documents(study: Study, folder: Path) -> list[Path]:
     pages = {INVENTORY: inventory(study), INFORMATION_SHEET: information_sheet(study)}
-    with atomic_folder(folder) as scratch:
+    with atomic_folder(folder, DOCUMENTS) as scratch:
         for name, page in pages.items():
             (scratch / name).write_text(render(page), "utf-8")
     return [folder / name for name in pages]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ifusion.atomic import atomic_folder
 from ifusion.errors import IFusionError
-from ifusion.plural import counted
+from ifusion.i18n import tr
 from ifusion.signals.recording import Recording
 from ifusion.store.store import Store
 from ifusion.tables.export import public_release
@@ -32,12 +32,10 @@ class Written:
     warning: str  # says so if any of it is scripted
 
     def __str__(self) -> str:
-        counts = (
-            f"{counted(self.views, 'page view')} ({self.rated:,} rated) from "
-            f"{counted(self.sessions, 'session')} of "
-            f"{counted(self.people, 'person', 'people')}"
-        )
-        return f"Wrote {counts} to {self.folder}\n{self.warning}".strip()
+        views, people = tr("counts.page_views", count=self.views), tr("counts.people", count=self.people)
+        sessions = tr("counts.sessions", count=self.sessions)
+        summary = f"Wrote {views} ({self.rated:,} rated) from {sessions} of {people} to {self.folder}"
+        return f"{summary}\n{self.warning}".strip()
 
 
 def export_store(
