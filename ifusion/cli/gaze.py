@@ -51,9 +51,9 @@ def command(files: tuple[Path, ...], output: Path | None, annotate: Path | None,
     it is 0 or empty. Angles are degrees from the camera: yaw toward the picture's right, and pitch up. Openness is the
     gap between the lids in eye widths.
     """
-    from ifusion.gaze.quiet import quieten_libraries
+    from ifusion.gaze.process import configure_libraries
 
-    quieten_libraries()
+    configure_libraries()
     import pandas as pd
 
     from ifusion.gaze.drawing import annotated
@@ -65,15 +65,15 @@ def command(files: tuple[Path, ...], output: Path | None, annotate: Path | None,
         raise InputError("--every takes a number of seconds.")
     kind = table_output("a table of gaze measures", "File,CD,Time,Reason,Yaw,Pitch,Openness,HeadYaw,HeadPitch")
     check_file(output, kind, files)
-    networks = FaceModels()
+    models = FaceModels()
     rows = []
     drawings = atomic_folder(annotate, _DRAWINGS, files) if annotate else nullcontext()
     with drawings as pictures, progress_bar("Measuring") as advance:
         for done, file in enumerate(files, 1):
-            for measured in measure_file(file, networks, every):
-                rows.append({"File": click.format_filename(file), **measured.row()})
+            for measurement in measure_file(file, models, every):
+                rows.append({"File": click.format_filename(file), **measurement.row()})
                 if pictures:
-                    _free_name(pictures, file, measured.seconds).write_bytes(annotated(measured))
+                    _free_name(pictures, file, measurement.seconds).write_bytes(annotated(measurement))
             if len(files) > 1:
                 advance(done, len(files))
     write_table(pd.DataFrame(rows), output, kind)

@@ -19,7 +19,7 @@ __all__ = ["STANDBY", "Camera", "Source", "State", "check_source", "parse_camera
 
 State = Literal["sampling", "standby", "off"]
 
-_SHORTLY = 0.4  # seconds into a view at which its first sample begins
+_FIRST_SAMPLE_DELAY = 0.4  # seconds into a view at which its first sample begins
 STANDBY = 30.0  # seconds that the camera is held unused, so that a glance at another program costs no samples
 _LONGEST_CHECK = 30.0
 
@@ -93,14 +93,14 @@ class Camera:
         self._forget()
         if state == "sampling":
             self._link.start()
-            self._regular = self._since + _SHORTLY
+            self._regular = self._since + _FIRST_SAMPLE_DELAY
         elif state == "off":
             self._link.release()
 
     def view_started(self) -> None:
         if self._state == "sampling":
             self._forget()
-            self._extra = self._clock() + _SHORTLY
+            self._extra = self._clock() + _FIRST_SAMPLE_DELAY
 
     def poll(self) -> list[dict[str, Any]]:
         """The samples that have become ready, each as the details of a gaze event."""

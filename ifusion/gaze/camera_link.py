@@ -24,7 +24,7 @@ class CameraLink:
         self._source = source
         self._clock = clock
         self._program = program
-        self._child: WorkerProcess[Request, CameraReply] | None = None
+        self._worker: WorkerProcess[Request, CameraReply] | None = None
         self._first_start: float | None = None
         self._asked: float | None = None
         self._was_working = False
@@ -34,7 +34,7 @@ class CameraLink:
 
     @property
     def pid(self) -> int | None:
-        return self._child.pid if self._child else None
+        return self._worker.pid if self._worker else None
 
     @property
     def waiting(self) -> bool:
@@ -43,28 +43,28 @@ class CameraLink:
     def start(self) -> None:
         """Does nothing while the process runs, or too soon after it failed."""
         now = self._clock()
-        if self._child is None and now >= self._restart:
+        if self._worker is None and now >= self._restart:
             self._first_start = now if self._first_start is None else self._first_start
             # Like the scene before a camera, a video goes on while nothing looks at it.
-            self._child = WorkerProcess(self._program, self._source, now - self._first_start)
+            self._worker = WorkerProcess(self._program, self._source, now - self._first_start)
             self.status = self.status or str(Reason.STARTING)
 
     def ask(self, calibration: Calibration, preview: bool = False) -> None:
         self.start()
-        if self._child and not self.waiting:
-            self._child.send((calibration, preview))
+        if self._worker and not self.waiting:
+            self._worker.send((calibration, preview))
             self._asked = self._clock()
 
     def answer(self) -> CameraReply | None:
         """The answer, if it has come. This is also what notices a dead or stuck process."""
-        if self._child is None:
+        if self._worker is None:
             return None
-        answer = next(self._child.received(), None)
+        answer = next(self._worker.received(), None)
         waited = 0.0 if self._asked is None else self._clock() - self._asked
         if answer:
             self._asked, self._pause, self.status = None, _FIRST_PAUSE, answer.sample.fault
             self._was_working = self.status in ("", Reason.DARK)
-        elif not self._child.alive:
+        elif not self._worker.alive:
             self._fail(Reason.CRASHED)
         elif waited > (_STUCK if self._was_working else _STUCK_OPENING):
             self._fail(Reason.STALLED)
@@ -74,9 +74,9 @@ class CameraLink:
 
     def release(self) -> None:
         """Ending the process frees the camera even from a stuck driver, and gives back its memory."""
-        if self._child:
-            self._child.stop()
-        self._child, self._asked, self._was_working, self.status = None, None, False, ""
+        if self._worker:
+            self._worker.stop()
+        self._worker, self._asked, self._was_working, self.status = None, None, False, ""
         self._restart = -math.inf
 
     def _fail(self, reason: Reason) -> None:

@@ -9,7 +9,7 @@ from ifusion.errors import InputError
 from ifusion.gaze.samples import GazeDirection
 
 _VERSION = 1
-_SOFTNESS = 3.0  # degrees in which the odds of looking fall by a factor of e
+_EDGE_SCALE = 3.0  # degrees in which the odds of looking fall by a factor of e
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,13 @@ class Calibration:
         return cls(*(float(stored[field.name]) for field in fields(cls)))
 
 
-def degrees_beyond(look: GazeDirection, screen: Calibration) -> float:
-    """How far outside the screen the look falls. Inside, it is the way to the nearest edge, negated."""
-    across = max(screen.least_yaw - look.yaw, look.yaw - screen.most_yaw)
-    down = max(screen.least_pitch - look.pitch, look.pitch - screen.most_pitch)
+def degrees_beyond(direction: GazeDirection, screen: Calibration) -> float:
+    """How far outside the screen the gaze falls. Inside, it is the way to the nearest edge, negated."""
+    across = max(screen.least_yaw - direction.yaw, direction.yaw - screen.most_yaw)
+    down = max(screen.least_pitch - direction.pitch, direction.pitch - screen.most_pitch)
     return math.hypot(across, down) if min(across, down) > 0 else max(across, down)
 
 
-def concentration(look: GazeDirection, screen: Calibration) -> float:
+def concentration(direction: GazeDirection, screen: Calibration) -> float:
     """For open eyes: a logistic curve, near 1 on the screen and 0.5 at its edge."""
-    return (1 - math.tanh(degrees_beyond(look, screen) / _SOFTNESS / 2)) / 2
+    return (1 - math.tanh(degrees_beyond(direction, screen) / _EDGE_SCALE / 2)) / 2

@@ -21,7 +21,7 @@ IRIS_AT_REST = 0.06  # looking straight ahead, the iris is this many eye widths 
 
 @dataclass(frozen=True)
 class EyeState:
-    """In eye widths, along the face's own axes, so that it still holds after the head has slid or leaned."""
+    """In eye widths, along the face's own axes."""
 
     across: float
     up: float
@@ -42,7 +42,7 @@ def eye_state(eye: Eye, mesh: Points) -> EyeState:
     return EyeState(float(x * cos + y * sin), float(x * sin - y * cos), float(gap / width))
 
 
-def look_of(mesh: Points, left: EyeState, right: EyeState) -> GazeDirection:
+def gaze_direction(mesh: Points, left: EyeState, right: EyeState) -> GazeDirection:
     (a, b, c), (d, e, f) = mesh[_CHIN] - mesh[_FOREHEAD], _eye_line(mesh)
     x, y, z = b * f - c * e, c * d - a * f, a * e - b * d  # their cross product points out of the face
     head_yaw = YAW_GAIN * math.degrees(math.atan2(x, -z))

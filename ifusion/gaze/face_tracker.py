@@ -5,7 +5,7 @@ import math
 from ifusion.gaze.landmarks import Square
 
 FAR = 0.125  # of the frame's width: a face this narrow is over a metre from a usual webcam
-_NEAR = 1.0  # face widths that a face can move between two looks and still be where it was
+_NEAR = 1.0  # face widths that a face can move between two frames and still be where it was
 _LEANING = 0.45  # the ratio of sizes that leaning back from the screen can give
 _ALIKE = 0.7  # the least ratio of sizes for a face that has turned up somewhere else
 _MEMORY = 30.0  # seconds that an empty place stays someone's

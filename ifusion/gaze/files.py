@@ -11,59 +11,61 @@ import numpy as np
 from ifusion.errors import InputError
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.estimator import Face, GazeEstimator
-from ifusion.gaze.frames import Fault, Video, fitted
+from ifusion.gaze.frames import CameraError, Video, downscaled
 from ifusion.gaze.landmarks import FaceModels, Frame
 from ifusion.gaze.samples import Sample
-from ifusion.gaze.sampling import SPACING, Sighting, sample_of
+from ifusion.gaze.sampling import SPACING, Observation, sample_of
 from ifusion.gaze.source import UNREADABLE_VIDEO, is_video
 
 _LARGEST_IMAGE = 200_000_000  # bytes
 
 
 @dataclass(frozen=True)
-class Measured:
+class Measurement:
     seconds: float | None  # into the video
     sample: Sample
     frame: Frame
     face: Face | None
 
     def row(self) -> dict[str, float | str | None]:
-        details, look = self.sample.details(), self.sample.look
+        details, direction = self.sample.details(), self.sample.direction
         return {
             "CD": details["cd"],
             "Time": None if self.seconds is None else round(self.seconds, 2),
             **{name.title(): details[name] for name in ("reason", "yaw", "pitch", "openness")},
-            "HeadYaw": round(look.head_yaw, 1) if look else None,
-            "HeadPitch": round(look.head_pitch, 1) if look else None,
+            "HeadYaw": round(direction.head_yaw, 1) if direction else None,
+            "HeadPitch": round(direction.head_pitch, 1) if direction else None,
         }
 
 
-def measure_file(path: Path, networks: FaceModels, every: float) -> Iterator[Measured]:
+def measure_file(path: Path, models: FaceModels, every: float) -> Iterator[Measurement]:
     """One for a photograph, and one every so many seconds of a video."""
-    reader = GazeEstimator(networks)
+    estimator = GazeEstimator(models)
     if not is_video(path):
         frame = _photograph(path)
-        face = reader.read(frame, 0)
-        yield Measured(None, sample_of([(frame, face)], Calibration()), frame, face)
+        face = estimator.read(frame, 0)
+        yield Measurement(None, sample_of([(frame, face)], Calibration()), frame, face)
         return
     try:
         video = Video(path)
         for number in count():
             if video.at(number * every) is None:
                 return
-            seen: list[Sighting] = []
-            sample = sample_of(_sightings(video, reader, number * every, seen), Calibration())
+            seen: list[Observation] = []
+            sample = sample_of(_observations(video, estimator, number * every, seen), Calibration())
             # The last frame is the one that settled the sample, so it is not a blink that was passed over.
-            yield Measured(number * every, sample, *seen[-1])
-    except Fault as fault:
+            yield Measurement(number * every, sample, *seen[-1])
+    except CameraError as fault:
         raise InputError(UNREADABLE_VIDEO, path) from fault
 
 
-def _sightings(video: Video, reader: GazeEstimator, start: float, seen: list[Sighting]) -> Iterator[Sighting]:
+def _observations(
+    video: Video, estimator: GazeEstimator, start: float, seen: list[Observation]
+) -> Iterator[Observation]:
     for seconds in count(start, SPACING):
         if (frame := video.at(seconds)) is None:
             return
-        seen.append((frame, reader.read(frame, seconds)))
+        seen.append((frame, estimator.read(frame, seconds)))
         yield seen[-1]
 
 
@@ -76,4 +78,4 @@ def _photograph(path: Path) -> Frame:
         raise InputError("is empty, or is an image of over 250 megapixels", path) from error
     if frame is None:
         raise InputError("is not an image or video that can be read. JPEG, PNG, WebP, MP4, AVI and WebM work.", path)
-    return fitted(frame)
+    return downscaled(frame)

@@ -13,19 +13,19 @@ from ifusion.gaze.landmarks import DARK, Frame, brightness
 from ifusion.gaze.samples import Reason
 
 _RETRY = 2.0  # seconds between tries to open a camera
-_WARMING_FRAMES, _WARMING_SECONDS = 25, 2.0  # for the exposure to settle, whichever comes first
-_PATIENCE = 1.0  # seconds of no picture, or of the very same one, before a camera is opened again
-_BREATH = 0.01  # seconds between grabs, since a broken driver answers at once and would take a whole core
+_WARM_UP_FRAMES, _WARM_UP_SECONDS = 25, 2.0  # for the exposure to settle, whichever comes first
+_READ_TIMEOUT = 1.0  # seconds of no picture, or of the very same one, before a camera is opened again
+_GRAB_INTERVAL = 0.01  # seconds between grabs, since a broken driver answers at once and would take a whole core
 _SEEK_BEYOND = 40  # frames; fewer are quicker to decode than to seek past
 _LARGEST = 1280  # pixels a side. The models see 192 at most, and sampling a larger picture would skip detail
 
 
-class Fault(Exception):
+class CameraError(Exception):
     def __init__(self, reason: Reason) -> None:
         self.reason = reason
 
 
-def fitted(frame: Frame, largest: int = _LARGEST) -> Frame:
+def downscaled(frame: Frame, largest: int = _LARGEST) -> Frame:
     height, width = frame.shape[:2]
     scale = largest / max(width, height)
     size = (max(1, round(width * scale)), max(1, round(height * scale)))
@@ -36,10 +36,10 @@ class Feed:
     """Frames in real time."""
 
     def frame(self) -> Frame:
-        """The picture of this moment. Raises Fault."""
+        """The picture of this moment. Raises CameraError."""
         raise NotImplementedError
 
-    def keep_up(self) -> bool:
+    def drop_frame(self) -> bool:
         """Let a frame go by. False when there is no need to."""
         return False
 
@@ -48,7 +48,7 @@ class Feed:
 
     def wait_until(self, moment: float) -> None:
         while (left := moment - self.now()) > 0:
-            if not self.keep_up():
+            if not self.drop_frame():
                 time.sleep(left)
 
 
@@ -73,44 +73,44 @@ class Device(Feed):
 
     def frame(self) -> Frame:
         capture = self._capture or self._open()
-        give_up = self.now() + _PATIENCE
+        give_up = self.now() + _READ_TIMEOUT
         while True:
             got, frame = capture.read()
             # A sensor's noise makes every frame differ, unless all is black.
             if got and (self._last is None or not np.array_equal(frame, self._last) or brightness(frame) < DARK):
                 self._last = frame
-                return fitted(frame)
+                return downscaled(frame)
             if self.now() > give_up:
                 raise self._close(capture, Reason.FROZEN if got else Reason.UNPLUGGED)
-            time.sleep(_BREATH)
+            time.sleep(_GRAB_INTERVAL)
 
-    def keep_up(self) -> bool:
+    def drop_frame(self) -> bool:
         if not self._capture:
             return False
-        time.sleep(_BREATH)
+        time.sleep(_GRAB_INTERVAL)
         self._capture.grab()
         return True
 
     def _open(self) -> cv2.VideoCapture:
         if self.now() < self._retry:
-            raise Fault(self._fault)
+            raise CameraError(self._fault)
         capture = cv2.VideoCapture(self._index)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 640)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 480)
         capture.set(cv2.CAP_PROP_FPS, 15)
         if not capture.grab():  # a busy camera may open, and only then give nothing
             raise self._close(capture, _why_closed(self._index))
-        warm = self.now() + _WARMING_SECONDS
-        for _ in range(_WARMING_FRAMES):
+        warm = self.now() + _WARM_UP_SECONDS
+        for _ in range(_WARM_UP_FRAMES):
             if self.now() > warm or not capture.grab():
                 break
         self._capture = capture
         return capture
 
-    def _close(self, capture: cv2.VideoCapture, reason: Reason) -> Fault:
+    def _close(self, capture: cv2.VideoCapture, reason: Reason) -> CameraError:
         capture.release()
         self._capture, self._fault, self._retry = None, reason, self.now() + _RETRY
-        return Fault(reason)
+        return CameraError(reason)
 
 
 class Video:
@@ -124,7 +124,7 @@ class Video:
         self._length: int | None = None  # in frames, once the end has been met: files misstate it
         self._stated_length = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         if not self._go_to(0):
-            raise Fault(Reason.UNREADABLE)
+            raise CameraError(Reason.UNREADABLE)
 
     def at(self, seconds: float, looped: bool = False) -> Frame | None:
         """None beyond the end, or when looped, if the file can no longer be read."""
@@ -133,8 +133,8 @@ class Video:
             return None
         got, frame = self._capture.retrieve()
         if not got:
-            raise Fault(Reason.UNREADABLE)
-        return fitted(frame)
+            raise CameraError(Reason.UNREADABLE)
+        return downscaled(frame)
 
     def _rewind(self) -> None:
         self._capture = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
@@ -175,5 +175,5 @@ class Playback(Feed):
         frame = self._video.at(self.now() - self._began, looped=True)
         if frame is None:
             self._video = None
-            raise Fault(Reason.UNREADABLE)
+            raise CameraError(Reason.UNREADABLE)
         return frame

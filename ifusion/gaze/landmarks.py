@@ -106,7 +106,7 @@ def _landmark_input(seen: Frame) -> Frame:
     return cv2.dnn.blobFromImage(cv2.convertScaleAbs(seen, alpha=gain) if gain > 1 else seen, 1 / 255, swapRB=True)
 
 
-def placed(points: Points, to_frame: Points) -> Points:
+def transformed(points: Points, to_frame: Points) -> Points:
     moved: Points = points[..., :2] @ to_frame[:, :2].T + to_frame[:, 2]
     return moved
 
@@ -143,7 +143,7 @@ class FaceModels:
         while len(scores):
             same = _overlap(boxes[scores.argmax()], boxes) > _SAME_FACE
             centre, size, left, right = np.average(boxes[same], axis=0, weights=scores[same]).reshape(4, 2)
-            points = placed(np.array([centre - size / 2, centre + size / 2, left, right]), to_frame)
+            points = transformed(np.array([centre - size / 2, centre + size / 2, left, right]), to_frame)
             faces.append(Square.around(points[:2], points[2], points[3], _FACE_MARGIN))
             boxes, scores = boxes[~same], scores[~same]
         return faces
@@ -159,11 +159,11 @@ class FaceModels:
         if presence.item() < 0:
             return None
         points = points.reshape(-1, 3)
-        return np.column_stack([placed(points, to_frame), points[:, 2] * (square.side / _MESH_SIDE)])
+        return np.column_stack([transformed(points, to_frame), points[:, 2] * (square.side / _MESH_SIDE)])
 
     def eye(self, frame: Frame, mesh: Points, which: int) -> Eye:
         """Eye 0 is on the picture's left. The model knows only that one, so the other is shown to it mirrored."""
         to_frame = eye_square(mesh, which).to_frame(_IRIS_SIDE, mirrored=which == 1)
         self._iris.setInput(_landmark_input(crop(frame, to_frame, _IRIS_SIDE)))
         outline, iris = self._iris.forward(["output_eyes_contours_and_brows", "output_iris"])
-        return Eye(placed(outline.reshape(-1, 3)[:16], to_frame), placed(iris.reshape(-1, 3), to_frame))
+        return Eye(transformed(outline.reshape(-1, 3)[:16], to_frame), transformed(iris.reshape(-1, 3), to_frame))

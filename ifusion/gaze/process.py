@@ -7,12 +7,21 @@ from pathlib import Path
 from typing import Never
 
 from ifusion.gaze.concentration import Calibration
-from ifusion.gaze.quiet import quieten_libraries
 from ifusion.gaze.samples import CameraReply
 from ifusion.gaze.source import Source
 from ifusion.worker import Channel
 
 Request = tuple[Calibration, bool]  # the screen's edges, and whether one frame is wanted for a preview
+
+
+def configure_libraries() -> None:
+    """Call before importing numpy and OpenCV, which read some of these only as they load."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin
+    os.environ["OPENCV_LOG_LEVEL"] = "OFF"  # every failure is reported in our own words
+    os.environ["OPENCV_IO_MAX_IMAGE_PIXELS"] = "250000000"  # above any camera's; a small file can claim far more
+    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
+    os.environ["OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"] = "0"  # with them, Windows can take 20 s to open a camera
+    os.environ["OPENCV_OPENCL_RUNTIME"] = "disabled"  # loading a graphics driver costs memory and gains nothing here
 
 
 def _listen(channel: Channel[Request, CameraReply], requests: queue.SimpleQueue[Request]) -> None:
@@ -27,30 +36,31 @@ def serve(channel: Channel[Request, CameraReply], source: Source, played: float)
     """The camera is opened on the main thread, which is the only one from which macOS asks for permission."""
     requests: queue.SimpleQueue[Request] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(channel, requests), daemon=True).start()
-    quieten_libraries()
+    configure_libraries()
     from ifusion.gaze.estimator import GazeEstimator
     from ifusion.gaze.frames import Device, Playback
     from ifusion.gaze.landmarks import FaceModels
-    from ifusion.gaze.preview import take_preview
-    from ifusion.gaze.sampling import take_sample
+    from ifusion.gaze.sampling import take_preview, take_sample
 
-    reader = GazeEstimator(FaceModels())
+    estimator = GazeEstimator(FaceModels())
     feed = Playback(Path(source.name), played) if source.index is None else Device(source.index)
     while True:
-        while requests.empty() and feed.keep_up():
+        while requests.empty() and feed.drop_frame():
             pass
         calibration, preview = requests.get()
         channel.send(
-            take_preview(feed, reader, calibration) if preview else CameraReply(take_sample(feed, reader, calibration))
+            take_preview(feed, estimator, calibration)
+            if preview
+            else CameraReply(take_sample(feed, estimator, calibration))
         )
 
 
 def try_video(channel: Channel[Never, bool], source: Source) -> None:
     """Sends whether the video's first frame can be decoded."""
-    quieten_libraries()
-    from ifusion.gaze.frames import Fault, Video
+    configure_libraries()
+    from ifusion.gaze.frames import CameraError, Video
 
     try:
         channel.send(Video(Path(source.name)).at(0) is not None)
-    except Fault:
+    except CameraError:
         channel.send(False)

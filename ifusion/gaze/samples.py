@@ -35,15 +35,17 @@ class GazeDirection:
     head_pitch: float = 0.0
 
 
-def typical(looks: list[GazeDirection]) -> GazeDirection:
-    return GazeDirection(*(median(values) for values in zip(*(vars(look).values() for look in looks), strict=True)))
+def median_direction(directions: list[GazeDirection]) -> GazeDirection:
+    return GazeDirection(
+        *(median(values) for values in zip(*(vars(direction).values() for direction in directions), strict=True))
+    )
 
 
 @dataclass(frozen=True)
 class Sample:
     cd: float | None
     reason: Reason | None = None
-    look: GazeDirection | None = None
+    direction: GazeDirection | None = None
 
     @property
     def fault(self) -> str:
@@ -52,13 +54,13 @@ class Sample:
 
     def details(self) -> dict[str, float | str | None]:
         """As a gaze event holds it."""
-        look = self.look
+        direction = self.direction
         return {
             "cd": None if self.cd is None else round(self.cd, 3),
             "reason": str(self.reason or ""),
-            "yaw": round(look.yaw, 1) if look else None,
-            "pitch": round(look.pitch, 1) if look else None,
-            "openness": round(look.openness, 3) if look else None,
+            "yaw": round(direction.yaw, 1) if direction else None,
+            "pitch": round(direction.pitch, 1) if direction else None,
+            "openness": round(direction.openness, 3) if direction else None,
         }
 
 

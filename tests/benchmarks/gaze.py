@@ -20,13 +20,13 @@ _SAMPLES = 6
 
 
 def _per_frame(feature, frames, video):
-    networks = FaceModels()
-    GazeEstimator(networks).read(frames[0], 0)  # loading is not timed, for either
+    models = FaceModels()
+    GazeEstimator(models).read(frames[0], 0)  # loading is not timed, for either
 
     def read_all():
-        reader = GazeEstimator(networks)
+        estimator = GazeEstimator(models)
         for number, frame in enumerate(frames):
-            assert (reader if video else GazeEstimator(networks)).read(frame, number / 30)
+            assert (estimator if video else GazeEstimator(models)).read(frame, number / 30)
 
     ours = median_seconds(read_all, clock=time.process_time) / len(frames)
     size = f"{len(frames)} frames of 640×480"

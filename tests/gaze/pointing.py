@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ifusion.gaze import direction
 from ifusion.gaze.concentration import Calibration, concentration
+from ifusion.gaze.direction import IRIS_AT_REST, IRIS_DEGREES, PITCH_GAIN, YAW_GAIN
 from ifusion.gaze.estimator import GazeEstimator
 from ifusion.gaze.landmarks import FaceModels
 from ifusion.gaze.sampling import sample_of
@@ -37,9 +37,9 @@ def photographs(shared):
 
 
 def measure(photos, change=lambda frame: frame):
-    networks = FaceModels()
+    models = FaceModels()
     frames = (change(cv2.imread(str(photo.path))) for photo in photos)
-    return [sample_of([(frame, GazeEstimator(networks).read(frame, 0))], Calibration()) for frame in frames]
+    return [sample_of([(frame, GazeEstimator(models).read(frame, 0))], Calibration()) for frame in frames]
 
 
 def scores(photos, degrees):
@@ -53,7 +53,7 @@ def scores(photos, degrees):
 
 def _fit_angles(pairs):
     """Least squares on poses within 30 degrees, with the iris's gain left at its anatomical value."""
-    near = [(photo, sample.look) for photo, sample in pairs if photo.group != "far" and sample.look]
+    near = [(photo, sample.direction) for photo, sample in pairs if photo.group != "far" and sample.direction]
     head_yaw, head_pitch, yaw_left, pitch_left = np.array(
         [(k.head_yaw, k.head_pitch, p.yaw - k.yaw + k.head_yaw, p.pitch - k.pitch + k.head_pitch) for p, k in near]
     ).T
@@ -63,11 +63,14 @@ def _fit_angles(pairs):
 def _degrees(pairs, angles, screen):
     yaw_gain, pitch_gain, shift = angles
 
-    def refitted(look):
-        yaw, pitch = look.yaw + (yaw_gain - 1) * look.head_yaw, look.pitch + (pitch_gain - 1) * look.head_pitch + shift
-        return replace(look, yaw=yaw, pitch=pitch)
+    def refitted(direction):
+        yaw, pitch = (
+            direction.yaw + (yaw_gain - 1) * direction.head_yaw,
+            direction.pitch + (pitch_gain - 1) * direction.head_pitch + shift,
+        )
+        return replace(direction, yaw=yaw, pitch=pitch)
 
-    return [sample.cd if sample.reason else concentration(refitted(sample.look), screen) for _, sample in pairs]
+    return [sample.cd if sample.reason else concentration(refitted(sample.direction), screen) for _, sample in pairs]
 
 
 def _fit(pairs):
@@ -86,8 +89,8 @@ def _held_out(pairs):
     for person in sorted({photo.person for photo, _ in pairs}):
         angles, screen = _fit([pair for pair in pairs if pair[0].person != person])
         degrees += _degrees([pair for pair in pairs if pair[0].person == person], angles, screen)
-        gains = f"{angles[0] * direction.YAW_GAIN:.2f}, {angles[1] * direction.PITCH_GAIN:.2f}"
-        rest = direction.IRIS_AT_REST - angles[2] / direction.IRIS_DEGREES
+        gains = f"{angles[0] * YAW_GAIN:.2f}, {angles[1] * PITCH_GAIN:.2f}"
+        rest = IRIS_AT_REST - angles[2] / IRIS_DEGREES
         print(f"without person {person}: gains {gains}, rest {rest:.3f}, edges {screen.most_yaw}, {screen.most_pitch}")
     return degrees
 
@@ -112,7 +115,7 @@ def _main():
     for person in sorted({photo.person for photo in photos}):
         own = [pair for pair in pairs if pair[0].person == person]
         report(f"person {person}", [photo for photo, _ in own], [sample.cd for _, sample in own])
-    near = [(photo, sample.look) for photo, sample in pairs if photo.group != "far"]
+    near = [(photo, sample.direction) for photo, sample in pairs if photo.group != "far"]
     errors = np.abs([(k.yaw - p.yaw, k.pitch - p.pitch) for p, k in near]).mean(axis=0)
     print("mean error within 30 degrees: yaw {:.1f}, pitch {:.1f}".format(*errors))
     print(

@@ -178,9 +178,9 @@ def test_a_process_that_keeps_dying_is_started_ever_less_often(start):
     starts, reasons = 0, set()
     for _ in range(30):
         reasons |= {sample["reason"] for sample in bench.after(1)}
-        if bench.camera._link._child:
+        if bench.camera._link._worker:
             starts += 1
-            until(lambda: not bench.camera.poll() and not bench.camera._link._child)
+            until(lambda: not bench.camera.poll() and not bench.camera._link._worker)
     assert reasons == {"crashed"}
     assert starts == 5  # after 0, 1, 2, 4 and 8 seconds
     bench.controls.do("face")
@@ -253,10 +253,10 @@ def test_over_a_minute_no_frame_is_written_and_no_socket_opened(long_run):
             assert psutil.Process(sample["pid"]).net_connections("inet") == []
             if sample["time"] > 70:
                 break
-    measured = [sample for sample in seen if sample["cd"] is not None]
-    assert len({sample["pid"] for sample in measured}) == 1
+    measurement = [sample for sample in seen if sample["cd"] is not None]
+    assert len({sample["pid"] for sample in measurement}) == 1
     assert sample["heavy"] == []
-    looped = [sample["cd"] for sample in measured if sample["time"] > 20]
+    looped = [sample["cd"] for sample in measurement if sample["time"] > 20]
     assert max(looped) > 0.9
     assert min(looped) == 0
     assert list((folder / "home").iterdir()) == []

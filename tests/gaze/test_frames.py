@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from ifusion.gaze.frames import Fault, Playback, Video
+from ifusion.gaze.frames import CameraError, Playback, Video
 from ifusion.gaze.source import is_video
 from tests.faces import HEIGHT, WIDTH, write_video
 
@@ -49,6 +49,6 @@ def test_a_video_of_one_frame_loops(tmp_path):
 
 
 def test_a_video_that_goes_away_is_a_fault(tmp_path):
-    with pytest.raises(Fault) as raised:
+    with pytest.raises(CameraError) as raised:
         Playback(tmp_path / "gone.mp4", 0).frame()
     assert raised.value.reason == "unreadable"

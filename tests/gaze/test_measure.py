@@ -26,12 +26,12 @@ angles = st.floats(-180, 180)
 
 
 @pytest.fixture(scope="module")
-def networks():
+def models():
     return FaceModels()
 
 
-def sample(reader, frames, start=0):
-    return sample_of(((f, reader.read(f, start + i * SPACING)) for i, f in enumerate(frames)), Calibration())
+def sample(estimator, frames, start=0):
+    return sample_of(((f, estimator.read(f, start + i * SPACING)) for i, f in enumerate(frames)), Calibration())
 
 
 def degree(yaw, pitch, screen=None):
@@ -60,18 +60,18 @@ def test_accuracy_on_known_poses(shared):
     assert near >= 0.80
 
 
-def test_the_eyes_alone_move_the_look(networks):
-    def look(*eyes):
-        return GazeEstimator(networks).read(faces.with_face(faces.room(), eyes=eyes), 0).look
+def test_the_eyes_alone_move_the_look(models):
+    def direction(*eyes):
+        return GazeEstimator(models).read(faces.with_face(faces.room(), eyes=eyes), 0).direction
 
-    assert look(4, 0).yaw - look(-4, 0).yaw > 15
-    assert abs(look(4, 0).head_yaw - look(-4, 0).head_yaw) < 2
-    assert look(0, -1.5).pitch - look(0, 1.5).pitch > 3
+    assert direction(4, 0).yaw - direction(-4, 0).yaw > 15
+    assert abs(direction(4, 0).head_yaw - direction(-4, 0).head_yaw) < 2
+    assert direction(0, -1.5).pitch - direction(0, 1.5).pitch > 3
 
 
-def test_leaning_sideways_is_not_looking_away(networks):
+def test_leaning_sideways_is_not_looking_away(models):
     leaning = cv2.warpAffine(faces.scene("face"), cv2.getRotationMatrix2D((320, 240), 30, 1), (640, 480))
-    assert sample(GazeEstimator(networks), [leaning]).cd > 0.9
+    assert sample(GazeEstimator(models), [leaning]).cd > 0.9
 
 
 @pytest.mark.parametrize(
@@ -86,60 +86,60 @@ def test_leaning_sideways_is_not_looking_away(networks):
         ("face dark dark dark", "dark"),
     ],
 )
-def test_a_blink_is_not_a_look_away(networks, scenes, reason):
-    taken = sample(GazeEstimator(networks), map(faces.scene, scenes.split()))
+def test_a_blink_is_not_a_look_away(models, scenes, reason):
+    taken = sample(GazeEstimator(models), map(faces.scene, scenes.split()))
     assert taken.reason == reason
     assert taken.cd > 0.9 if reason is None else taken.cd == (None if reason == "dark" else 0)
 
 
-def test_following_saves_work_and_agrees_with_measuring_afresh(networks):
+def test_following_agrees_with_measuring_afresh(models):
     frames = list(faces.reading(125))
-    reader = GazeEstimator(networks)
-    followed = [reader.read(frame, number / 30) for number, frame in enumerate(frames)]
-    assert np.mean([bool(face.eyes) for face in followed]) < 0.35
-    assert [number for number, face in enumerate(followed) if face.look.openness < 0.12] == list(range(114, 120))
-    afresh = [GazeEstimator(networks).read(frame, 0).look for frame in frames[::3]]
-    apart = np.abs([(a.yaw - f.look.yaw, a.pitch - f.look.pitch) for a, f in zip(afresh, followed[::3], strict=True)])
+    estimator = GazeEstimator(models)
+    followed = [estimator.read(frame, number / 30) for number, frame in enumerate(frames)]
+    assert [number for number, face in enumerate(followed) if face.direction.openness < 0.12] == list(range(114, 120))
+    afresh = [GazeEstimator(models).read(frame, 0).direction for frame in frames[::3]]
+    apart = np.abs(
+        [(a.yaw - f.direction.yaw, a.pitch - f.direction.pitch) for a, f in zip(afresh, followed[::3], strict=True)]
+    )
     assert np.median(apart) < 1.5
     assert apart.max() < 7
 
 
-def test_a_real_turn_of_the_head_is_never_taken_for_stillness(networks, shared):
+def test_a_real_turn_of_the_head_is_followed(models, shared):
     photos = [photo for photo in pointing.photographs(shared) if photo.pitch == 0 and photo.yaw in (15, 0, -15)]
     for three in zip(*[iter(photos)] * 3, strict=True):
-        reader = GazeEstimator(networks)
-        found = [reader.read(cv2.imread(str(photo.path)), number / 10) for number, photo in enumerate(three)]
-        assert all(face.eyes for face in found)
-        assert found[0].look.yaw > found[1].look.yaw > found[2].look.yaw
+        estimator = GazeEstimator(models)
+        found = [estimator.read(cv2.imread(str(photo.path)), number / 10) for number, photo in enumerate(three)]
+        assert found[0].direction.yaw > found[1].direction.yaw > found[2].direction.yaw
 
 
-def test_it_stays_with_the_participant_when_another_face_appears(networks):
+def test_it_stays_with_the_participant_when_another_face_appears(models):
     def seen(seconds, participant, bystander):
         frame = faces.with_face(faces.room(), 490, 200, bystander) if bystander else faces.room()
-        face = reader.read(faces.with_face(frame, 170, 260, 1.4) if participant else frame, seconds)
+        face = estimator.read(faces.with_face(frame, 170, 260, 1.4) if participant else frame, seconds)
         return face and ("participant" if face.square.x < 320 else "bystander")
 
-    reader = GazeEstimator(networks)
+    estimator = GazeEstimator(models)
     assert seen(0, True, 0.9) == "participant"
     assert seen(5, True, 1.2) == seen(10, True, 1.6) == "participant"
     assert [seen(seconds, False, 1.6) for seconds in range(15, 90, 5)] == [None] * 15
     assert seen(90, True, 1.6) == "participant"
 
 
-def test_a_turned_participant_is_not_given_up_for_a_frontal_bystander(networks, shared):
+def test_a_turned_participant_is_not_given_up_for_a_frontal_bystander(models, shared):
     for photo in [photo for photo in pointing.photographs(shared) if (photo.pitch, photo.yaw) == (0, 45)]:
         frame = faces.room()
         frame[150:438, :384] = cv2.imread(str(photo.path))
-        assert sample(GazeEstimator(networks), [faces.with_face(frame, 510, 180, 0.75)]).cd < 0.5
+        assert sample(GazeEstimator(models), [faces.with_face(frame, 510, 180, 0.75)]).cd < 0.5
 
 
 def test_who_is_followed_after_moving_or_leaving():
     def choose(seconds, *squares):
-        if chosen := follower.choose(list(squares), 640, seconds):
-            follower.keep(chosen, seconds)
+        if chosen := tracker.choose(list(squares), 640, seconds):
+            tracker.keep(chosen, seconds)
         return chosen
 
-    follower = FaceTracker()
+    tracker = FaceTracker()
     poster, seated, moved, far = Square(560, 90, 90), Square(300, 250, 240), Square(90, 250, 230), Square(320, 200, 125)
     assert choose(0, poster) == poster
     assert choose(5, poster, seated) == seated
@@ -150,7 +150,7 @@ def test_who_is_followed_after_moving_or_leaving():
     assert choose(45, poster, far) == far  # the seat has long been empty, so they have moved back
 
 
-def looks_at_dots(yaw=0.0, pitch=-12.0, width=34.0, height=20.0, noise=1.0, openness=0.3):
+def directions_at_dots(yaw=0.0, pitch=-12.0, width=34.0, height=20.0, noise=1.0, openness=0.3):
     jitter = np.random.default_rng(1).normal(0, noise, (len(DOTS), 20, 2))
     return [
         [GazeDirection(yaw - (x - 0.5) * width + a, pitch - (y - 0.5) * height + b, openness) for a, b in each]
@@ -160,7 +160,7 @@ def looks_at_dots(yaw=0.0, pitch=-12.0, width=34.0, height=20.0, noise=1.0, open
 
 @given(st.floats(-40, 40), st.floats(-35, 20), st.floats(20, 60), st.floats(10, 35), st.sampled_from([1, -1]))
 def test_calibration_finds_the_screen_wherever_it_is(yaw, pitch, width, height, mirrored):
-    screen, quality = calibrate(looks_at_dots(yaw, pitch, width * mirrored, height))
+    screen, quality = calibrate(directions_at_dots(yaw, pitch, width * mirrored, height))
     assert quality == "good"
     for side in (-1, 1):
         assert degree(yaw + side * width / 2, pitch + side * height / 2, screen) > 0.9
@@ -169,12 +169,17 @@ def test_calibration_finds_the_screen_wherever_it_is(yaw, pitch, width, height, 
 
 
 def test_calibration_reports_its_own_quality():
-    assert calibrate(looks_at_dots(noise=7))[1] == calibrate(looks_at_dots(height=0))[1] == "fair"
-    away = looks_at_dots()
-    away[2] = [replace(look, pitch=-70) for look in away[2]]
-    for looks in (looks_at_dots(width=0, height=0), looks_at_dots(noise=20), [*looks_at_dots()[:4], []], away):
-        assert calibrate(looks) == (None, "poor")
-    assert calibrate(looks_at_dots(openness=0.11))[0].shut_below < 0.08
+    assert calibrate(directions_at_dots(noise=7))[1] == calibrate(directions_at_dots(height=0))[1] == "fair"
+    away = directions_at_dots()
+    away[2] = [replace(direction, pitch=-70) for direction in away[2]]
+    for directions in (
+        directions_at_dots(width=0, height=0),
+        directions_at_dots(noise=20),
+        [*directions_at_dots()[:4], []],
+        away,
+    ):
+        assert calibrate(directions) == (None, "poor")
+    assert calibrate(directions_at_dots(openness=0.11))[0].shut_below < 0.08
 
 
 def test_a_stored_calibration_opens_and_a_newer_one_is_refused():

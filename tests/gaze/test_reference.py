@@ -17,8 +17,8 @@ IRIS_CENTRES = [468, 473]
 @pytest.fixture(scope="module")
 def people(shared):
     frames = [cv2.imread(str(photo.path)) for photo in photographs(shared) if photo.group != "far"][::4]
-    networks = FaceModels()
-    return frames, [GazeEstimator(networks).read(frame, 0) for frame in frames]
+    models = FaceModels()
+    return frames, [GazeEstimator(models).read(frame, 0) for frame in frames]
 
 
 def distances(ours, theirs, points):
@@ -47,7 +47,7 @@ def test_irises_on_photographs_of_eight_people(people):
 
 def test_mesh_followed_through_a_video():
     frames = list(faces.reading(45))
-    reader = GazeEstimator(FaceModels())
-    ours = np.array([reader.read(frame, number / 30).mesh[:, :2] for number, frame in enumerate(frames)])
+    estimator = GazeEstimator(FaceModels())
+    ours = np.array([estimator.read(frame, number / 30).mesh[:, :2] for number, frame in enumerate(frames)])
     theirs, _ = run_mediapipe(frames, video=True, iris=False)
     check("video", distances(ours, theirs, slice(468)), 0.02)

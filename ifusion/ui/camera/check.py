@@ -172,8 +172,8 @@ class CameraCheckScreen(Screen):
         if preview and not self._pictured:
             self._pictured = True
             self._offer()
-        if self.dots and sample.look:
-            self.dots.add(sample.look)
+        if self.dots and sample.direction:
+            self.dots.add(sample.direction)
 
     def _suggest(self, hint: str) -> None:
         if hint != self._coming_hint[0]:
