@@ -1,5 +1,6 @@
 """History suggestions and bookmarks for the browser. A bookmark is kept without secrets and typed text."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from ifusion.recording.privacy import PrivacyFilter
@@ -8,8 +9,9 @@ from ifusion.store.store import Store
 
 
 class StoredLibrary:
-    def __init__(self, store: Store, gate: PrivacyFilter) -> None:
-        self._store, self._gate = store, gate
+    def __init__(self, store: Store, privacy: PrivacyFilter) -> None:
+        self._store, self._privacy = store, privacy
+        self._unsaved: dict[str, bool] = {}  # by address: changes that wait for a full disk or a locked database
 
     def suggestions(self, text: str, limit: int) -> list[tuple[str, str]]:
         return self._store.pages.suggestions(text, limit)
@@ -18,41 +20,27 @@ class StoredLibrary:
         return self._store.pages.bookmarks()
 
     def is_bookmarked(self, url: str) -> bool:
+        if self._store.failure and url in self._unsaved:
+            return self._unsaved[url]
         with suppress(ValueError):  # not an address
-            return self._store.pages.is_bookmarked(self._kept(url))
+            return self._store.pages.is_bookmarked(self._stored_url(url))
         return False
 
     def add_bookmark(self, url: str, title: str) -> None:
-        address, near = self._gate.without_typed(clean(url))
+        address, near = self._privacy.without_typed(clean(url))
         host = host_of(url)
-        title = host if self._gate.is_confidential(host) else self._gate.text(title, address.removed, near)
-        with self._store.transaction():
-            self._store.pages.add_bookmark(address.url, title)
+        title = host if self._privacy.is_confidential(host) else self._privacy.text(title, address.removed, near)
+        self._save(url, True, lambda: self._store.pages.add_bookmark(address.url, title))
 
     def remove_bookmark(self, url: str) -> None:
-        with self._store.transaction():
-            self._store.pages.remove_bookmark(self._kept(url))
+        stored_url = self._stored_url(url)
+        self._save(url, False, lambda: self._store.pages.remove_bookmark(stored_url))
 
-    def _kept(self, url: str) -> str:
-        return self._gate.without_typed(clean(url))[0].url
-
-
-class QueuedLibrary(StoredLibrary):
-    def __init__(self, store: Store, gate: PrivacyFilter) -> None:
-        super().__init__(store, gate)
-        self._unsaved: dict[str, bool] = {}
-
-    def is_bookmarked(self, url: str) -> bool:
+    def _save(self, url: str, is_bookmarked: bool, change: Callable[[], None]) -> None:
         if not self._store.failure:
             self._unsaved.clear()
-        return self._unsaved.get(url, super().is_bookmarked(url))
+        self._store.save(change)
+        self._unsaved[url] = is_bookmarked
 
-    def add_bookmark(self, url: str, title: str) -> None:
-        add = super().add_bookmark
-        self._store.save(lambda: add(url, title))
-        self._unsaved[url] = True
-
-    def remove_bookmark(self, url: str) -> None:
-        remove = super().remove_bookmark
-        self._store.save(lambda: remove(url))
-        self._unsaved[url] = False
+    def _stored_url(self, url: str) -> str:
+        return self._privacy.without_typed(clean(url))[0].url

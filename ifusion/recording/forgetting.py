@@ -97,7 +97,7 @@ def _remove_traces(store: Store, wait: bool) -> None:
                 _remove(folder)
             store.state.forgetting = ["rewrite"]
     if store.state.forgetting:
-        with store.explained():
+        with store.translate_errors():
             Eraser(store.sql).rewrite()
         store.scrub(wait)
         store.state.forgetting = []

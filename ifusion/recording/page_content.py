@@ -15,72 +15,72 @@ THUMBNAIL_DAYS = 14
 
 
 def drop_old_thumbnails(store: Store) -> None:
-    with store.explained():
+    with store.translate_errors():
         store.pages.drop_thumbnails_before(time.time() - THUMBNAIL_DAYS * 86400)
 
 
 class PageContentWriter:
-    def __init__(self, store: Store, gate: PrivacyFilter, journal: Callable[[], EventBuffer]) -> None:
-        self._gate = gate
-        self._journal = journal
+    def __init__(self, store: Store, privacy: PrivacyFilter, buffer: Callable[[], EventBuffer]) -> None:
+        self._privacy = privacy
+        self._buffer = buffer
         self._as_seen = store.pages.as_seen
-        gate.excluded.update(store.settings.excluded)
-        gate.excepted.update(store.settings.excepted)
-        gate.allowed_sites.update(store.settings.allowed_sites)
-        gate.signed_in.update(store.state.signed_in)
-        journal().change(drop_old_thumbnails)
+        privacy.excluded.update(store.settings.excluded)
+        privacy.excepted.update(store.settings.excepted)
+        privacy.allowed_sites.update(store.settings.allowed_sites)
+        privacy.signed_in.update(store.state.signed_in)
+        buffer().change(drop_old_thumbnails)
 
     def page(self, page: RecordablePage, title: str) -> None:
-        """The title has been through the gate."""
-        kept = Page(page.page, page.url, title if self._gate.keeps_title(page) else "")
-        self._gate.note_stored(page)
-        self._journal().change(lambda store: store.pages.put(kept))
+        """The title has been through the privacy filter."""
+        kept = Page(page.page, page.url, title if self._privacy.keeps_title(page) else "")
+        self._privacy.note_stored(page)
+        self._buffer().change(lambda store: store.pages.put(kept))
 
     def remind(self, page: RecordablePage, title: str) -> None:
         """Let the rating card tell apart searches that are stored alike."""
-        if page.near and page.may_print and self._gate.keeps_title(page):
+        if page.near and page.may_print and self._privacy.keeps_title(page):
             self._as_seen[page.page] = Page(page.page, page.real_url, clean_title(title, ()))
 
-    def wants_picture(self, page: RecordablePage) -> bool:
+    def wants_thumbnail(self, page: RecordablePage) -> bool:
         """A picture cannot be cleaned."""
-        return not page.may_print and not self._gate.is_confidential(page.host)
+        return not page.may_print and not self._privacy.is_confidential(page.host)
 
     def thumbnail(self, page: RecordablePage, encode: Callable[[], bytes]) -> None:
         """`encode` runs in the writer's thread."""
-        if self.wants_picture(page):
-            self._journal().change(lambda store: store.pages.put_thumbnail(page.page, encode(), time.time()))
-            self._journal().change(drop_old_thumbnails)
+        if self.wants_thumbnail(page):
+            self._buffer().change(lambda store: store.pages.put_thumbnail(page.page, encode(), time.time()))
+            self._buffer().change(drop_old_thumbnails)
 
     def drop_thumbnail(self, page: RecordablePage) -> None:
-        self._journal().change(lambda store: store.pages.drop_thumbnail(page.page))
-        self._journal().flush(scrub=True)
+        self._buffer().change(lambda store: store.pages.drop_thumbnail(page.page))
+        self._buffer().flush(scrub=True)
 
     def wants_content(self, page: RecordablePage) -> bool:
-        return self._gate.keeps_content and not self._gate.is_confidential(page.host)
+        return self._privacy.keeps_content and not self._privacy.is_confidential(page.host)
 
     def content(self, page: RecordablePage, content: Mapping[str, Any], form: Form | None = None) -> None:
         """`form` is what has been entered in the page itself."""
         if self.wants_content(page):
             cleaned = self._cleaned(page, content, form)
-            self._journal().change(lambda store: store.pages.put_content(page.page, cleaned))
+            self._buffer().change(lambda store: store.pages.put_content(page.page, cleaned))
 
     def _cleaned(self, page: RecordablePage, content: Mapping[str, Any], form: Form | None) -> dict[str, Any]:
         """A page may print its own secret parameters and what was typed, and its links may carry more."""
-        gate, near = self._gate, page.near | self._gate.private(form)
+        privacy, near = self._privacy, page.near | self._privacy.private(form)
         secrets = [value.casefold() for value in page.removed if len(value) > 3]
         # A term is one or two words, so of a longer value it can only be a part.
-        printed = near | gate.typed.repeated_in(content["terms"])
+        printed = near | privacy.typed.repeated_in(content["terms"])
 
         def is_safe(*values: object) -> bool:
             text = " ".join(map(str, values)).casefold()
             is_secret = any(secret in text or (len(text) > 7 and text in secret) for secret in secrets)
-            return not (is_secret or EMAIL.search(text) or gate.typed.is_in(text, printed))
+            return not (is_secret or EMAIL.search(text) or privacy.typed.is_in(text, printed))
 
         links = []
         for url, text in content["links"]:
-            link = gate.admit(url, Form({str(number): entry for number, entry in enumerate(near)}))
-            if link and not gate.is_excluded(link.host) and not gate.is_confidential(link.host):
-                links.append([link.url, gate.text(text, link.removed, link.near)])
+            link = privacy.admit(url, Form({str(number): entry for number, entry in enumerate(near)}))
+            if link and not privacy.is_excluded(link.host) and not privacy.is_confidential(link.host):
+                links.append([link.url, privacy.text(text, link.removed, link.near)])
         return {
             "terms": {term: count for term, count in content["terms"].items() if is_safe(term)},
             "links": [link for link in links if not any(secret in str(link).casefold() for secret in secrets)],
@@ -89,42 +89,44 @@ class PageContentWriter:
 
     def signed_in(self, host: str) -> bool:
         """Returns whether the site has just become confidential. Its pages of this session are then blanked."""
-        if not host or not self._gate.note_sign_in(host):
+        if not host or not self._privacy.note_sign_in(host):
             return False
         self._save_sites()
-        if self._gate.is_confidential(host):
-            session, site = self._journal().session.id, site_of(host)
+        if self._privacy.is_confidential(host):
+            session, site = self._buffer().session.id, site_of(host)
             self._blank(
                 lambda store: [page.id for page in store.sessions.pages(session) if site_of(host_of(page.url)) == site]
             )
-        return self._gate.is_confidential(host)
+        return self._privacy.is_confidential(host)
 
     def allow(self, host: str, on: bool) -> None:
         """Keep titles, thumbnails and text of a site although the person has signed in there."""
-        (self._gate.allowed_sites.add if on else self._gate.allowed_sites.discard)(site_of(host))
+        (self._privacy.allowed_sites.add if on else self._privacy.allowed_sites.discard)(site_of(host))
         self._save_sites()
         if not on:
             self._blank(lambda store: store.pages.of_domain(site_of(host)))
 
     def exclude(self, host: str, on: bool) -> None:
-        gate = self._gate
-        (gate.excluded.add if on else gate.excluded.discard)(site_of(host))
+        privacy = self._privacy
+        (privacy.excluded.add if on else privacy.excluded.discard)(site_of(host))
         # A wider domain may be excluded too, and its other sites stay so.
-        is_exception = not on and within(host, gate.excluded)
-        (gate.excepted.add if is_exception else gate.excepted.discard)(gate.digest(site_of(host)))
+        is_exception = not on and within(host, privacy.excluded)
+        (privacy.excepted.add if is_exception else privacy.excepted.discard)(privacy.digest(site_of(host)))
         self._save_sites()
 
     def _save_sites(self) -> None:
-        gate = self._gate
-        lists = [sorted(each) for each in (gate.excluded, gate.excepted, gate.allowed_sites, gate.signed_in)]
+        privacy = self._privacy
+        lists = [
+            sorted(each) for each in (privacy.excluded, privacy.excepted, privacy.allowed_sites, privacy.signed_in)
+        ]
 
         def save(store: Store) -> None:
             store.settings.excluded, store.settings.excepted, store.settings.allowed_sites, store.state.signed_in = (
                 lists
             )
 
-        self._journal().change(save)
-        self._journal().flush()
+        self._buffer().change(save)
+        self._buffer().flush()
 
     def save_tabs(self, tabs: list[str]) -> None:
         """They are written with the next events, which keeps the disk off a page's load path."""
@@ -132,12 +134,12 @@ class PageContentWriter:
         def save(store: Store) -> None:
             store.state.tabs = tabs
 
-        self._journal().change(save)
+        self._buffer().change(save)
 
     def _blank(self, pages: Callable[[Store], list[str]]) -> None:
         def blank(store: Store) -> None:
             for page in pages(store):
                 store.pages.blank(page)
 
-        self._journal().change(blank)
-        self._journal().flush(scrub=True)
+        self._buffer().change(blank)
+        self._buffer().flush(scrub=True)

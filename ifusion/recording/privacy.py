@@ -1,4 +1,4 @@
-"""The one gate before the store: pause, exclusions, secrets, typed text, and sites where the person signed in."""
+"""The one filter before the store: pause, exclusions, secrets, typed text, and sites where the person signed in."""
 
 import secrets
 from collections.abc import Callable, Collection

@@ -9,7 +9,7 @@ _MOST_WAITING = 5  # sessions; older ones are no longer remembered well enough t
 
 def recover(store: Store) -> None:
     """End the sessions that a crash left open, and have their pages offered for rating."""
-    with store.explained():
+    with store.translate_errors():
         unfinished = [session.id for session in store.sessions.unfinished()]
         if unfinished:
             await_rating(store, unfinished)
@@ -37,9 +37,9 @@ def awaiting_rating(store: Store) -> list[str]:
     return [session for session in store.state.to_rate if unrated(store, [session])]
 
 
-def cards_of(store: Store, sessions: list[str]) -> list[RatingRequest]:
-    return [card for session in dict.fromkeys(sessions) for card in rating_requests(store, session)]
+def requests_of(store: Store, sessions: list[str]) -> list[RatingRequest]:
+    return [request for session in dict.fromkeys(sessions) for request in rating_requests(store, session)]
 
 
 def unrated(store: Store, sessions: list[str]) -> int:
-    return RatingQueue(store, cards_of(store, sessions)).remaining
+    return RatingQueue(store, requests_of(store, sessions)).remaining

@@ -21,38 +21,40 @@ def rating_requests(store: Store, session: str) -> list[RatingRequest]:
 
 
 class RatingQueue:
-    """Each answer is stored at once. Cards that have one already count as done, and can be undone."""
+    """Each answer is stored at once. Requests that have one already count as done, and can be undone."""
 
-    def __init__(self, store: Store, cards: list[RatingRequest], clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, store: Store, requests: list[RatingRequest], clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self._store = store
         self._clock = clock
-        sessions = {card.session for card in cards}
+        sessions = {request.session for request in requests}
         answered = {(session, rating.page) for session in sessions for rating in store.sessions.ratings(session)}
-        done = [card for card in cards if (card.session, card.page) in answered]
-        self._cards = done + [card for card in cards if (card.session, card.page) not in answered]
+        done = [request for request in requests if (request.session, request.page) in answered]
+        self._requests = done + [request for request in requests if (request.session, request.page) not in answered]
         self._shown = self._clock()
         self.done = len(done)
-        self.total = len(cards)
+        self.total = len(requests)
 
     @property
     def remaining(self) -> int:
         return self.total - self.done
 
     def present(self) -> tuple[Page, bytes | None]:
-        """The next card's page and thumbnail. The answer's latency runs from now."""
+        """The next request's page and thumbnail. The answer's latency runs from now."""
         self._shown = self._clock()
-        page, pages = self._cards[self.done].page, self._store.pages
+        page, pages = self._requests[self.done].page, self._store.pages
         return pages.as_seen.get(page) or pages.get(page) or Page(page, ""), pages.thumbnail(page)
 
     def answer(self, value: int | None) -> None:
         """None is "don't remember"."""
-        card = self._cards[self.done]
+        request = self._requests[self.done]
         with self._store.transaction():
-            self._store.sessions.rate(card.session, card.page, value, self._clock() - self._shown, card.prompt)
+            self._store.sessions.rate(request.session, request.page, value, self._clock() - self._shown, request.prompt)
         self.done += 1
 
     def undo(self) -> None:
-        card = self._cards[self.done - 1]
+        request = self._requests[self.done - 1]
         with self._store.transaction():
-            self._store.sessions.unrate(card.session, card.page)
+            self._store.sessions.unrate(request.session, request.page)
         self.done -= 1

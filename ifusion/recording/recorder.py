@@ -34,7 +34,7 @@ class Document:
     title: str = ""  # as it may be stored
     real_title: str = field(default="", repr=False)
     measures: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
-    journal: EventBuffer | None = None  # where it has been entered, with its number and the measures entered
+    buffer: EventBuffer | None = None  # where it has been entered, with its number and the measures entered
     number: int = 0
     entered: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -54,13 +54,13 @@ class Recorder:
     def __init__(
         self,
         store: Store,
-        gate: PrivacyFilter,
+        privacy: PrivacyFilter,
         session: Session,
         clock: Callable[[], float] = clock_with_sleep,
         watch_sleep: bool = True,
         renew: Callable[[], Session] | None = None,
     ) -> None:
-        self.gate = gate
+        self.privacy = privacy
         self.rules = session.rules
         self.front: Document | None = None
         self.clock = clock
@@ -68,30 +68,30 @@ class Recorder:
         self._watch_sleep = watch_sleep
         self._renew = renew
         self._writer = Writer(store.folder)
-        self._journal = EventBuffer(store, self._writer, session, clock)
+        self._buffer = EventBuffer(store, self._writer, session, clock)
         self._running = True
         self._closed = False
-        self.keeper = PageContentWriter(store, gate, lambda: self._journal)
+        self.page_content = PageContentWriter(store, privacy, lambda: self._buffer)
         self._away: set[str] = set()
-        self._reading: Document | None = None
+        self._being_read: Document | None = None
         self._beat = self._present = self._saved = clock()
         self._input_entered = float("-inf")
         self._input_due: float | None = None
         self._mouse = 0.0
-        self._journal.flush().result()
+        self._buffer.flush().result()
 
     @property
     def session(self) -> Session:
-        return self._journal.session
+        return self._buffer.session
 
     @property
     def seconds(self) -> float:
         self._now()
-        return self._journal.seconds
+        return self._buffer.seconds
 
     @property
     def is_reading(self) -> bool:
-        return self._reading is not None
+        return self._being_read is not None
 
     @property
     def failure(self) -> str:
@@ -100,8 +100,8 @@ class Recorder:
 
     def open(self, url: str, how: str = "link", source: Document | None = None, form: Form | None = None) -> Document:
         number = source.number if source and self._is_entered(source) else None
-        page = self.gate.admit(url, form)
-        return Document(how, self._now(), number, page, not (page and self.gate.is_open_to(page)))
+        page = self.privacy.admit(url, form)
+        return Document(how, self._now(), number, page, not (page and self.privacy.is_open_to(page)))
 
     def show(self, document: Document | None) -> None:
         """This document is now in front."""
@@ -116,8 +116,8 @@ class Recorder:
             self.show(None)
         if document.page and self._is_entered(document):
             hop = (self.session.id, document.number, document.page.page)
-            self._journal.change(lambda store: store.sessions.drop_document(*hop))
-        document.page = document.journal = None
+            self._buffer.change(lambda store: store.sessions.drop_document(*hop))
+        document.page = document.buffer = None
         return True
 
     def away(self, reason: str, on: bool) -> None:
@@ -130,22 +130,22 @@ class Recorder:
         self._update(reason)
 
     def pause(self, on: bool) -> None:
-        if on != self.gate.paused:
-            self.gate.paused = on
+        if on != self.privacy.paused:
+            self.privacy.paused = on
             self._update("paused")
             if self._running:
-                self._journal.add(Kind.PAUSE if on else Kind.RESUME)
+                self._buffer.add(Kind.PAUSE if on else Kind.RESUME)
 
     def touch(self, mouse: float = 0.0) -> None:
         """The person gave some input, of which `mouse` seconds were pointer movement."""
         now = self._present = self._now()
         if not self._running and self._renew and not self._closed and "screen" not in self._away:
-            self._journal = EventBuffer(self._store, self._writer, self._renew(), self.clock)
+            self._buffer = EventBuffer(self._store, self._writer, self._renew(), self.clock)
             self._running = True
             self._update("left")
-        if self._reading:
+        if self._being_read:
             self._mouse += mouse
-            self._input_due = self._journal.seconds
+            self._input_due = self._buffer.seconds
             if now - self._input_entered >= _INPUT_EVERY:
                 self._enter_input()
 
@@ -157,16 +157,16 @@ class Recorder:
                 self._enter_measures(document)
         elif self._may_record(document) and (self._is_entered(document) or kind is not Kind.RELOAD):
             self._enter(document)  # a wheel also turns over a window that is not active
-            self._journal.add(kind, document.number, **details)
+            self._buffer.add(kind, document.number, **details)
 
     def describe(self, document: Document, title: str, form: Form | None = None) -> None:
         """`form` is what has been entered in the document itself."""
         if (page := document.page) and title != document.real_title:
             document.real_title = title
-            document.title = self.gate.text(title, page.removed, page.near | self.gate.private(form))
-            self.keeper.remind(page, title)
+            document.title = self.privacy.text(title, page.removed, page.near | self.privacy.private(form))
+            self.page_content.remind(page, title)
             if self.may_keep(document):
-                self.keeper.page(page, document.title)
+                self.page_content.page(page, document.title)
 
     def may_keep(self, document: Document) -> bool:
         """Whether the document is in this session, and recording is on."""
@@ -174,28 +174,28 @@ class Recorder:
 
     def sample(self, details: Mapping[str, Any]) -> None:
         now = self._now()
-        if self._reading:
-            self._journal.add(Kind.GAZE, self._reading.number, **details)
+        if self._being_read:
+            self._buffer.add(Kind.GAZE, self._being_read.number, **details)
             if (details["cd"] or 0) >= self.rules.looking_from:
                 self._present = now
 
     def tick(self) -> None:
         now = self._now()
-        if self._reading and self._reading.measures.get(Kind.MEDIA, {}).get("playing"):
+        if self._being_read and self._being_read.measures.get(Kind.MEDIA, {}).get("playing"):
             self._present = now
         if now - self._input_entered >= _INPUT_EVERY:
             self._enter_input()
         self._end_if_idle(now)
         # A study's clock is saved even between pages, as it times the sitting.
-        clock_matters = self._reading or (self._running and not self._renew)
-        if now - self._saved >= _SAVE_EVERY and (clock_matters or self._journal.has_news or self.failure):
+        clock_matters = self._being_read or (self._running and not self._renew)
+        if now - self._saved >= _SAVE_EVERY and (clock_matters or self._buffer.has_news or self.failure):
             self._saved = now
-            self._journal.flush()
+            self._buffer.flush()
 
     def flush(self) -> None:
         """Return when all that was recorded is in the store, or has been refused by the disk."""
         if not self._closed:
-            self._journal.flush().result()
+            self._buffer.flush().result()
 
     def end(self) -> None:
         """End the session. Without `renew`, that also closes the recorder."""
@@ -210,7 +210,7 @@ class Recorder:
             return
         if self._running:
             self._stop()
-        self._journal.flush()
+        self._buffer.flush()
         self._closed = True
         self._writer.close()
 
@@ -218,7 +218,7 @@ class Recorder:
         now = self.clock()
         gap, self._beat = now - self._beat, now
         if self._watch_sleep and self._running and gap > _SLEEP_GAP:
-            self._journal.skip(gap)
+            self._buffer.skip(gap)
             self._end_if_idle(now)
         return now
 
@@ -230,62 +230,62 @@ class Recorder:
         self._now()
         self._running = False
         self._update("ended")
-        self._journal.stop()
+        self._buffer.stop()
 
     def _end_session(self) -> None:
         if self._running:
             self._stop()
             session = self.session.id
-            self._journal.change(lambda store: store.sessions.end(session))
+            self._buffer.change(lambda store: store.sessions.end(session))
             if self._renew:
-                self._journal.change(lambda store: store.sessions.drop_if_empty(session))
-            self._journal.flush()
+                self._buffer.change(lambda store: store.sessions.drop_if_empty(session))
+            self._buffer.flush()
 
     def _is_entered(self, document: Document) -> bool:
-        return document.journal is self._journal
+        return document.buffer is self._buffer
 
     def _may_record(self, document: Document) -> bool:
-        return bool(self._running and document.page and self.gate.is_open_to(document.page))
+        return bool(self._running and document.page and self.privacy.is_open_to(document.page))
 
     def _update(self, reason: str) -> None:
         now = self._now()
         front = self.front
         reading = front if front and not self._away and self._may_record(front) else None
-        if reading is self._reading:
+        if reading is self._being_read:
             return
-        if self._reading:
+        if self._being_read:
             self._enter_input()
-            self._journal.add(Kind.HIDE, self._reading.number, reason=reason)
-        self._reading = reading
+            self._buffer.add(Kind.HIDE, self._being_read.number, reason=reason)
+        self._being_read = reading
         if reading:
             returning = self._is_entered(reading)
             self._enter(reading)
-            self._journal.add(Kind.SHOW, reading.number)
+            self._buffer.add(Kind.SHOW, reading.number)
             if returning and now - self._present < _INPUT_EVERY:
-                self._journal.add(Kind.INPUT, reading.number)
+                self._buffer.add(Kind.INPUT, reading.number)
 
     def _enter(self, document: Document) -> None:
         assert document.page
-        journal = self._journal
+        buffer = self._buffer
         if not self._is_entered(document):
-            how, source = ("resumed", None) if document.journal else (document.how, document.source)
-            journal.documents += 1
-            document.journal, document.number, document.entered = journal, journal.documents, {}
-            self.keeper.page(document.page, document.title)
+            how, source = ("resumed", None) if document.buffer else (document.how, document.source)
+            buffer.documents += 1
+            document.buffer, document.number, document.entered = buffer, buffer.documents, {}
+            self.page_content.page(document.page, document.title)
             quiet = round(self._beat - self._present, 1)
-            opening = {"page": document.page.page, "utc": journal.utc, "how": how, "source": source, "quiet": quiet}
-            journal.add(Kind.OPEN, document.number, None, **opening)
+            opening = {"page": document.page.page, "utc": buffer.utc, "how": how, "source": source, "quiet": quiet}
+            buffer.add(Kind.OPEN, document.number, None, **opening)
         self._enter_measures(document)
 
     def _enter_measures(self, document: Document) -> None:
         for kind, details in document.measures.items():
             if document.entered.get(kind) != details:
                 document.entered[kind] = details
-                self._journal.add(kind, document.number, **details)
+                self._buffer.add(kind, document.number, **details)
 
     def _enter_input(self) -> None:
-        if self._reading and self._input_due is not None:
+        if self._being_read and self._input_due is not None:
             mouse = {"mouse": round(self._mouse, 3)} if self._mouse else {}
-            self._journal.add(Kind.INPUT, self._reading.number, self._input_due, **mouse)
+            self._buffer.add(Kind.INPUT, self._being_read.number, self._input_due, **mouse)
             self._input_entered = self._beat
         self._input_due, self._mouse = None, 0.0

@@ -109,7 +109,7 @@ class _Text:
                 yield range(start, end)
 
 
-def _readings(part: str) -> set[str]:
+def _decodings(part: str) -> set[str]:
     """What a part of an address may spell. Nothing in an address says how it was encoded."""
     data = part.encode(errors="ignore")
     for _ in range(3):
@@ -193,15 +193,15 @@ class TypedText:
             return set()
         _, path, pairs = _parts(url)
         parts = [*_PATH_PART.findall(path), *(value or name for name, value in pairs)]
-        text = _Text(" ".join(reading for part in parts for reading in _readings(part)))
-        named = {(_name(name), _letters(reading)) for name, value in pairs for reading in _readings(value)}
+        text = _Text(" ".join(decoding for part in parts for decoding in _decodings(part)))
+        named = {(_name(name), _letters(decoding)) for name, value in pairs for decoding in _decodings(value)}
         words = set(text.words)
         # As in a link to a corrected or related search.
         named_words = {
             (_name(name), word)
             for name, value in pairs
-            for reading in _readings(value)
-            for word in _Text(reading).words
+            for decoding in _decodings(value)
+            for word in _Text(decoding).words
             if len(word) > 3
         }
         names = {name for name, _ in named}
@@ -226,15 +226,15 @@ class TypedText:
         own = set(_PATH_PART.findall(_parts(action or "")[1]))
 
         def goes(part: str, is_field: bool = False) -> bool:
-            readings = _readings(part)
+            decodings = _decodings(part)
             found = is_field or any(
                 EMAIL.search(text)
                 or self.is_in(text, () if part in own else near)
                 or (part not in own and _letters(text) in whole_values)
-                for text in readings
+                for text in decodings
             )
             if found:
-                removed.extend(text.replace("+", " ") for text in readings)
+                removed.extend(text.replace("+", " ") for text in decodings)
             return found
 
         def without(piece: str) -> str:

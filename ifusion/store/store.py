@@ -73,7 +73,7 @@ class Store:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.close()
         if error:
-            with self.explained():
+            with self.translate_errors():
                 raise error
 
     @contextmanager
@@ -82,14 +82,14 @@ class Store:
         if self.sql.in_transaction:
             yield
             return
-        with self.explained(), self.sql:
+        with self.translate_errors(), self.sql:
             self._begin_writing() if write else self.sql.execute("BEGIN")
             yield
 
     def _begin_writing(self) -> None:
         """A lock that has outlasted one wait is not waited for again."""
         try:
-            with self.explained(), waiting_at_most(self.sql, 0 if self._was_busy else self.patience):
+            with self.translate_errors(), waiting_at_most(self.sql, 0 if self._was_busy else self.patience):
                 self.sql.execute("BEGIN IMMEDIATE")
         except BusyError:
             self._was_busy = True
@@ -124,18 +124,18 @@ class Store:
         self._unsaved_values.clear()
         self.failure = ""
 
-    def explained(self) -> AbstractContextManager[None]:
+    def translate_errors(self) -> AbstractContextManager[None]:
         return translate_sqlite_errors(self.folder.database)
 
     def scrub(self, wait: bool = True) -> None:
         """Make what was deleted unrecoverable from the folder."""
-        with self.explained():
+        with self.translate_errors():
             scrub(self.sql, _SCRUB_SECONDS if wait else 0)
 
     def read_value(self, name: str) -> Any:
         if name in self._unsaved_values:
             return self._unsaved_values[name]
-        with self.explained():
+        with self.translate_errors():
             row = self.sql.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
             return json.loads(row[0]) if row else None
 

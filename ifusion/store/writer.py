@@ -54,7 +54,7 @@ class Writer:
     @staticmethod
     def _apply(store: Store, change: Change) -> None:
         try:
-            with store.explained():
+            with store.translate_errors():
                 change(store)
         except StorageError:
             raise

@@ -220,7 +220,7 @@ def test_personal_browsing_keeps_searches_and_no_other_field(person):
 
 @pytest.mark.parametrize("shape", ["lone", "posted"])
 def test_different_searches_are_different_pages_and_the_same_search_is_one(person, shape):
-    person.recorder.gate.keep_searches = False
+    person.recorder.privacy.keep_searches = False
     first, second = person.words(), person.words()
     pages = [person.send(SEARCHES[shape], words) for words in (first, second, first)]
     assert pages[0].page == pages[2].page != pages[1].page
@@ -249,7 +249,7 @@ def test_no_thumbnail_shows_what_was_typed_on_another_page(person, web):
     greeting = person.visit(
         web.page("/hello", f"<title>Hello</title><p>Dear {' '.join(words[:2])} é{words[2]}"), "Hello"
     )
-    person.until(lambda: person.browsing._instruments[person.browser.current_tab]._shown.pictured >= 0)
+    person.until(lambda: person.browsing._trackers[person.browser.current_tab]._shown.pictured >= 0)
     plain = person.visit(web.page("/plain", "<title>Plain</title><p>Ferns"), "Plain")
     person.until(lambda: person.thumbnail(plain))
     assert person.thumbnail(greeting) is None

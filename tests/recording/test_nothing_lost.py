@@ -24,7 +24,7 @@ recorder = Recorder(store, PrivacyFilter(), new_session("u", {}), lambda: time.m
 for number in itertools.count():
     document = recorder.open(f"http://a.test/{number}")
     recorder.show(document)
-    recorder.keeper.thumbnail(document.page, lambda: bytes(50_000))
+    recorder.page_content.thumbnail(document.page, lambda: bytes(50_000))
     recorder.tick()
     if number % 10 == 9:
         recorder.flush()
@@ -66,7 +66,7 @@ def test_a_full_disk_is_reported_and_what_was_held_back_is_saved_later(store):
     leave_room_for(1)
     document = recorder.open("http://a.test/")
     recorder.show(document)
-    recorder.keeper.thumbnail(document.page, lambda: bytes(100_000))
+    recorder.page_content.thumbnail(document.page, lambda: bytes(100_000))
     recorder.flush()
     assert "the disk is full" in recorder.failure
     recorder.note(document, Kind.BOOKMARK)

@@ -14,15 +14,15 @@ SITE = "https://example.org"
 
 
 def after_typing(*texts, name="f"):
-    gate = PrivacyFilter(keep_searches=False)
+    privacy = PrivacyFilter(keep_searches=False)
     for text in texts:
-        gate.typed.add(Entry(text, name))
-    return gate
+        privacy.typed.add(Entry(text, name))
+    return privacy
 
 
-def stored(gate, rest, title="", form=None):
-    page = gate.admit(SITE + rest, form)
-    return page.url.removeprefix(SITE), gate.text(title, page.removed, page.near)
+def stored(privacy, rest, title="", form=None):
+    page = privacy.admit(SITE + rest, form)
+    return page.url.removeprefix(SITE), privacy.text(title, page.removed, page.near)
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,9 @@ def test_nothing_typed_stays_in_an_address_or_title(text, encode, shape):
 
 @pytest.mark.parametrize("rest", ["/?q=node/12", "/find/a-doctor", "/?code=005930", "/category/1?page=1"])
 def test_ordinary_pages_stay_as_they_are(rest):
-    gate = after_typing("a", "1", "cat", "where is the doctor")
-    assert stored(gate, rest, "Find a doctor: category 1") == (rest, "Find a doctor: category 1")
-    assert gate.admit(SITE + rest).page == page_id(SITE + rest)
+    privacy = after_typing("a", "1", "cat", "where is the doctor")
+    assert stored(privacy, rest, "Find a doctor: category 1") == (rest, "Find a doctor: category 1")
+    assert privacy.admit(SITE + rest).page == page_id(SITE + rest)
 
 
 def test_short_values_and_choices_go_from_their_form_and_under_their_name():
@@ -70,10 +70,10 @@ def test_short_values_and_choices_go_from_their_form_and_under_their_name():
 
 
 def test_single_words_go_where_the_address_repeats_the_value():
-    gate = after_typing("rare illness")
-    assert stored(gate, "/?a=illness&b=rare", "Illnesses that are rare") == ("/", "… that are …")
-    assert stored(gate, "/?f=rare+ilness&page=2") == ("/?page=2", "")
-    assert stored(gate, "/stamps", "Rare stamps") == ("/stamps", "Rare stamps")
+    privacy = after_typing("rare illness")
+    assert stored(privacy, "/?a=illness&b=rare", "Illnesses that are rare") == ("/", "… that are …")
+    assert stored(privacy, "/?f=rare+ilness&page=2") == ("/?page=2", "")
+    assert stored(privacy, "/stamps", "Rare stamps") == ("/stamps", "Rare stamps")
 
 
 def test_email_addresses_always_go():
@@ -85,41 +85,41 @@ def test_email_addresses_always_go():
 
 @pytest.mark.parametrize("rest", ["/?x=first+thing", "/?key=a8F3k2Lq9xa8F3k2Lq9x", "/?to=a@example.com"])
 def test_an_id_confirms_no_guess_and_tells_pages_apart(rest):
-    gate, other = after_typing("first thing"), after_typing("first thing")
-    ids = gate.admit(SITE + rest).page, other.admit(SITE + rest).page, gate.admit(SITE).page, page_id(SITE + rest)
+    privacy, other = after_typing("first thing"), after_typing("first thing")
+    ids = privacy.admit(SITE + rest).page, other.admit(SITE + rest).page, privacy.admit(SITE).page, page_id(SITE + rest)
     assert len(set(ids)) == 4
-    assert gate.admit(SITE + rest).page == ids[0]
+    assert privacy.admit(SITE + rest).page == ids[0]
 
 
 def test_a_page_that_was_stored_before_stays_one_page():
-    gate = PrivacyFilter()
-    gate.note_stored(before := gate.admit(f"{SITE}/ferns"))
-    gate.typed.add(Entry("ferns"))
-    assert gate.admit(f"{SITE}/ferns").page == before.page
+    privacy = PrivacyFilter()
+    privacy.note_stored(before := privacy.admit(f"{SITE}/ferns"))
+    privacy.typed.add(Entry("ferns"))
+    assert privacy.admit(f"{SITE}/ferns").page == before.page
 
 
 def test_a_local_file_keeps_its_name_alone():
-    gate = PrivacyFilter()
-    first, second = (gate.admit(f"file:///home/{name}/notes.html") for name in ("ann", "bo"))
+    privacy = PrivacyFilter()
+    first, second = (privacy.admit(f"file:///home/{name}/notes.html") for name in ("ann", "bo"))
     assert first.url == second.url == "file:///notes.html"
     assert first.page != second.page
-    folder = gate.admit("file:///home/ann/my%20tax/")
-    assert (folder.url, gate.text("Index of /home/ann/my tax/", folder.removed, ())) == ("file:///", "Index of …/")
+    folder = privacy.admit("file:///home/ann/my%20tax/")
+    assert (folder.url, privacy.text("Index of /home/ann/my tax/", folder.removed, ())) == ("file:///", "Index of …/")
 
 
 def test_sites_stored_by_a_wider_rule_stay_protected_and_allow_nothing():
-    gate = PrivacyFilter(signed_in={page_id("gouv.fr")}, allowed_sites={"gouv.fr"}, excluded={"github.io"})
-    assert gate.is_confidential("www.impots.gouv.fr")
-    assert gate.is_excluded("ann.github.io")
-    gate.allowed_sites.add("impots.gouv.fr")
-    assert [gate.is_confidential(host) for host in ("www.impots.gouv.fr", "sante.gouv.fr")] == [False, True]
+    privacy = PrivacyFilter(signed_in={page_id("gouv.fr")}, allowed_sites={"gouv.fr"}, excluded={"github.io"})
+    assert privacy.is_confidential("www.impots.gouv.fr")
+    assert privacy.is_excluded("ann.github.io")
+    privacy.allowed_sites.add("impots.gouv.fr")
+    assert [privacy.is_confidential(host) for host in ("www.impots.gouv.fr", "sante.gouv.fr")] == [False, True]
 
 
 def test_the_steps_of_typing_are_forgotten_and_what_was_sent_or_cleared_is_not():
-    gate = PrivacyFilter()
-    forms = Forms(gate)
+    privacy = PrivacyFilter()
+    forms = Forms(privacy)
     for word in ("theatre", "gardening"):
         for text in [*(word[:end] for end in range(1, len(word) + 1)), ""]:
             entry = {"field": "1", "text": text, "name": "", "search": False, "choice": False, "local": False}
             forms.hear({"kind": "entered", "document": "d", "entries": [entry]})
-    assert gate.text("The theatre garden and gardening", (), ()) == "The … garden and …"
+    assert privacy.text("The theatre garden and gardening", (), ()) == "The … garden and …"

@@ -17,8 +17,8 @@ class Sitting:
     def __init__(self, store, session=None):
         self.store, self.now = store, 1000.0
         renew = None if session else lambda: new_session("u", {})
-        gate = PrivacyFilter(keeps_content=True)
-        self.recorder = Recorder(store, gate, session or renew(), lambda: self.now, renew=renew)
+        privacy = PrivacyFilter(keeps_content=True)
+        self.recorder = Recorder(store, privacy, session or renew(), lambda: self.now, renew=renew)
 
     def wait(self, seconds):
         for _ in range(seconds):
@@ -110,7 +110,7 @@ def test_nothing_is_recorded_while_paused(sitting):
 
 
 def test_an_excluded_site_and_its_subdomains_stay_out_after_a_restart(sitting, store):
-    sitting.recorder.keeper.exclude("www.clinic.test", True)
+    sitting.recorder.page_content.exclude("www.clinic.test", True)
     sitting.recorder.end()
     later = Sitting(store)
     later.read("http://results.clinic.test/mine")
@@ -121,33 +121,35 @@ def test_an_excluded_site_and_its_subdomains_stay_out_after_a_restart(sitting, s
 
 
 def test_a_sign_in_takes_back_the_title_picture_and_text_until_the_site_is_allowed(sitting):
-    keeper = sitting.recorder.keeper
+    page_content = sitting.recorder.page_content
     page = sitting.read("http://mail.site.test/", title="Inbox of Zanzibar").page
-    keeper.thumbnail(page, lambda: b"Zanzibar picture")
-    keeper.content(page, {"terms": {"Zanzibar": 3}, "links": [], "items": []})
+    page_content.thumbnail(page, lambda: b"Zanzibar picture")
+    page_content.content(page, {"terms": {"Zanzibar": 3}, "links": [], "items": []})
     assert sitting.holds("Zanzibar")
-    keeper.signed_in("login.site.test")
+    page_content.signed_in("login.site.test")
     sitting.read("http://mail.site.test/2", title="Letter from Zanzibar")
     assert not sitting.holds("Zanzibar")
-    keeper.allow("site.test", True)
+    page_content.allow("site.test", True)
     sitting.read("http://mail.site.test/3", title="Allowed now")
     assert sitting.holds("Allowed now")
 
 
 def test_recording_a_site_again_leaves_the_rest_of_a_wider_domain_excluded(sitting):
-    gate, keeper = sitting.recorder.gate, sitting.recorder.keeper
-    gate.excluded.add("gouv.fr")
-    keeper.exclude("www.impots.gouv.fr", False)
-    assert [gate.is_excluded(host) for host in ("www.impots.gouv.fr", "sante.gouv.fr")] == [False, True]
-    keeper.exclude("www.impots.gouv.fr", True)
-    assert gate.is_excluded("www.impots.gouv.fr")
+    privacy, page_content = sitting.recorder.privacy, sitting.recorder.page_content
+    privacy.excluded.add("gouv.fr")
+    page_content.exclude("www.impots.gouv.fr", False)
+    assert [privacy.is_excluded(host) for host in ("www.impots.gouv.fr", "sante.gouv.fr")] == [False, True]
+    page_content.exclude("www.impots.gouv.fr", True)
+    assert privacy.is_excluded("www.impots.gouv.fr")
 
 
 def test_content_keeps_no_secret_and_no_link_to_an_excluded_site(sitting):
-    sitting.recorder.keeper.exclude("clinic.test", True)
+    sitting.recorder.page_content.exclude("clinic.test", True)
     page = sitting.read("http://a.test/?token=Qx7Secret99").page
     links = [["http://b.test/?sig=Linked55", "B"], ["http://my.clinic.test/tests", "C"]]
-    sitting.recorder.keeper.content(page, {"terms": {"qx7secret99": 1, "gardens": 2}, "links": links, "items": []})
+    sitting.recorder.page_content.content(
+        page, {"terms": {"qx7secret99": 1, "gardens": 2}, "links": links, "items": []}
+    )
     assert [sitting.holds(text) for text in ("gardens", "b.test", "ecret99", "Linked55", "my.clinic")] == [
         1,
         1,
@@ -197,12 +199,12 @@ def test_rating_goes_in_the_order_first_seen_and_can_be_undone_after_a_restart(s
 
 def test_a_page_whose_address_carried_a_secret_has_no_picture(sitting):
     for url in ("http://a.test/?utm_source=news", "http://a.test/welcome?token=Qx7Secret99"):
-        sitting.recorder.keeper.thumbnail(sitting.read(url).page, lambda url=url: f"Picture of {url}".encode())
+        sitting.recorder.page_content.thumbnail(sitting.read(url).page, lambda url=url: f"Picture of {url}".encode())
     assert (sitting.holds("Picture of"), sitting.holds("ecret99")) == (True, False)
 
 
 def test_an_excluded_site_does_not_come_in_through_another_site_s_parameters(sitting):
-    sitting.recorder.keeper.exclude("clinic.test", True)
+    sitting.recorder.page_content.exclude("clinic.test", True)
     sitting.read("http://a.test/leaving?lang=en&to=https%3A%2F%2Fmy.clinic.test%2Ftests", title="To my.clinic.test")
     assert sitting.views() == [[("http://a.test/leaving?lang=en", 2)]]
     assert not sitting.holds("my.clinic")
@@ -218,11 +220,11 @@ def test_a_title_that_ends_in_half_an_emoji_loses_no_view(sitting):
 
 
 def test_no_longer_keeping_a_site_s_titles_takes_back_those_of_earlier_sessions(sitting):
-    keeper = sitting.recorder.keeper
-    keeper.signed_in("mail.site.test")
-    keeper.allow("mail.site.test", True)
+    page_content = sitting.recorder.page_content
+    page_content.signed_in("mail.site.test")
+    page_content.allow("mail.site.test", True)
     sitting.read("http://mail.site.test/", title="Inbox of Zanzibar")
     sitting.recorder.end()
     sitting.read("http://a.test/", title="Gardens")
-    keeper.allow("mail.site.test", False)
+    page_content.allow("mail.site.test", False)
     assert (sitting.holds("Gardens"), sitting.holds("Zanzibar")) == (True, False)

@@ -47,7 +47,7 @@ def surf(actor: SimulatedParticipant, signal: float) -> None:
         engagement = signal * interest + math.sqrt(1 - signal**2) * random.gauss(0, 1)
         seconds = usual * math.exp(0.6 * engagement + random.gauss(0, 0.3) - 0.21)
         url = f"{start.scheme}://{start.netloc}/pilot/page-{number}"
-        if admitted := actor.recorder.gate.admit(url):
+        if admitted := actor.recorder.privacy.admit(url):
             actor.interest[admitted.page] = interest
         actor.read(url, f"Pilot page {number}", min(seconds, end - actor.now + 0.001), engagement, words)
 

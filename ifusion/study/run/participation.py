@@ -117,7 +117,7 @@ class Participation:
         """
         store = Store.open(folder)
         try:
-            with store.explained():
+            with store.translate_errors():
                 if (progress := stored_progress(store.sql, folder)) is None:
                     raise IFusionError(f"{folder.path} holds no part in a study.")
                 try:
@@ -254,14 +254,14 @@ class Participation:
                 **provenance,
             },
         )
-        gate = PrivacyFilter(
+        privacy = PrivacyFilter(
             salt=settings.id,
             detail=settings.privacy.address,
             keep_searches=settings.privacy.keep_searches,
             records=protocol.records,
             item_of=protocol.item_of,
         )
-        return Recorder(self.store, gate, self.session or session, **options)
+        return Recorder(self.store, privacy, self.session or session, **options)
 
     def save_state(self, state: Mapping[str, Any]) -> None:
         """Commit the protocol's own state for this session, as JSON. It comes back as `sitting.state`."""
@@ -336,7 +336,7 @@ class Participation:
             self.progress.step = Step.REVIEW
             raise
         if unticked:
-            with store.explained():
+            with store.translate_errors():
                 Eraser(store.sql).rewrite()
             store.scrub()
         return self.results_file(sitting)

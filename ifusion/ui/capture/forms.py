@@ -14,10 +14,10 @@ _WORTH_KEEPING = 8  # characters, from which text that is being deleted again is
 
 
 class Forms:
-    def __init__(self, gate: PrivacyFilter) -> None:
+    def __init__(self, privacy: PrivacyFilter) -> None:
         self.pending = Form()  # since the document began. A report that comes late lands here too
         self.is_framed = False  # something was entered in a frame, which the top document cannot look into
-        self._gate = gate
+        self._privacy = privacy
         self._led_here = Form()
         self._search = Form()
         self._drafts: dict[str, Entry] = {}  # by field: the values that typing on will replace
@@ -45,8 +45,8 @@ class Forms:
         name = next((name for name, text in parse_qsl(urlsplit(url).query) if text == words), "")
         entry = Entry(words, name, is_search=True)
         self._search = Form({"": entry})
-        if self._gate.is_private(entry):
-            self._gate.typed.add(entry)
+        if self._privacy.is_private(entry):
+            self._privacy.typed.add(entry)
 
     def submitting(self, url: str | None) -> None:
         """A navigation begins, which Qt says is a form's, or with None is not."""
@@ -80,13 +80,13 @@ class Forms:
         return self._led_here
 
     def _note(self, field: str, entry: Entry, remember: bool = True) -> None:
-        typed, fields = self._gate.typed, self.pending.entries
+        typed, fields = self._privacy.typed, self.pending.entries
         before = fields.pop(field, None)
         if entry.text.strip():
             fields[field] = entry
         if len(fields) > _MOST_FIELDS:
             del fields[next(iter(fields))]
-        if not remember or not self._gate.is_private(entry):
+        if not remember or not self._privacy.is_private(entry):
             return
         draft = self._drafts.pop(field, None)
         if draft and self._is_passing(field, draft, entry):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ifusion.gaze.source import CameraChoice
 from ifusion.i18n import tr
-from ifusion.recording.bookmarks import QueuedLibrary
+from ifusion.recording.bookmarks import StoredLibrary
 from ifusion.recording.recorder import Document, Recorder, software
 from ifusion.signals.addresses import site_of
 from ifusion.signals.events import Kind
@@ -54,15 +54,15 @@ class RecordedBrowser(QObject):
         self._shell, self.recorder, self._camera = shell, recorder, camera
         self._profile = open_profile(store.folder.profile)
         self._bridge = Bridge(self._profile)
-        self._instruments: dict[Tab, TabTracker] = {}
-        self._reading: Document | None = None
+        self._trackers: dict[Tab, TabTracker] = {}
+        self._being_read: Document | None = None
         self._failure: Notice | None = None
-        self.browser = browser = Browser(self._profile, options, QueuedLibrary(store, recorder.gate))
+        self.browser = browser = Browser(self._profile, options, StoredLibrary(store, recorder.privacy))
         shell.addWidget(browser)
-        self._attention = FocusTracker(browser, recorder)
-        self._attention.changed.connect(self.refresh)
-        browser.tab_added.connect(self._instrument)
-        browser.tab_closed.connect(lambda tab: self._instruments.pop(tab, None))
+        self._focus = FocusTracker(browser, recorder)
+        self._focus.changed.connect(self.refresh)
+        browser.tab_added.connect(self._track)
+        browser.tab_closed.connect(lambda tab: self._trackers.pop(tab, None))
         browser.tab_closed.connect(self.tabs_changed)
         browser.current_changed.connect(self.refresh)
         browser.pause_toggled.connect(self._pause)
@@ -82,7 +82,7 @@ class RecordedBrowser(QObject):
         self._shell.present(self.browser, keep=True)
 
     def document_of(self, tab: Tab | None) -> Document | None:
-        return self._instruments[tab].document if tab in self._instruments else None
+        return self._trackers[tab].document if tab in self._trackers else None
 
     def use_camera(self, camera: "Camera | None") -> None:
         if self._camera:
@@ -93,17 +93,17 @@ class RecordedBrowser(QObject):
 
     def settle(self) -> None:
         """Have the page in front report what it has not yet, before its session ends."""
-        if self.browser.current_tab in self._instruments and self.recorder.is_reading:
+        if self.browser.current_tab in self._trackers and self.recorder.is_reading:
             loop = QEventLoop()
             QTimer.singleShot(_LAST_MEASURE_MS, loop, loop.quit)
-            self._instruments[self.browser.current_tab].measure_now(loop.quit)
+            self._trackers[self.browser.current_tab].measure_now(loop.quit)
             loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def close(self) -> None:
         """Afterwards the profile's folder can be deleted, or opened again."""
         self.settle()
         self._timer.stop()
-        self._instruments.clear()
+        self._trackers.clear()
         self.use_camera(None)
         self.browser.shut_down()
         self._shell.removeWidget(self.browser)
@@ -119,12 +119,12 @@ class RecordedBrowser(QObject):
         recorder.show(self.document_of(tab))
         reading = recorder.front if recorder.is_reading else None
         if self._camera:
-            is_off = recorder.gate.paused or not self.browser.isVisibleTo(self._shell)
+            is_off = recorder.privacy.paused or not self.browser.isVisibleTo(self._shell)
             self._camera.want("sampling" if reading else "off" if is_off else "standby")
-        if reading is not self._reading:
-            self._reading = reading
+        if reading is not self._being_read:
+            self._being_read = reading
             if reading and tab:
-                self._instruments[tab].catch_up()
+                self._trackers[tab].catch_up()
                 if self._camera:
                     self._camera.view_started()
             self.moved.emit()
@@ -137,16 +137,16 @@ class RecordedBrowser(QObject):
         self.recorder.flush()
         return self.recorder.failure
 
-    def _instrument(self, tab: Tab) -> None:
-        instrument = self._instruments[tab] = TabTracker(tab, self._bridge, self.recorder)
-        instrument.changed.connect(self.refresh)
-        instrument.changed.connect(self.tabs_changed)
-        instrument.became_confidential.connect(self.tabs_changed)
-        instrument.became_confidential.connect(lambda host: self._offer_keeping(tab, host))
+    def _track(self, tab: Tab) -> None:
+        tracker = self._trackers[tab] = TabTracker(tab, self._bridge, self.recorder)
+        tracker.changed.connect(self.refresh)
+        tracker.changed.connect(self.tabs_changed)
+        tracker.became_confidential.connect(self.tabs_changed)
+        tracker.became_confidential.connect(lambda host: self._offer_keeping(tab, host))
 
     def _note(self, tab: Tab, kind: Kind) -> None:
-        if tab in self._instruments:
-            self._instruments[tab].note(kind)
+        if tab in self._trackers:
+            self._trackers[tab].note(kind)
 
     def _pause(self, on: bool) -> None:
         self.recorder.pause(on)
@@ -166,11 +166,11 @@ class RecordedBrowser(QObject):
         recorder, indicator = self.recorder, self.browser.indicator
         front, failure = recorder.front, recorder.failure or self._store.failure
         state: State = "recording"
-        if recorder.gate.paused:
+        if recorder.privacy.paused:
             state = "paused"
         elif failure:
             state = "failing"
-        elif front and self.browser.options.navigation and not (front.page and recorder.gate.is_open_to(front.page)):
+        elif front and self.browser.options.navigation and not (front.page and recorder.privacy.is_open_to(front.page)):
             state = "unrecorded"
         indicator.set_state(state)
         if not self._camera or state == "paused":
@@ -193,9 +193,9 @@ class RecordedBrowser(QObject):
         self.browser.notices.add(tr("browser.signed_in", site=site_of(host)), keep, tab=tab, topic="signed-in")
 
     def keep_titles(self, host: str, on: bool) -> None:
-        self.recorder.keeper.allow(host, on)
-        if self.browser.current_tab in self._instruments:
-            self._instruments[self.browser.current_tab].catch_up()
+        self.recorder.page_content.allow(host, on)
+        if self.browser.current_tab in self._trackers:
+            self._trackers[self.browser.current_tab].catch_up()
 
 
 def provenance(window: QWidget, choice: CameraChoice) -> dict[str, str]:

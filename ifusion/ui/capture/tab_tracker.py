@@ -63,8 +63,8 @@ class TabTracker(QObject):
         self._signing_in = False
         self._redirected = False
         self._gestures = ScrollGestures(tab, recorder.rules.scroll_gap, lambda by: self.note(Kind.SCROLL, by=by))
-        self.forms = Forms(recorder.gate)
-        self._painting = Painting(tab, lambda: bool(recorder.gate.typed), self._photograph_drawn)
+        self.forms = Forms(recorder.privacy)
+        self._painting = Painting(tab, lambda: bool(recorder.privacy.typed), self._take_thumbnail)
         self._content_timer = QTimer(self, singleShot=True, interval=_CONTENT_MS)
         self._content_timer.timeout.connect(self._read_content)
         # A PDF, and a sandboxed document with its dead timers, cannot measure themselves.
@@ -92,8 +92,8 @@ class TabTracker(QObject):
         shown = self._shown
         if shown and shown.measured and shown.document.page and self._recorder.may_keep(shown.document):
             if shown.pictured < 0:
-                self._recorder.keeper.page(shown.document.page, shown.document.title)
-            self._photograph()
+                self._recorder.page_content.page(shown.document.page, shown.document.title)
+            self._request_thumbnail()
             self._content_timer.start()
         elif self._tab.progress == 100:
             self._missed_timer.start()
@@ -163,7 +163,7 @@ class TabTracker(QObject):
             shown.has_secret_field = True
             shown.has_secret_frame |= not message["document"]
             if document.page:
-                recorder.keeper.drop_thumbnail(document.page)
+                recorder.page_content.drop_thumbnail(document.page)
         elif kind == "password" and document.page:
             self._signing_in = True  # the site that comes next may be another, as with a shared sign-in page
             self._sign_in(document.page.host)
@@ -233,11 +233,11 @@ class TabTracker(QObject):
             shown.measured, shown.words = True, max(words, shown.words)
             self._recorder.note(shown.document, Kind.WORDS, count=shown.words)
             if shown is self._shown:
-                self._photograph()
+                self._request_thumbnail()
                 self._read_content()
 
     def _sign_in(self, host: str) -> None:
-        if self._recorder.keeper.signed_in(host):
+        if self._recorder.page_content.signed_in(host):
             self.became_confidential.emit(host)
 
     def _audible(self, audible: bool) -> None:
@@ -245,7 +245,7 @@ class TabTracker(QObject):
         if self._shown and not self._shown.playing_frames:
             self._recorder.note(self._shown.document, Kind.MEDIA, playing=audible)
 
-    def _wants_picture(self) -> bool:
+    def _wants_thumbnail(self) -> bool:
         """Once, and again if most of the text came later."""
         shown, recorder = self._shown, self._recorder
         if not (shown and shown.document.page and shown.document is recorder.front and recorder.is_reading):
@@ -255,22 +255,22 @@ class TabTracker(QObject):
         if shown.has_secret_field or shown.has_moved or self.forms.is_framed or not shown.measured:
             return False
         is_due = shown.pictured < 0 or (shown.pictured < 100 and shown.words > 2 * shown.pictured + 20)
-        return is_due and recorder.keeper.wants_picture(shown.document.page)
+        return is_due and recorder.page_content.wants_thumbnail(shown.document.page)
 
-    def _photograph(self) -> None:
-        if self._wants_picture():
+    def _request_thumbnail(self) -> None:
+        if self._wants_thumbnail():
             self._painting.wait()
 
-    def _photograph_drawn(self, drawn: Drawn) -> None:
-        shown, gate = self._by_id.get(drawn.document), self._recorder.gate
-        if not (shown and shown is self._shown and shown.document.page and self._wants_picture()):
+    def _take_thumbnail(self, drawn: Drawn) -> None:
+        shown, privacy = self._by_id.get(drawn.document), self._recorder.privacy
+        if not (shown and shown is self._shown and shown.document.page and self._wants_thumbnail()):
             return
         shown.pictured = shown.words
-        near = shown.document.page.near | gate.private(self.forms.pending)
-        if all(is_search and gate.keep_searches for is_search in drawn.fields) and not gate.typed.is_in(
+        near = shown.document.page.near | privacy.private(self.forms.pending)
+        if all(is_search and privacy.keep_searches for is_search in drawn.fields) and not privacy.typed.is_in(
             drawn.text, near
         ):
-            self._recorder.keeper.thumbnail(shown.document.page, grab_thumbnail(self._tab))
+            self._recorder.page_content.thumbnail(shown.document.page, grab_thumbnail(self._tab))
 
     def _read_content(self) -> None:
         document = self.document
@@ -278,7 +278,7 @@ class TabTracker(QObject):
             document
             and document.page
             and self._recorder.may_keep(document)
-            and self._recorder.keeper.wants_content(document.page)
+            and self._recorder.page_content.wants_content(document.page)
         ):
             self._page.runJavaScript("globalThis.ifusion?.content?.()", WORLD, self._keep_content)
 
@@ -288,4 +288,4 @@ class TabTracker(QObject):
         if not shown or not shown.measured or shown.has_moved:
             return
         if shown.document.page and self._recorder.may_keep(shown.document):
-            self._recorder.keeper.content(shown.document.page, content, self.forms.pending)
+            self._recorder.page_content.content(shown.document.page, content, self.forms.pending)

@@ -87,7 +87,7 @@ class PersonalBrowsing(QObject):
         return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
 
     def rate_sessions(self, sessions: list[str]) -> None:
-        cards = rating_backlog.cards_of(self.store, sessions)
+        cards = rating_backlog.requests_of(self.store, sessions)
         if not cards:
             text = "Pages that you read while recording is on can be rated here."
             return self._shell.present(MessageScreen("Nothing to rate yet", text, ("Back to browsing", self._go_back)))
@@ -111,7 +111,7 @@ class PersonalBrowsing(QObject):
         browsing, self.browsing, self._prompts = self.browsing, None, None
         if browsing:
             browsing.close()
-            browsing.recorder.keeper.save_tabs([])
+            browsing.recorder.page_content.save_tabs([])
             browsing.recorder.end()
             browsing.recorder.close()
         else:
@@ -193,12 +193,12 @@ class PersonalBrowsing(QObject):
             return
         recorder = self.browsing.recorder
         documents = filter(None, map(self.browsing.document_of, self.browsing.browser.tabs))
-        pages = [each.page for each in documents if each.page and (each.journal or not each.withheld)]
+        pages = [each.page for each in documents if each.page and (each.buffer or not each.withheld)]
         # A local file has no host, and is kept without the folders that would lead back to it.
-        tabs = [page.url for page in pages if page.host and not recorder.gate.is_excluded(page.host)]
+        tabs = [page.url for page in pages if page.host and not recorder.privacy.is_excluded(page.host)]
         if tabs and tabs != self._saved_tabs:
             self._saved_tabs = tabs
-            recorder.keeper.save_tabs(tabs)
+            recorder.page_content.save_tabs(tabs)
 
     def _end_session(self) -> None:
         assert self.browsing
@@ -206,7 +206,7 @@ class PersonalBrowsing(QObject):
         self.browsing.recorder.end()
         self.browsing.wait_until_saved()  # the pages to rate are read from the store
         sessions, self._sessions = self._sessions, []
-        self.rate_sessions(sessions if rating_backlog.cards_of(self.store, sessions) else self.waiting_sessions())
+        self.rate_sessions(sessions if rating_backlog.requests_of(self.store, sessions) else self.waiting_sessions())
 
     def _rate(self, cards: list[RatingRequest], then: Callable[[], object]) -> None:
         from ifusion.ui.rating import RatingScreen

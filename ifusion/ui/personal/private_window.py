@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from ifusion.recording.bookmarks import QueuedLibrary
+from ifusion.recording.bookmarks import StoredLibrary
 from ifusion.recording.privacy import PrivacyFilter
 from ifusion.store.store import Store
 from ifusion.ui.browser.browser import Browser
@@ -14,7 +14,7 @@ from ifusion.ui.shell import Shell
 def open_private_window(store: Store) -> Shell:
     window, profile = Shell(), open_profile(None)
     options = BrowserOptions(private=True, offers_private=False, end_button=False)
-    browser = Browser(profile, options, QueuedLibrary(store, PrivacyFilter()))
+    browser = Browser(profile, options, StoredLibrary(store, PrivacyFilter()))
     browser.open_tab(None)
     window.present(browser)
     window.closing.connect(browser.shut_down)

@@ -22,17 +22,19 @@ class SiteMenu(QObject):
         return document.page.host if document and document.page else ""
 
     def _relabel(self) -> None:
-        host, gate = self._host(), self._browsing.recorder.gate
+        host, privacy = self._host(), self._browsing.recorder.privacy
         site = escape_mnemonic(site_of(host))
         self._exclude.setVisible(bool(host))
-        self._exclude.setText(f"Record {site} again" if gate.is_excluded(host) else f"Never record {site}")
-        self._keep.setVisible(bool(host) and gate.is_signed_in(host))
-        self._keep.setText(f"{'Keep' if gate.is_confidential(host) else 'Stop keeping'} titles and pictures of {site}")
+        self._exclude.setText(f"Record {site} again" if privacy.is_excluded(host) else f"Never record {site}")
+        self._keep.setVisible(bool(host) and privacy.is_signed_in(host))
+        self._keep.setText(
+            f"{'Keep' if privacy.is_confidential(host) else 'Stop keeping'} titles and pictures of {site}"
+        )
 
     def _toggle_exclusion(self) -> None:
         host, recorder = self._host(), self._browsing.recorder
-        excluding = not recorder.gate.is_excluded(host)
-        recorder.keeper.exclude(host, excluding)
+        excluding = not recorder.privacy.is_excluded(host)
+        recorder.page_content.exclude(host, excluding)
         self._browsing.refresh()
         self._relabel()
         if excluding:
@@ -41,4 +43,4 @@ class SiteMenu(QObject):
             )
 
     def _toggle_keeping(self) -> None:
-        self._browsing.keep_titles(self._host(), self._browsing.recorder.gate.is_confidential(self._host()))
+        self._browsing.keep_titles(self._host(), self._browsing.recorder.privacy.is_confidential(self._host()))

@@ -94,7 +94,7 @@ class StudyFlow(QObject):
         def slot(*arguments: Any) -> None:
             try:
                 action(*arguments)
-                with self.participation.store.explained():
+                with self.participation.store.translate_errors():
                     self._show_step()
             except IFusionError as error:
                 self._show_problem(error)

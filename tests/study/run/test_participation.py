@@ -47,7 +47,7 @@ def do_step(participation):
             participation.finish_camera_check({"source": "0"})
         case Step.TASK:
             actor = SimulatedParticipant(participation, 0)
-            actor.recorder.gate.typed.add(Entry("rashes"))
+            actor.recorder.privacy.typed.add(Entry("rashes"))
             for url, title in PAGES.items():
                 actor.read(url, title, 5)
             actor.recorder.end()

@@ -60,7 +60,7 @@ def test_a_studys_pause_holds_for_its_session_alone(shell, store):
         recorder = Recorder(store, PrivacyFilter(), session)
         browsing = RecordedBrowser(shell, store, recorder, None, BrowserOptions())
         states.append(browsing.browser.indicator.state)
-        if not recorder.gate.paused:
+        if not recorder.privacy.paused:
             browsing.browser.indicator.click()
         browsing.close()
         recorder.close()
