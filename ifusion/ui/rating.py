@@ -77,7 +77,7 @@ class RatingScreen(Screen):
 
         scale = [button(str(value), partial(self._answer, value)) for value in range(1, 6)]
         for each in scale:
-            each.setStyleSheet("font-size: 16pt; font-weight: 600;")
+            each.setProperty("role", "scale")
         scale[0].setAccessibleName(f"1, {tr('rating.least')}")
         scale[-1].setAccessibleName(f"5, {tr('rating.most')}")
         ends = [label(tr("rating.least"), "quiet"), label(tr("rating.most"), "quiet")]
@@ -90,7 +90,7 @@ class RatingScreen(Screen):
         self.column.addLayout(row(*ends))
         self.column.addSpacing(6)
         forgot = button(tr("rating.dont_remember"), partial(self._answer, None))
-        self.column.addLayout(row(self._undo_button, forgot, None, button(tr("rating.later"), self.postponed.emit)))
+        self.set_footer(self._undo_button, forgot, None, button(tr("rating.later"), self.postponed.emit))
         if queue.remaining:
             self._show_card()
         else:

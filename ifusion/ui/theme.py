@@ -1,31 +1,16 @@
 """The look of every screen: the system's font, its light or dark scheme, and one accent colour."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-
-@dataclass(frozen=True)
-class Colours:
-    window: str
-    base: str
-    line: str
-    text: str
-    quiet: str
-    accent: str
-    on_accent: str
-    warning: str
-
-
-LIGHT = Colours("#f4f5f7", "#ffffff", "#d3d7de", "#1b1f27", "#5a6272", "#1f62d0", "#ffffff", "#b3261e")
-DARK = Colours("#1c1f25", "#272b33", "#434955", "#e8eaef", "#a4abb9", "#82b1ff", "#10141b", "#ff9d94")
+from ifusion.palette import DARK, LIGHT, Colours
 
 _STYLE = """
 QLabel[role=title] {{ font-size: 22pt; font-weight: 600; }}
 QLabel[role=heading] {{ font-size: 13pt; font-weight: 600; }}
-QLabel[role=body], QLabel[role=warning] {{ font-size: 11pt; }}
+QLabel[role=body], QLabel[role=strong], QLabel[role=warning] {{ font-size: 11pt; }}
+QLabel[role=strong] {{ font-weight: 600; }}
 QLabel[role=quiet] {{ color: {c.quiet}; }}
 QLabel[role=warning] {{ color: {c.warning}; }}
 QFrame[role=card] {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 10px; }}
@@ -49,8 +34,48 @@ QFrame[role=card] QLineEdit, QFrame[role=card] QPlainTextEdit {{
     background: {c.base}; border: 1px solid {c.quiet}; border-radius: 4px;
 }}
 QFrame[role=card] QLineEdit:focus, QFrame[role=card] QPlainTextEdit:focus {{ border-color: {c.accent}; }}
+QPushButton[role=scale] {{ font-size: 16pt; font-weight: 600; }}
+QAbstractButton[role=option] {{ spacing: 0; padding: 2px; border: 2px solid transparent; border-radius: 5px; }}
+QAbstractButton[role=option][captioned=true] {{ spacing: 6px; }}
+QAbstractButton[role=option]:focus {{ border-color: {c.accent}; }}
 QProgressBar {{ background: {c.line}; border: 0; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {c.accent}; border-radius: 3px; }}
+"""
+
+BROWSER_STYLE = """
+#toolbar, #find { background: palette(base); border-bottom: 1px solid palette(mid); }
+#notice { background: palette(window); border-bottom: 1px solid palette(mid); }
+#notice QPushButton { padding: 3px 12px; }
+#cover { background: palette(base); }
+#bubble { background: palette(window); border: 1px solid palette(mid); border-radius: 4px; padding: 3px 8px; }
+QToolButton { border: 2px solid transparent; border-radius: 7px; padding: 3px; background: transparent; }
+QToolButton:hover { background: rgba(128, 128, 128, 45); }
+QToolButton:pressed, QToolButton:checked { background: rgba(128, 128, 128, 80); }
+QToolButton:focus { border-color: palette(highlight); }
+QTabBar QToolButton { padding: 0; border-width: 0; border-radius: 4px; }
+QTabBar > QToolButton[arrowType="3"], QTabBar > QToolButton[arrowType="4"] { background: palette(window); }
+QLineEdit { background: palette(window); border: 2px solid transparent; border-radius: 8px; padding: 4px 6px; }
+#notice QLineEdit { background: palette(base); border-color: palette(mid); padding: 2px 6px; }
+QLineEdit:focus, #notice QLineEdit:focus { background: palette(base); border-color: palette(highlight); }
+QTabBar::tab {
+    background: transparent; color: palette(placeholder-text); border: 0; padding: 0 6px 0 12px;
+    border-top-left-radius: 8px; border-top-right-radius: 8px;
+}
+QTabBar::tab:hover { background: rgba(128, 128, 128, 35); }
+QTabBar::tab:selected { background: palette(base); color: palette(text); }
+QTabBar::tear { width: 0; }
+#indicator, #end { padding: 4px 12px; border: 2px solid palette(mid); border-radius: 8px; background: palette(base); }
+#indicator:hover, #end:hover { border-color: palette(placeholder-text); }
+#indicator:focus, #end:focus { border-color: palette(highlight); }
+QMenu { background: palette(base); border: 1px solid palette(mid); padding: 4px; }
+QMenu::item { padding: 5px 22px; border-radius: 5px; }
+QMenu::item:selected { background: palette(highlight); color: palette(highlighted-text); }
+QMenu::item:disabled { color: palette(placeholder-text); }
+QMenu::separator { height: 1px; margin: 4px 8px; background: palette(mid); }
+QMenu#bookmarks { menu-scrollable: 1; }
+QTabBar #close { margin-right: 6px; }
+QPushButton[role=link] { text-align: left; padding: 10px 14px; }
+#progress { background: palette(highlight); }
 """
 
 

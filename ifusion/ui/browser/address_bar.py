@@ -65,7 +65,8 @@ class AddressBar(Field):
     cancelled = Signal()
 
     def __init__(self, name: str, library: Library) -> None:
-        super().__init__(name)
+        super().__init__(placeholderText=name)
+        self.setAccessibleName(name)
         self._library = library
         self._shown = ""
         self._just_focused = False

@@ -22,7 +22,8 @@ from ifusion.ui.browser.placeholder_pages import new_tab_page, site_name
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.browser.tabs import MOST_TABS, Tabs
 from ifusion.ui.browser.toolbar import Toolbar
-from ifusion.ui.widgets import BROWSER_STYLE, Action, IconButton, has_keyboard
+from ifusion.ui.theme import BROWSER_STYLE
+from ifusion.ui.widgets import Action, IconButton, has_keyboard
 
 if TYPE_CHECKING:  # these and the menus are loaded on first use, to keep them out of the time to the first page
     from ifusion.ui.browser.find import FindBar

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from ifusion.i18n import tr
 from ifusion.ui.browser.tab import Tab
-from ifusion.ui.widgets import Field, IconButton, escape_mnemonic, has_keyboard, plain_label
+from ifusion.ui.widgets import IconButton, escape_mnemonic, field, has_keyboard, label
 
 _Flag = QWebEnginePage.FindFlag
 
@@ -20,10 +20,9 @@ class FindBar(QFrame):
         self.setObjectName("find")
         self._tab: Tab | None = None
         self._counted = ""
-        self.field = Field(tr("browser.find"))
-        self.field.setFixedWidth(300)
+        self.field = field(tr("browser.find"), width=300, inline=True)
         self.field.textEdited.connect(lambda: self.step(1))
-        self.count = plain_label(role="quiet")
+        self.count = label(role="quiet", wrap=False)
         self.match_case = QToolButton()
         self.match_case.setText(escape_mnemonic(tr("browser.find_case")))
         self.match_case.setCheckable(True)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ifusion.i18n import tr
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.browser.toolbar import Toolbar
-from ifusion.ui.widgets import plain_label
+from ifusion.ui.widgets import label
 
 _HINT_MS = 4000
 _MARGIN = 10
@@ -57,7 +57,7 @@ class FullScreen(QObject):
         self.changed.emit(True)
         window.setWindowState(self._before | Qt.WindowState.WindowFullScreen)
         self.place_indicator()
-        hint = plain_label(tr("browser.leave_full_screen", key="Esc"), "body")
+        hint = label(tr("browser.leave_full_screen", key="Esc"), wrap=False)
         hint.setObjectName("bubble")
         hint.setParent(self._pages)
         hint.adjustSize()

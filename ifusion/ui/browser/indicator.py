@@ -5,21 +5,22 @@ from typing import Literal
 from PySide6.QtCore import QEvent, QSize, Signal
 
 from ifusion.i18n import tr
-from ifusion.ui.widgets import TextButton, escape_mnemonic, icon, tooltip, with_keys
+from ifusion.palette import FAILING, RECORDING
+from ifusion.ui.widgets import Button, escape_mnemonic, icon, tooltip, with_keys
 
 State = Literal["recording", "paused", "unrecorded", "private", "failing"]
 
 PAUSE_KEYS = "Ctrl+Shift+Space"
 # Each state has a shape and a word of its own as well, so that colour is never the only sign.
-_COLOURS = {"recording": "#e0443a", "failing": "#d97a00"}
+_COLOURS = {"recording": RECORDING, "failing": FAILING}
 
 
-class Indicator(TextButton):
+class Indicator(Button):
     pause_toggled = Signal(bool)
     resized = Signal()
 
     def __init__(self, state: State) -> None:
-        super().__init__("", self._toggle)
+        super().__init__("", self._toggle, click_focus=False)
         self.state = state
         self._camera = self._countdown = ""
         self.setObjectName("indicator")

@@ -53,7 +53,7 @@ def main_menu(browser: "Browser", tab: Tab, extras: list[QAction]) -> QMenu:
     _add_commands(menu, browser, "new_tab", "new_private_window", "reopen_tab")
     menu.addSeparator()
     marks = menu.addMenu(escape_mnemonic(tr("browser.bookmarks")))
-    marks.setStyleSheet("QMenu { menu-scrollable: 1; }")
+    marks.setObjectName("bookmarks")
     _add_commands(marks, browser, "bookmark")
     if browser.library.is_bookmarked(tab.address):
         _add(marks, tr("browser.remove_bookmark"), partial(browser.toggle_bookmark, tab))

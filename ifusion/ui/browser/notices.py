@@ -9,7 +9,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from ifusion.i18n import tr
-from ifusion.ui.widgets import Action, IconButton, TextButton, has_keyboard, plain_label
+from ifusion.ui.widgets import Action, Button, IconButton, has_keyboard, label
 
 MOST_SHOWN = 3
 
@@ -25,11 +25,10 @@ class Notice(QFrame):
         self.tab, self.topic = tab, topic
         self.is_open = True
         self.setObjectName("notice")
-        self.label = plain_label()
-        self.label.setWordWrap(True)
+        self.label = label(role="plain")
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.set_text(text)
-        self.buttons = [TextButton(name, partial(self._choose, action)) for name, action in actions]
+        self.buttons = [Button(name, partial(self._choose, action), click_focus=False) for name, action in actions]
         self.close_button = IconButton("close", close, self.dismiss, size=16)
         self.row = QHBoxLayout(self)
         self.row.setContentsMargins(14, 5, 8, 5)

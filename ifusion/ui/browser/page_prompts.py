@@ -1,7 +1,7 @@
 """What a page asks of the person: permissions, a password, its own messages, and links to other programs."""
 
+import dataclasses
 import time
-from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -15,7 +15,7 @@ from ifusion.ui.browser.notices import Notices
 from ifusion.ui.browser.page import NavigationType
 from ifusion.ui.browser.placeholder_pages import site_name
 from ifusion.ui.browser.tab import Tab
-from ifusion.ui.widgets import Field, escape_mnemonic, has_keyboard, plain_label, prepare_dialog, shorten
+from ifusion.ui.widgets import escape_mnemonic, field, has_keyboard, label, prepare_dialog, shorten
 
 _Permission = QWebEnginePermission.PermissionType
 # The rest (notifications, the screen, the list of fonts) are refused without interrupting anyone.
@@ -34,11 +34,13 @@ _MESSAGE_OUTLIVES_PAGE = 3.0  # seconds
 _LEAVING = "Are you sure you want to leave this page? Changes that you made may not be saved."
 
 
-@dataclass
+@dataclasses.dataclass
 class _Login:
     user: str
     password: str
-    tried: set[str] = field(default_factory=set)  # addresses that got it: asking again means that it was wrong
+    tried: set[str] = dataclasses.field(
+        default_factory=set
+    )  # addresses that got it: asking again means that it was wrong
 
 
 def _decline(authenticator: QAuthenticator) -> None:
@@ -104,8 +106,7 @@ class PagePrompts(QObject):
         dialog = QDialog(self._tab)
         prepare_dialog(dialog, site_name(origin))
         dialog.setMinimumWidth(440)
-        words = plain_label(self._says(origin, message), "body")
-        words.setWordWrap(True)
+        words = label(self._says(origin, message))
         answer, silence, buttons = (
             QLineEdit(default or ""),
             QCheckBox(escape_mnemonic(tr("browser.silence_page"))),
@@ -178,7 +179,7 @@ class PagePrompts(QObject):
         self._logins.pop(space, None)
         if self._notices.find_topic(self._tab, "sign-in"):
             return
-        user, password = Field(tr("browser.user_name")), Field(tr("browser.password"))
+        user, password = field(tr("browser.user_name"), inline=True), field(tr("browser.password"), inline=True)
         password.setEchoMode(QLineEdit.EchoMode.Password)
 
         def submit() -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from ifusion.i18n import tr
-from ifusion.ui.widgets import Action, TextButton, escape_mnemonic, plain_label, shorten, tooltip
+from ifusion.ui.widgets import Action, Button, escape_mnemonic, label, shorten, tooltip
 
 _WIDTH = 620
 _MOST_BOOKMARKS = 12
@@ -49,12 +49,10 @@ class PlaceholderPage(QFrame):
         body.setMaximumWidth(_WIDTH)
         self.column = QVBoxLayout(body)
         self.column.setSpacing(14)
-        for words, role in ((title, "title"), (text, "body"), (detail, "quiet")):
-            if words:
-                label = plain_label(words, role)
-                label.setWordWrap(True)
-                self.column.addWidget(label)
-        self.buttons = [TextButton(*action) for action in actions]
+        for line in (label(title, "title"), label(text), label(detail, "quiet")):
+            if line.text():
+                self.column.addWidget(line)
+        self.buttons = [Button(*action, click_focus=False) for action in actions]
         if self.buttons:
             self.buttons[0].setProperty("role", "primary")
             self.setFocusProxy(self.buttons[0])
@@ -82,13 +80,13 @@ def new_tab_page(
     grid = QGridLayout()
     grid.setSpacing(10)
     for index, (url, title) in enumerate(bookmarks[:_MOST_BOOKMARKS]):
-        button = TextButton("", partial(visit, url))
+        button = Button("", partial(visit, url), click_focus=False)
         words = button.fontMetrics().elidedText(
             shorten(title or url, 80), Qt.TextElideMode.ElideRight, _WIDTH // 2 - 70
         )
         button.setText(escape_mnemonic(words))
         button.setToolTip(tooltip(url))
-        button.setStyleSheet("text-align: left; padding: 10px 14px;")
+        button.setProperty("role", "link")
         cover.buttons.append(button)
         grid.addWidget(button, *divmod(index, 2))
         grid.setColumnStretch(0, 1)

@@ -19,7 +19,7 @@ from ifusion.ui.browser.address_bar import searched_words
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.page import WebPage, address_of, readable
 from ifusion.ui.browser.placeholder_pages import PlaceholderPage, failure_text, site_name
-from ifusion.ui.widgets import Action, has_keyboard, is_ours, plain_label, shorten
+from ifusion.ui.widgets import Action, has_keyboard, is_browser_shortcut, label, shorten
 
 __all__ = ["Tab", "WebPage"]
 
@@ -151,7 +151,7 @@ class Tab(QWebEngineView):
         if self._link is None:
             if not url:
                 return
-            self._link = plain_label()
+            self._link = label(role="plain", wrap=False)
             self._link.setObjectName("bubble")
             self._link.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             self._link.setParent(self)
@@ -255,7 +255,7 @@ class Tab(QWebEngineView):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _BUTTON_EVENTS and isinstance(event, QMouseEvent):
             return not self._options.navigation and event.button() in _HISTORY_BUTTONS
-        return is_ours(event)
+        return is_browser_shortcut(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys arrive here when the page has no use for them."""

@@ -81,7 +81,7 @@ class Tabs(QStackedWidget):
         close = IconButton("close", tr("browser.close_tab"), lambda: self.request_close(tab), "Ctrl+W", 14)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.setFixedSize(26, 20)
-        close.setStyleSheet("margin-right: 6px")
+        close.setObjectName("close")
         self.strip.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         if not background:
             self.select(tab)

@@ -11,7 +11,7 @@ from ifusion.ui.browser.address_bar import AddressBar
 from ifusion.ui.browser.indicator import Indicator
 from ifusion.ui.browser.options import BrowserOptions, Library
 from ifusion.ui.browser.tab import Tab
-from ifusion.ui.widgets import IconButton, TextButton, icon, tooltip, with_keys
+from ifusion.ui.widgets import Button, IconButton, icon, tooltip, with_keys
 
 
 class Toolbar(QFrame):
@@ -33,7 +33,7 @@ class Toolbar(QFrame):
         self.zoom.clicked.connect(self._choose("zoom_reset"))
         self.star = IconButton("star", tr("browser.bookmark"), self._choose("toggle_bookmark"))
         self.indicator = Indicator("private" if options.private else "recording")
-        self.end = TextButton(tr("browser.end"), self._choose("end"))
+        self.end = Button(tr("browser.end"), self._choose("end"), click_focus=False)
         self.end.setObjectName("end")
         self.end.setToolTip(tooltip(with_keys(tr("browser.end_hint"), "Ctrl+E")))
         self.menu = IconButton("menu", tr("browser.menu"), self._choose("menu"), "Alt+F")

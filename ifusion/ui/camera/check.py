@@ -98,7 +98,7 @@ class CameraCheckScreen(Screen):
         middle.setAlignment(self.picture, Qt.AlignmentFlag.AlignTop)
         self.column.addWidget(label(tr("camera.introduction")))
         self.column.addLayout(middle)
-        self.column.addLayout(row(self.main_button, self.other_button, None, self.without_button))
+        self.set_footer(self.main_button, self.other_button, None, self.without_button)
         self.column.addStretch(1)
         self.without_button.setVisible(not self._required)
         self.first = self.main_button

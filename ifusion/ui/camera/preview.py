@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, Q
 from PySide6.QtWidgets import QWidget
 
 from ifusion.gaze.samples import Preview
-from ifusion.ui.theme import DARK, colours
+from ifusion.palette import DARK
+from ifusion.ui.theme import colours
 
 
 class CameraPreview(QWidget):

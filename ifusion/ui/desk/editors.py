@@ -17,9 +17,8 @@ from ifusion.study.definition.schema import Question, StudySettings
 from ifusion.study.definition.texts import study_texts
 from ifusion.study.steps.base import Key
 from ifusion.study.steps.registry import PROTOCOLS
-from ifusion.ui.desk.form import Choices, Form, FormScrollArea, text_in
-from ifusion.ui.study.frame import field, text_box
-from ifusion.ui.widgets import button, label, row
+from ifusion.ui.desk.form import Choices, Form, text_in
+from ifusion.ui.widgets import ScrollArea, button, field, label, row, text_box
 
 _FIXED = ("format", "id", "public_key", "protocol")
 _TABLES = ("privacy", "measures", "release")
@@ -39,7 +38,7 @@ class SettingsPage(QWidget):
             self.form.add_table(protocol, content.get(protocol.name), (protocol.name,))
         self.form.add_table(StudySettings, content, skip=set(StudySettings.model_fields) - set(_TABLES))
         self.changes = self.form.changes
-        area = FormScrollArea()
+        area = ScrollArea()
         area.setWidget(self.form)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -81,7 +80,7 @@ class QuestionsPage(_ListPage):
             button("Up", lambda: self._move(-1)),
             button("Down", lambda: self._move(1)),
         ]
-        self.area = FormScrollArea()
+        self.area = ScrollArea()
         self.left.addWidget(self.when)
         self.left.addWidget(self.list)
         self.left.addLayout(row(self.add, *self._for_chosen))

@@ -10,20 +10,12 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPlainTextEdit, QWidget
 
 from ifusion.study.definition.errors import table_in
 from ifusion.study.definition.schema import MAX_TEXT
 from ifusion.study.steps.base import Key
-from ifusion.ui.study.frame import Option, field, text_box
-from ifusion.ui.widgets import label
-
-
-class FormScrollArea(QScrollArea):
-    def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+from ifusion.ui.widgets import Option, field, label, text_box
 
 
 class Choices(QComboBox):

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QS
 
 from ifusion.study.definition.keys import KEY_FILE
 from ifusion.tables.export.options import FORMATS
-from ifusion.ui.desk.form import Choices, FormScrollArea
-from ifusion.ui.study.frame import field
-from ifusion.ui.widgets import Button, button, label, row
+from ifusion.ui.desk.form import Choices
+from ifusion.ui.widgets import Button, ScrollArea, button, field, label, row
 
 _FORMAT_NAMES = {"parquet": "Parquet", "excel": "Excel", "spss": "SPSS"}
 
@@ -22,7 +21,7 @@ def _spinner(name: str, lowest: int, highest: int, value: int) -> QSpinBox:
     return widget
 
 
-class _WorkPage(FormScrollArea):
+class _WorkPage(ScrollArea):
     """Rows of a name, some controls and a line of explanation."""
 
     asked = Signal(str)  # the name of a job

@@ -20,9 +20,8 @@ from ifusion.study.steps.base import Key
 from ifusion.study.steps.registry import PROTOCOLS
 from ifusion.ui.desk.editors import QuestionsPage, SettingsPage, TextsPage
 from ifusion.ui.desk.jobs import PreparePage, ResultsPage
-from ifusion.ui.study.frame import Alert, Option, text_box
 from ifusion.ui.theme import colours
-from ifusion.ui.widgets import Card, Screen, button, label, row
+from ifusion.ui.widgets import Alert, Card, Option, Screen, button, label, row, text_box
 
 TITLE = "Researcher's desk"
 

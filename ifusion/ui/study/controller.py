@@ -27,14 +27,14 @@ from ifusion.ui.language import use_language
 from ifusion.ui.rating import RatingScreen
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.finish import FinishScreen
-from ifusion.ui.study.frame import StepScreen, add_withdrawal, show_folder
+from ifusion.ui.study.frame import StepScreen, show_folder
 from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReadyScreen, ReturningScreen
 from ifusion.ui.study.questionnaire import QuestionnaireScreen
 from ifusion.ui.study.review import ReviewScreen
 from ifusion.ui.study.steps.browse import surf
 from ifusion.ui.study.steps.catalog import run_experiment
 from ifusion.ui.study.task_host import TaskHost
-from ifusion.ui.widgets import MessageScreen, Screen
+from ifusion.ui.widgets import MessageScreen, Screen, button
 
 TASKS: dict[str, Callable[[TaskHost], object]] = {
     "surfing": surf,
@@ -184,7 +184,7 @@ class StudyFlow(QObject):
         if isinstance(screen, StepScreen):
             screen.withdraw.connect(self._confirm_erasure)
         elif not isinstance(screen, FinishScreen):
-            add_withdrawal(screen, self._confirm_erasure)
+            screen.footer.addWidget(button(tr("study.withdraw"), self._confirm_erasure))
         self._shell.present(screen)
 
     def _identity(self) -> Screen:

@@ -15,8 +15,8 @@ from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import contact_line
-from ifusion.ui.study.frame import field, selectable, show_folder
-from ifusion.ui.widgets import Card, Screen, button, label, row
+from ifusion.ui.study.frame import show_folder
+from ifusion.ui.widgets import Card, Screen, button, field, label, row, selectable
 
 _LINK = re.compile(r"https?://[^\s<>\"]{0,2000}[^\s<>\".,;:!?)]|\b[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _MOST_LINKS = 3

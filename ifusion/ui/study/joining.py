@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import consent_form, contact_line
-from ifusion.ui.study.frame import Alert, Option, StepScreen, field, selectable, show_folder
-from ifusion.ui.widgets import Card, Screen, button, label, row
+from ifusion.ui.study.frame import StepScreen, show_folder
+from ifusion.ui.widgets import Alert, Card, Option, Screen, button, field, label, row, selectable
 
 
 class ReturningScreen(Screen):

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 from ifusion.i18n import tr
 from ifusion.study.definition.schema import Question
 from ifusion.study.run.answers import Entry
-from ifusion.ui.study.frame import Alert, Option, StepScreen, field, ring_when_focused, text_box
-from ifusion.ui.widgets import Card, button, label, row
+from ifusion.ui.study.frame import StepScreen
+from ifusion.ui.widgets import Alert, Card, Option, button, field, label, ring_when_focused, row, text_box
 
 
 class _QuestionCard(Card):

@@ -10,8 +10,8 @@ from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import Bundle
 from ifusion.study.run.review import clock_text, reviewed_details, reviewed_pages, stored_text
-from ifusion.ui.study.frame import StepScreen, text_box
-from ifusion.ui.widgets import escape_mnemonic, label
+from ifusion.ui.study.frame import StepScreen
+from ifusion.ui.widgets import escape_mnemonic, label, text_box
 
 
 def _list(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> QTreeWidget:

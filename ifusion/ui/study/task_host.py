@@ -12,7 +12,7 @@ from ifusion.ui.browser.browser import Browser
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.capture.recorded_browser import RecordedBrowser, provenance
 from ifusion.ui.shell import Shell
-from ifusion.ui.widgets import TextButton
+from ifusion.ui.widgets import Button
 
 WITHDRAW_KEYS = "Ctrl+Shift+Delete"
 
@@ -40,7 +40,7 @@ class TaskHost(QObject):
         browser, withdraw = self._browsing.browser, tr("study.withdraw")
         browser.add_menu_action(withdraw, self.withdraw.emit, WITHDRAW_KEYS)
         if not options.navigation and (bar := browser.toolbar.layout()):  # there is then no menu
-            bar.addWidget(TextButton(withdraw, self.withdraw.emit))
+            bar.addWidget(Button(withdraw, self.withdraw.emit, click_focus=False))
         self.present()
         return browser
 
