@@ -62,7 +62,7 @@ class EventBuffer:
         self._origin += seconds
         self.add(Kind.SLEEP, seconds=round(seconds, 1))
 
-    def add(self, kind: Kind, document: int | None = None, at: float | None = None, **details: Any) -> None:
+    def add(self, kind: str, document: int | None = None, at: float | None = None, **details: Any) -> None:
         self._latest = max(self._latest, self.seconds if at is None else round(at, 3))
         self._events.append(Event(self._latest, kind, document, details))
 

@@ -11,7 +11,8 @@ from ifusion.recording.event_buffer import EventBuffer, clock_with_sleep, timest
 from ifusion.recording.page_content import PageContentWriter
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
-from ifusion.signals.events import Kind
+from ifusion.signals.declarations import EVENT_TYPES, EVENTS_VERSION
+from ifusion.signals.events import Kind, OpenDetails
 from ifusion.signals.recording import Session
 from ifusion.store.store import Store
 from ifusion.store.writer import Writer
@@ -19,7 +20,6 @@ from ifusion.store.writer import Writer
 _SLEEP_GAP = 3.0  # `tick` is called about twice a second; a longer silence is a sleep
 _INPUT_EVERY = 1.0
 _SAVE_EVERY = 0.9
-_MEASURES = frozenset({Kind.WORDS, Kind.DEPTH, Kind.MEDIA})
 
 
 @dataclass(eq=False)
@@ -33,10 +33,10 @@ class Document:
     withheld: bool  # it was opened while paused or excluded
     title: str = ""  # as it may be stored
     real_title: str = field(default="", repr=False)
-    measures: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
-    buffer: EventBuffer | None = None  # where it has been entered, with its number and the measures entered
+    states: dict[str, Mapping[str, Any]] = field(default_factory=dict)
+    buffer: EventBuffer | None = None  # where it has been entered, with its number and the states entered
     number: int = 0
-    entered: dict[Kind, Mapping[str, Any]] = field(default_factory=dict)
+    entered: dict[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 def software() -> dict[str, str]:
@@ -149,12 +149,12 @@ class Recorder:
             if now - self._input_entered >= _INPUT_EVERY:
                 self._enter_input()
 
-    def note(self, document: Document, kind: Kind, **details: Any) -> None:
+    def note(self, document: Document, kind: str, **details: Any) -> None:
         self._now()
-        if kind in _MEASURES:
-            document.measures[kind] = details
+        if EVENT_TYPES[kind].is_state:
+            document.states[kind] = details
             if self.may_keep(document):
-                self._enter_measures(document)
+                self._enter_states(document)
         elif self._may_record(document) and (self._is_entered(document) or kind is not Kind.RELOAD):
             self._enter(document)  # a wheel also turns over a window that is not active
             self._buffer.add(kind, document.number, **details)
@@ -181,7 +181,7 @@ class Recorder:
 
     def tick(self) -> None:
         now = self._now()
-        if self._being_read and self._being_read.measures.get(Kind.MEDIA, {}).get("playing"):
+        if self._being_read and self._being_read.states.get(Kind.MEDIA, {}).get("playing"):
             self._present = now
         if now - self._input_entered >= _INPUT_EVERY:
             self._enter_input()
@@ -273,12 +273,14 @@ class Recorder:
             document.buffer, document.number, document.entered = buffer, buffer.documents, {}
             self.page_content.page(document.page, document.title)
             quiet = round(self._beat - self._present, 1)
-            opening = {"page": document.page.page, "utc": buffer.utc, "how": how, "source": source, "quiet": quiet}
+            opening = OpenDetails(page=document.page.page, utc=buffer.utc, how=how, source=source, quiet=quiet)
+            if EVENTS_VERSION > 1:  # with each view, since a study's session may be carried on after an update
+                opening["version"] = EVENTS_VERSION
             buffer.add(Kind.OPEN, document.number, None, **opening)
-        self._enter_measures(document)
+        self._enter_states(document)
 
-    def _enter_measures(self, document: Document) -> None:
-        for kind, details in document.measures.items():
+    def _enter_states(self, document: Document) -> None:
+        for kind, details in document.states.items():
             if document.entered.get(kind) != details:
                 document.entered[kind] = details
                 self._buffer.add(kind, document.number, **details)

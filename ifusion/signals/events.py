@@ -3,25 +3,33 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict, get_args, get_origin
+
+HUGE = 1e9  # as seconds, some thirty years
+
+# The types of an event's details. A number comes with its lowest and highest value.
+Count = Annotated[int, 0, HUGE]
+Seconds = Annotated[float, 0, HUGE]
+Share = Annotated[float, 0, 1]
 
 
 class Kind(StrEnum):
-    """Each comment names the details that the event carries."""
+    """The kinds of event that Python code refers to. One that only a page reports needs no name here."""
 
     # Of the session as a whole.
     START = "start"  # recording began, or carried on after the program had stopped
     PAUSE = "pause"
     RESUME = "resume"
-    SLEEP = "sleep"  # seconds: the machine or the program stood still this long, and so did the session's clock
+    SLEEP = "sleep"
 
     # Of one document.
-    OPEN = "open"  # page, utc, how (link, typed, traverse, push, resumed), source (a document), quiet (seconds)
-    SHOW = "show"  # it is being read from now
-    HIDE = "hide"  # reason (left, inactive, minimised, locked, paused, screen, ended)
+    OPEN = "open"
+    SHOW = "show"  # it is being read from here on
+    HIDE = "hide"
     RELOAD = "reload"
-    INPUT = "input"  # mouse (seconds of pointer movement); at most one a second
-    SCROLL = "scroll"  # by (wheel, key, scrollbar, touch)
+    INPUT = "input"  # at most one a second
+    SCROLL = "scroll"
     CLICK = "click"
     SELECT = "select"
     COPY = "copy"
@@ -29,15 +37,93 @@ class Kind(StrEnum):
     PRINT = "print"
     SAVE = "save"
     BOOKMARK = "bookmark"
-    WORDS = "words"  # count
-    DEPTH = "depth"  # share
-    MEDIA = "media"  # playing
-    GAZE = "gaze"  # cd (null when missing), reason, and yaw, pitch and openness where known
+    WORDS = "words"
+    DEPTH = "depth"
+    MEDIA = "media"
+    GAZE = "gaze"
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     time: float  # seconds on the session's own clock, which never jumps or runs backwards
-    kind: Kind
+    kind: str
     document: int | None = None  # numbered within the session; a reload keeps its number
     details: Mapping[str, Any] = field(default_factory=dict)
+
+
+class _Detail(NamedTuple):
+    is_required: bool
+    types: frozenset[type]
+    lowest: float = 0
+    highest: float = 0
+
+    @classmethod
+    def of(cls, hint: Any) -> "_Detail":
+        is_required, limits = get_origin(hint) is not NotRequired, []
+        if not is_required:
+            (hint,) = get_args(hint)
+        if get_origin(hint) is Annotated:
+            hint, *limits = get_args(hint)
+        types = frozenset(get_args(hint) or [hint])
+        return cls(is_required, types | {int} if float in types else types, *limits)
+
+    def allows(self, value: Any) -> bool:
+        return type(value) in self.types and (type(value) not in (int, float) or self.lowest <= value <= self.highest)
+
+
+class NoDetails(TypedDict):
+    pass
+
+
+@dataclass(frozen=True)
+class EventType:
+    kind: str
+    details: type = NoDetails  # a TypedDict
+    is_action: bool = False  # the person did it, which shows that they are there
+    is_state: bool = False  # it holds until the next of its kind, also into a later session
+    from_page: bool = False  # the capture script's `report(kind, details)` is recorded as it comes
+
+    @cached_property
+    def fields(self) -> dict[str, _Detail]:
+        return {name: _Detail.of(hint) for name, hint in self.details.__annotations__.items()}
+
+    def impossible_detail(self, details: Mapping[str, Any]) -> str | None:
+        """The name of the first that is missing, of another type or out of range."""
+        for name, detail in self.fields.items():
+            if not detail.allows(details[name]) if name in details else detail.is_required:
+                return name
+        return None
+
+    def details_in(self, report: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The declared part of a page's report, so that nothing else is stored. None if it is impossible."""
+        return None if self.impossible_detail(report) else {key: report[key] for key in self.fields if key in report}
+
+
+class SleepDetails(TypedDict):
+    seconds: NotRequired[Seconds]  # the machine or the program stood still this long, and so did the session's clock
+
+
+class OpenDetails(TypedDict):
+    page: str
+    utc: str
+    how: NotRequired[str]  # link, typed, traverse, push or resumed
+    source: NotRequired[Annotated[int | None, 0, HUGE]]  # the document that led here
+    quiet: NotRequired[Seconds]  # since the last sign of the person
+    version: NotRequired[Count]  # of the events, which says what signals were captured. Absent for 1
+
+
+class HideDetails(TypedDict):
+    reason: NotRequired[str]  # left, inactive, minimised, locked, paused, screen or ended
+
+
+# These begin and end sessions and views. Those that measure something are declared with their signals.
+FRAMING_EVENTS = (
+    EventType(Kind.START),
+    EventType(Kind.PAUSE),
+    EventType(Kind.RESUME),
+    EventType(Kind.SLEEP, SleepDetails),
+    EventType(Kind.OPEN, OpenDetails),
+    EventType(Kind.SHOW),
+    EventType(Kind.HIDE, HideDetails),
+    EventType(Kind.RELOAD),
+)

@@ -3,83 +3,57 @@
 A view depends on its own document's events alone, so removing a page changes no other view.
 """
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import make_dataclass
+from typing import Any
 
+from ifusion.signals.declarations import EVENT_TYPES, SIGNALS
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.rules import Rules
+from ifusion.signals.signal import ViewLog
 
-_COUNTED = frozenset({Kind.SCROLL, Kind.CLICK, Kind.SELECT, Kind.COPY, Kind.FIND, Kind.PRINT, Kind.SAVE, Kind.BOOKMARK})
+VIEW_FIELDS = ("document", "page", "start", "visit", *(signal.attribute for signal in SIGNALS))
+_ACTIONS = frozenset(kind for kind, event_type in EVENT_TYPES.items() if event_type.is_action)
+# Looking up a member of an enum for each event would be much of the time that folding takes.
+_OPEN, _SHOW, _HIDE, _GAZE, _MEDIA = Kind.OPEN, Kind.SHOW, Kind.HIDE, Kind.GAZE, Kind.MEDIA
 
 
-@dataclass(frozen=True, slots=True)
-class PageView:
+class PageView(make_dataclass("ViewFields", VIEW_FIELDS, frozen=True, slots=True)):  # type: ignore[misc]
     """The column registry says what each attribute means."""
 
-    document: int
-    page: str
-    start: str
-    visit: int
-    reading_time: float
-    active_time: float
-    scrolls: int
-    kept: bool
-    concentration: float | None
-    samples: int
-    words: int | None
-    scroll_depth: float | None
-    printed: int
-    saved: int
-    bookmarked: int
-    mouse_time: float
-    clicks: int
-    selections: int
-    copies: int
-    finds: int
-    media_time: float
+    __slots__ = ()
 
 
 class _ViewState:
-    """The running state of one view."""
+    """The running state of one view: its clocks, and its events for the signals to fold."""
 
     def __init__(self, opening: Event, rules: Rules) -> None:
         self.rules = rules
-        self.page: str = opening.details["page"]
-        self.start: str = opening.details["utc"]
+        self.opening = opening.details
         self.time = opening.time
         self.shown = self.playing = False
         # A page that a script opens at night inherits the silence before it, so the idle limit still holds.
         self.quiet: float = opening.details.get("quiet", 0.0)
         self.quiet_time = 0.0  # the part of reading_time that lies in the present quiet stretch
-        self.reading_time = self.inactive_time = self.media_time = self.mouse_time = 0.0
-        self.concentration = 0.0
-        self.samples = 0
-        self.words: int | None = None
-        self.depth: float | None = None
-        self.counts: Counter[Kind] = Counter()
+        self.reading_time = self.inactive_time = self.media_time = 0.0
+        self.samples: list[float] = []
+        self.details: dict[str, list[Mapping[str, Any]]] = defaultdict(list, {Kind.OPEN: [opening.details]})
 
     def add(self, event: Event) -> None:
         self.advance(event.time)
         kind, details = event.kind, event.details
-        if kind is Kind.INPUT:
-            self.mouse_time += details.get("mouse", 0.0)
+        self.details[kind].append(details)
+        if kind in _ACTIONS:
             self.notice_person()
-        elif kind is Kind.GAZE:
+        elif kind == _GAZE:
             self.add_sample(details["cd"])
-        elif kind in _COUNTED:
-            self.counts[kind] += 1
-            self.notice_person()
-        elif kind is Kind.SHOW:
+        elif kind == _SHOW:
             self.shown = True
-        elif kind is Kind.HIDE:
+        elif kind == _HIDE:
             self.shown = False
-        elif kind is Kind.WORDS:
-            self.words = max(self.words or 0, details["count"])
-        elif kind is Kind.DEPTH:
-            self.depth = details["share"]  # the latest, since a page that grows makes the share fall
-        elif kind is Kind.MEDIA:
+        elif kind == _MEDIA:
             self.playing = details["playing"]
 
     def add_sample(self, degree: float | None) -> None:
@@ -88,8 +62,7 @@ class _ViewState:
         if degree >= self.rules.looking_from:
             self.notice_person()
         if self.quiet < self.rules.idle_limit:
-            self.concentration += degree
-            self.samples += 1
+            self.samples.append(degree)
 
     def advance(self, time: float) -> None:
         elapsed = time - self.time
@@ -118,30 +91,11 @@ class _ViewState:
         end = copy(self)
         end.advance(until)
         end.notice_person()
-        counts = self.counts
-        return PageView(
-            document=document,
-            page=self.page,
-            start=self.start,
-            visit=visit,
-            reading_time=round(end.reading_time, 3),
-            active_time=round(max(0.0, end.reading_time - end.inactive_time), 3),
-            scrolls=counts[Kind.SCROLL],
-            kept=any(counts[kind] for kind in (Kind.PRINT, Kind.SAVE, Kind.BOOKMARK)),
-            concentration=round(self.concentration / self.samples, 4) if self.samples else None,
-            samples=self.samples,
-            words=self.words,
-            scroll_depth=self.depth,
-            printed=counts[Kind.PRINT],
-            saved=counts[Kind.SAVE],
-            bookmarked=counts[Kind.BOOKMARK],
-            mouse_time=round(self.mouse_time, 3),
-            clicks=counts[Kind.CLICK],
-            selections=counts[Kind.SELECT],
-            copies=counts[Kind.COPY],
-            finds=counts[Kind.FIND],
-            media_time=round(end.media_time, 3),
-        )
+        active_time = max(0.0, end.reading_time - end.inactive_time)
+        log = ViewLog(self.details, end.reading_time, active_time, end.media_time, self.samples)
+        version = self.opening.get("version", 1)
+        values = [signal.fold(log) if signal.since <= version else None for signal in SIGNALS]
+        return PageView(document, self.opening["page"], self.opening["utc"], visit, *values)
 
 
 class Fold:
@@ -149,26 +103,26 @@ class Fold:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._readings: dict[int, _ViewState] = {}
+        self._views: dict[int, _ViewState] = {}
 
     def add(self, event: Event) -> None:
         if event.document is None:
-            if event.kind is Kind.START:  # after a crash, nothing said that the last page was hidden
-                for reading in self._readings.values():
-                    reading.advance(event.time)
-                    reading.shown = False
-        elif event.kind is Kind.OPEN:
-            self._readings[event.document] = _ViewState(event, self._rules)
-        elif event.document in self._readings:
-            self._readings[event.document].add(event)
+            if event.kind == Kind.START:  # after a crash, nothing said that the last page was hidden
+                for state in self._views.values():
+                    state.advance(event.time)
+                    state.shown = False
+        elif event.kind == _OPEN:
+            self._views[event.document] = _ViewState(event, self._rules)
+        elif event.document in self._views:
+            self._views[event.document].add(event)
 
     def views(self, until: float) -> list[PageView]:
         """The views in the order first shown. One that is still being read counts up to `until`."""
         visits: Counter[str] = Counter()
         views = []
-        for document, reading in self._readings.items():
-            visits[reading.page] += 1
-            views.append(reading.view(document, visits[reading.page], until))
+        for document, state in self._views.items():
+            visits[state.opening["page"]] += 1
+            views.append(state.view(document, visits[state.opening["page"]], until))
         return views
 
 

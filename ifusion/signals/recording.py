@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ifusion.errors import InputError
+from ifusion.signals.declarations import EVENT_TYPES, EVENTS_VERSION
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.fold import PageView, page_views
 from ifusion.signals.rules import Rules
-
-EVENTS_VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,4 +64,6 @@ def stored_event(version: int, time: float, kind: str, document: int | None, det
     """Today's form of an event that a store or a bundle holds. Upgrades from older versions belong here."""
     if version > EVENTS_VERSION:
         raise InputError("these events were recorded by a newer iFusion; update this one to read them")
-    return Event(time, Kind(kind), document, details)
+    if kind not in EVENT_TYPES:
+        raise ValueError(f"{kind[:40]!r} is no kind of event")
+    return Event(time, EVENT_TYPES[kind].kind, document, details)

@@ -3,17 +3,17 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from operator import attrgetter
 
+from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.events import Event, Kind
-from ifusion.signals.fold import PageView, page_views
-from ifusion.signals.recording import EVENTS_VERSION, Page, Rating, Recording, Session, stored_event
+from ifusion.signals.fold import VIEW_FIELDS, PageView, page_views
+from ifusion.signals.recording import Page, Rating, Recording, Session, stored_event
 from ifusion.signals.rules import RULES_VERSION, Rules
 
 _NUMBER = "(SELECT number FROM sessions WHERE id = ?)"
-_VIEW_FIELDS = [field.name for field in fields(PageView)]
-_view_row = attrgetter(*_VIEW_FIELDS)
+_view_row = attrgetter(*VIEW_FIELDS)
 
 
 class Sessions:
@@ -75,7 +75,7 @@ class Sessions:
         self._sql.execute("UPDATE sessions SET seconds = ?, folded = NULL WHERE number = ?", (seconds, number))
         self._sql.executemany(
             "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
-            [(number, e.time, e.kind.value, e.document, json.dumps(e.details) if e.details else None) for e in events],
+            [(number, e.time, str(e.kind), e.document, json.dumps(e.details) if e.details else None) for e in events],
         )
         self._sql.executemany(
             "INSERT INTO documents VALUES (?, ?, ?, ?)",
@@ -162,7 +162,8 @@ class Sessions:
         """Keep what `fold` gave. A session that has moved on since then stays due for another fold."""
         self._sql.execute(f"DELETE FROM views WHERE session = {_NUMBER}", (session.id,))
         self._sql.executemany(
-            f"INSERT INTO views SELECT number{', ?' * len(_VIEW_FIELDS)} FROM sessions WHERE id = ? "
+            f"INSERT INTO views (session, {', '.join(VIEW_FIELDS)}) "
+            f"SELECT number{', ?' * len(VIEW_FIELDS)} FROM sessions WHERE id = ? "
             "AND EXISTS (SELECT 1 FROM documents WHERE session = number AND document = ?)",
             [(*_view_row(view), session.id, view.document) for view in views],
         )

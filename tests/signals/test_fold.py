@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ifusion.errors import InputError
+from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.fold import Fold, page_views
-from ifusion.signals.recording import EVENTS_VERSION, Recording, Session, stored_event
+from ifusion.signals.recording import Recording, Session, stored_event
 from ifusion.signals.rules import Rules
 
 NIGHT = 8 * 3600

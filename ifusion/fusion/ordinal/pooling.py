@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.arrays import Flags, Floats, Integers, coded, first_rows, numbers, paired, places, totals
-from ifusion.fusion.indicators import INDICATORS, LARGEST_VALUE
+from ifusion.fusion.indicators import LARGEST_VALUE
 from ifusion.fusion.splits import in_time_order
+from ifusion.signals.declarations import SIGNALS
 
-_HIGHEST = ("PS", "ScrollDepth", "Words")
+_POOLING = {signal.column: signal.pool for signal in SIGNALS}
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class PooledViews:
     visits: Integers
     users: Ids
     pages: Ids
-    sessions: Ids  # one user's sitting
+    sessions: Ids  # one user's session
     tasks: Ids  # the session id alone: in a study, several users may share it
     place: Integers  # in the session, from 0
     is_last: Flags
@@ -67,14 +68,14 @@ def _pooled(views: pd.DataFrame, name: str, of_view: Integers, size: int) -> Flo
     if size == len(views):
         return values
     pooled = np.full(size, np.nan)
-    if name in _HIGHEST:
-        np.fmax.at(pooled, of_view, values)
+    pooling = _POOLING.get(name, "mean")  # a researcher's own column may be a share, which no sum would suit
+    if pooling in ("max", "min"):
+        (np.fmax if pooling == "max" else np.fmin).at(pooled, of_view, values)
         return pooled
     weights = (~np.isnan(values)).astype(np.float64)
-    if name == "CD":  # a mean over time; a view of unknown or no length still counts a little
+    if pooling == "mean_over_time":  # a view of unknown or no length still counts a little
         weights *= np.fmax(np.minimum(numbers(views, "RT"), LARGEST_VALUE), 1)
     weight = totals(of_view, weights)
-    adds_up = name in INDICATORS and name != "CD"
     total = totals(of_view, np.where(weights > 0, values * weights, 0))
-    np.divide(total, 1 if adds_up else weight, out=pooled, where=weight > 0)
+    np.divide(total, 1 if pooling == "sum" else weight, out=pooled, where=weight > 0)
     return pooled

@@ -19,7 +19,8 @@ from pyrage.x25519 import Identity
 
 from ifusion.atomic import atomic_file
 from ifusion.errors import InputError
-from ifusion.signals.recording import EVENTS_VERSION, Page, Rating, Recording, Session, stored_event
+from ifusion.signals.declarations import EVENTS_VERSION
+from ifusion.signals.recording import Page, Rating, Recording, Session, stored_event
 from ifusion.study.definition.keys import recipient
 from ifusion.study.results.quotations import without_quotations
 from ifusion.study.results.validation import check_recording, check_rows, check_time

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import astuple, dataclass
 
+from ifusion.signals.declarations import SIGNALS
 from ifusion.study.definition.study import Study
 
 
@@ -25,12 +26,10 @@ def consent_form(study: Study) -> ConsentForm:
     settings = study.settings
     several = study.tr("study.several_sessions", total=settings.sessions) if settings.sessions > 1 else ""
     recorded = (
-        study.tr("study.records_reading"),
+        *_signal_sentences(study, camera=False),
         *study.protocol.recorded(study),
         study.tr("study.records_answers") if settings.before or settings.after else "",
-        study.tr("study.records_camera", seconds=f"{settings.measures.sample_every:g}")
-        if settings.camera != "off"
-        else "",
+        *(_signal_sentences(study, camera=True) if settings.camera != "off" else ()),
         study.tr("study.records_device"),
         f"{study.tr('study.never_recorded')} {study.tr('study.thumbnails')}"
         if study.protocol.rates_pages
@@ -51,6 +50,11 @@ def consent_form(study: Study) -> ConsentForm:
         ],
         study.tr("study.agree_publish") if settings.ask_to_publish else "",
     )
+
+
+def _signal_sentences(study: Study, camera: bool) -> list[str]:
+    keys = dict.fromkeys(signal.consent for signal in SIGNALS if signal.needs_camera == camera)
+    return [study.tr(key, seconds=f"{study.settings.measures.sample_every:g}") for key in keys]
 
 
 def contact_line(study: Study) -> str:

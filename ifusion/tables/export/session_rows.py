@@ -12,6 +12,7 @@ import pyarrow as pa
 from pydantic_core import to_json
 
 from ifusion.signals.columns import PAGE_VIEWS
+from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
 from ifusion.signals.recording import Page, Recording, Session
@@ -108,7 +109,7 @@ def _event_rows(recording: Recording) -> tuple[list[tuple[Any, ...]], list[tuple
         if kind is Kind.OPEN:
             pages[document] = details["page"]
         if kind is Kind.GAZE:
-            measures = map(details.get, ("cd", "reason", "yaw", "pitch", "openness"))
+            measures = map(details.get, EVENT_TYPES[kind].fields)
             samples.append((event.time, document, pages.get(document), *measures))
         else:
             events.append((event.time, kind, document, pages.get(document), to_json(details) if details else None))

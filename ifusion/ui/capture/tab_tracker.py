@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 
 from ifusion.recording.recorder import Document, Recorder
 from ifusion.signals.addresses import is_same_page, returns_from_sign_in, site_of
+from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.ui.browser.page import NavigationType, address_of
 from ifusion.ui.browser.tab import Tab
@@ -24,7 +25,6 @@ _BY_THE_PERSON = {
     NavigationType.NavigationTypeBackForward: "traverse",
     NavigationType.NavigationTypeReload: "typed",
 }
-_COUNTED = {"click": Kind.CLICK, "select": Kind.SELECT, "copy": Kind.COPY}
 _REMEMBERED = 4  # documents whose last reports may still be on their way
 _CONTENT_MS = 1500
 _MISSED_MS = 600
@@ -141,8 +141,9 @@ class TabTracker(QObject):
             self._gestures.moved(message["sign"])
         elif kind == "scrollbar":
             self._gestures.scrollbar_pressed()
-        elif kind in _COUNTED:
-            recorder.note(document, _COUNTED[kind])
+        elif kind in EVENT_TYPES and EVENT_TYPES[kind].from_page:
+            if (details := EVENT_TYPES[kind].details_in(message)) is not None:
+                recorder.note(document, kind, **details)
         elif kind == "depth":
             shown.depth = max(message["share"], shown.depth_before)
             recorder.note(document, Kind.DEPTH, share=shown.depth)
