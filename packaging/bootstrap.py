@@ -1,7 +1,8 @@
 """Sets iFusion up in .venv, then does one of these:
 
   run [ARGUMENTS]        start iFusion; the arguments go to `ifusion`
-  test [ARGUMENTS]       run the tests; the arguments go to pytest
+  test [ARGUMENTS]       run all tests, or one group with -m quick, -m window or -m reference;
+                         the arguments go to pytest
   benchmark [AREAS]      time every feature, or the named areas
   app [ARGUMENTS]        build and try the self-contained app, in dist/
   install                nothing more: for working on the code
@@ -108,6 +109,18 @@ def run(arguments: list[str]) -> None:
     hand_over(PROGRAMS / "ifusion", *arguments)
 
 
+def test(arguments: list[str]) -> None:
+    """Window tests time real input, so they get the computer to themselves. The others use every core."""
+    pytest = [str(PYTHON), "-m", "pytest"]
+    parallel = ["--numprocesses", "logical", "--dist", "loadfile"]
+    if not arguments:
+        runs = [[*parallel, "-m", "not window"], ["-m", "window"]]
+        statuses = [subprocess.call([*pytest, *options]) for options in runs]
+        sys.exit(1 if any(statuses) else 0)
+    is_parallel = arguments[:2] in (["-m", "quick"], ["-m", "reference"])
+    hand_over(*pytest, *(parallel if is_parallel else []), *arguments)
+
+
 def main(command: str = "", *arguments: str) -> None:
     if command not in NEEDS:
         say(f"Usage: python3 packaging/bootstrap.py COMMAND\n\n{__doc__}")
@@ -118,7 +131,9 @@ def main(command: str = "", *arguments: str) -> None:
     if command == "run":
         run(list(arguments))
     os.chdir(ROOT)
-    starts = {"test": ["-m", "pytest"], "benchmark": ["-m", "tests.benchmarks"], "app": ["packaging/build_app.py"]}
+    if command == "test":
+        test(list(arguments))
+    starts = {"benchmark": ["-m", "tests.benchmarks"], "app": ["packaging/build_app.py"]}
     if command in starts:
         hand_over(PYTHON, *starts[command], *arguments)
 

@@ -1,4 +1,6 @@
+import ipaddress
 import os
+import socket
 from pathlib import Path
 
 import pytest
@@ -10,18 +12,46 @@ from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.web import Web
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+TESTS = Path(__file__).resolve().parent
+SHARED = TESTS.parents[1] / "shared"
+GROUPS = {"quick", "window", "reference"}
+REFERENCE_PATHS = ("packaging/", "fusion/test_pomegranate.py", "gaze/test_reference.py", "gaze/test_camera.py")
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
 
+def group_of(item):
+    path = Path(os.path.relpath(item.path, TESTS)).as_posix()
+    if {"desktop", "qapp"} & set(item.fixturenames) or path.startswith("end_to_end/"):
+        return "window"
+    if "shared" in item.fixturenames or path.startswith(REFERENCE_PATHS):
+        return "reference"
+    return "quick"
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
-    """Real input is timed by the wall clock, which a busy machine can upset. The summary lists each second try."""
+    """Each test is in one group: the one that it is marked with, or else by its fixtures and its place."""
     for item in items:
-        if {"desktop", "qapp"} & set(item.fixturenames):
-            item.add_marker(pytest.mark.flaky(reruns=1))
+        if not GROUPS & {marker.name for marker in item.iter_markers()}:
+            item.add_marker(group_of(item))
+        if any(not marker.kwargs.get("reason") for marker in item.iter_markers("flaky")):
+            raise pytest.UsageError(f"{item.nodeid} is retried, so its flaky marker needs a reason.")
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Holds for Python in the test's own process. Chromium is only ever given the test's own server."""
+    connect = socket.socket.connect
+
+    def checked(self, address):
+        if self.family in (socket.AF_INET, socket.AF_INET6) and address[0] != "localhost":
+            assert ipaddress.ip_address(address[0]).is_loopback, f"a test may not connect to {address[0]}"
+        return connect(self, address)
+
+    monkeypatch.setattr(socket.socket, "connect", checked)
 
 
 @pytest.fixture(scope="session")

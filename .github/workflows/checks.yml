@@ -10,6 +10,11 @@ permissions:
 
 jobs:
   checks:
+    name: ${{ matrix.job }}
+    strategy:
+      fail-fast: false
+      matrix:
+        job: [lint, quick, window, reference]
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
@@ -17,4 +22,4 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: bash .ci/run
+      - run: bash .ci/run ${{ matrix.job }}

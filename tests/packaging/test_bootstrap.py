@@ -55,6 +55,20 @@ def test_it_installs_once_and_again_only_when_more_is_needed(bootstrap):
     assert "[test]" in bootstrap("run", "--help").stderr
 
 
+@pytest.mark.parametrize(("group", "is_parallel"), [("quick", True), ("reference", True), ("window", False)])
+def test_one_group_of_tests_runs_on_every_core_unless_it_has_windows(bootstrap, group, is_parallel):
+    (call,) = bootstrap("test", "-m", group).stdout.splitlines()
+    assert (call.endswith(f"-m {group}"), "--numprocesses" in call) == (True, is_parallel)
+
+
+@pytest.mark.parametrize(("failing", "status"), [("nothing", 0), ("not window", 1), ("m window", 1)])
+def test_all_groups_of_tests_run_and_a_failure_in_any_is_reported(bootstrap, failing, status):
+    bootstrap.stand_in(".venv/bin/python", f'case "$*" in *"{failing}") exit 1; esac')
+    result = bootstrap("test")
+    assert [call.rpartition("-m ")[2] for call in result.stdout.splitlines()] == ["not window", "window"]
+    assert result.returncode == status
+
+
 def test_a_failed_install_is_tried_again_and_the_exit_status_is_the_programs(bootstrap):
     bootstrap.stand_in(".venv/bin/python", "exit 1")
     failed = bootstrap("run", "doctor")
