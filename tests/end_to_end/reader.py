@@ -3,14 +3,15 @@
 import itertools
 import subprocess
 import sys
-import time
 from contextlib import suppress
 
 from ifusion.errors import IFusionError
+from ifusion.signals.rules import Rules
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.end_to_end.desktop import wait_for
 
+REST = 1.5 * Rules().scroll_gap
 TOOLBAR = 84  # pixels above the page
 _numbers = itertools.count(1)
 
@@ -41,7 +42,11 @@ class Reader:
         environment |= {"HOME": str(self.home)}
         self.program = subprocess.Popen(command, env=environment)
         self._since = 0
-        self.wait_until_measured(first)
+        try:
+            self.wait_until_measured(first)
+        except BaseException:
+            self.close()  # or its window would take the next test's keys
+            raise
         self.begin()
 
     def close(self):
@@ -65,10 +70,27 @@ class Reader:
     def page(self, body, **headers):
         return self.web.page(f"/page-{next(_numbers)}", f"<!doctype html><meta charset=utf-8>{body}", **headers)
 
-    def go(self, url):
+    def type_address(self, url):
         self.desktop.key("ctrl+l")
         self.desktop.type(url)
-        self.desktop.key("Delete", "Return")
+        self.desktop.key("Delete")
+
+    def go(self, url):
+        self.type_address(url)
+        self.desktop.key("Return")
+
+    def press(self, key, until_title):
+        self.desktop.key(key)
+        self.desktop.wait_for_title(until_title)
+
+    def toggle_pause(self):
+        def is_paused():
+            with self.store() as store:
+                return bool(store.state.paused)
+
+        before = is_paused()
+        self.desktop.key("ctrl+shift+space")
+        wait_for(lambda: is_paused() != before, "recording to pause or resume")
 
     def open(self, url):
         """Returns when the page has been measured, and so is drawn and takes input."""
@@ -85,10 +107,30 @@ class Reader:
             latest = stored_views(self.data_dir)[self._since :][-1:]
             return latest and latest[0][0] == url and latest[0][1].words is not None
 
-        wait_for(is_measured, f"a measured view of {url}", 25)
+        wait_for(is_measured, f"a measured view of {url}")
+
+    def latest(self, attribute):
+        return getattr(self.views()[-1][1], attribute) or 0
 
     def wait_for(self, attribute, value):
-        wait_for(lambda: getattr(self.views()[-1][1], attribute) >= value, f"{attribute} to reach {value}", 20)
+        wait_for(lambda: self.latest(attribute) >= value, f"{attribute} to reach {value}", 40)
+
+    def read_on(self, seconds):
+        """Returns when the store has that much more of the view, and so all that was recorded before."""
+        self.wait_for("reading_time", self.latest("reading_time") + seconds)
+
+    def scroll(self, *gestures):
+        """Each is a key or a wheel's notches, and is counted before the next is made."""
+        for gesture in gestures:
+            before = self.latest("scrolls")
+            self.gesture(gesture)
+            self.wait_for("scrolls", before + 1)
+
+    def gesture(self, *gestures):
+        """With a rest after each, as input that is closer together is one gesture."""
+        for gesture in gestures:
+            (self.desktop.key if isinstance(gesture, str) else self.desktop.wheel)(gesture)
+            self.desktop.xdotool("sleep", REST)
 
     def point(self, x, y):
         self.desktop.point(x, y + TOOLBAR)
@@ -104,11 +146,13 @@ class Reader:
 
     def leave(self):
         """Go on to another page, and return the views before it. Nothing more can be added to them then."""
-        time.sleep(0.5)  # what must not be counted gets the time to be
         self.read("<p>The end")
         return self.views()[:-1]
 
-    def only_view(self):
+    def only_view(self, **reaching):
+        """Once it has reached these counts. Whether it went past them is for the test to check."""
+        for attribute, value in reaching.items():
+            self.wait_for(attribute, value)
         ((_, view),) = self.leave()
         return view
 

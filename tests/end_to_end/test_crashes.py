@@ -1,22 +1,22 @@
 import time
 
-import pytest
-
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import stored_views
+from tests.end_to_end.stopwatch import Stopwatch
 
 
 def test_after_a_kill_the_time_is_kept_and_the_tabs_and_ratings_are_offered(open_reader, desktop):
     reader = open_reader()
     desktop.key("ctrl+t")
-    reader.go(url := reader.page("<title>Cut short</title><p>Text"))
-    desktop.wait_for_title("Cut short")
-    began = time.monotonic()
-    time.sleep(4)
-    reader.close()
-    elapsed = time.monotonic() - began
+    reader.type_address(url := reader.page("<title>Cut short</title><p>Text"))
+    watch = Stopwatch()
+    with watch.starting():
+        reader.press("Return", until_title="Cut short")
+    time.sleep(4)  # not until a save: a crash does not wait for one
+    with watch.stopping():
+        reader.close()
     kept = stored_views(reader.data_dir)[-1][1].reading_time
-    assert kept == pytest.approx(elapsed - 0.75, abs=1.25)
+    watch.check(kept, may_lose=2)
 
     reader = open_reader()  # its page has the keyboard, and the offers wait in bars
     assert stored_views(reader.data_dir)[1][1].reading_time == kept

@@ -13,6 +13,7 @@ from ifusion.recording.recorder import Recorder, new_session
 from ifusion.tables.export.dataset import export_store
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import stored_views, words
+from tests.end_to_end.stopwatch import Stopwatch
 from tests.faces import face_video
 
 FACE_SECONDS = 25
@@ -31,33 +32,31 @@ def rows_of(file):
 def test_from_browsing_to_the_data_set(open_reader, desktop, tmp_path):
     video = face_video(tmp_path / "camera.mp4", [("face", FACE_SECONDS), ("empty", 90)], rate=5)
     reader = open_reader(camera=video)
-    started = time.monotonic()
     wait_for(lambda: stored_views(reader.data_dir)[0][1].samples, "the camera's first sample")
+    face_gone = time.monotonic() + FACE_SECONDS  # at the latest, as the video is playing
+    on_liked, on_skipped = Stopwatch(), Stopwatch()
     liked = reader.page(f"<title>Liked</title><nav>{words(40)}</nav><article>{f'<p>{words(50)}' * 60}</article>")
     skipped = reader.page(f"<title>Skipped</title><main>{words(200)}</main>")
 
-    reader.go(liked)
-    desktop.wait_for_title("Liked")
-    times = [time.monotonic()]
+    reader.type_address(liked)
+    with on_liked.starting():
+        reader.press("Return", until_title="Liked")
     reader.wait_until_measured(liked)
     reader.point(500, 300)
-    for scroll in (lambda: desktop.wheel(4), lambda: desktop.wheel(2), lambda: desktop.key("Next")):
-        scroll()
-        time.sleep(0.7)
+    reader.scroll(4, 2, "Next")
     desktop.key("ctrl+d")
     reader.wait_for("samples", 1)
-    desktop.key("ctrl+t")
-    times.append(time.monotonic())
-    time.sleep(max(0, started + FACE_SECONDS + 4 - time.monotonic()))  # until the face has gone
-    reader.go(skipped)
-    desktop.wait_for_title("Skipped")
-    times.append(time.monotonic())
+    with on_liked.stopping():
+        reader.press("ctrl+t", until_title="New tab")
+    reader.type_address(skipped)
+    wait_for(lambda: time.monotonic() > face_gone, "the face to leave the video")
+    with on_skipped.starting():
+        reader.press("Return", until_title="Skipped")
     reader.wait_until_measured(skipped)
     reader.wait_for("samples", 2)
-    desktop.key("ctrl+e")
-    times.append(time.monotonic())
+    with on_skipped.stopping():
+        reader.press("ctrl+e", until_title="Rate your pages")
 
-    desktop.wait_for_title("Rate your pages")
     desktop.key("0", "3", "BackSpace", "5", "1")
     desktop.wait_for_title("My preferences")
     assert ifusion("export", "-o", tmp_path / "out").returncode == 0  # while the window is open
@@ -68,8 +67,8 @@ def test_from_browsing_to_the_data_set(open_reader, desktop, tmp_path):
     exact = [(row["SC"], row["PS"], row["ER"], row["Words"]) for row in (first, second)]
     assert exact == [("3", "T", "5", "3000"), ("0", "F", "1", "200")]
     assert front["ER"] == ""
-    assert float(first["RT"]) == pytest.approx(times[1] - times[0], abs=0.5)
-    assert float(second["RT"]) == pytest.approx(times[3] - times[2], abs=0.5)
+    on_liked.check(float(first["RT"]))
+    on_skipped.check(float(second["RT"]))
     assert float(first["CD"]) > 0.8
     assert float(second["CD"]) < 0.1
     titles = {row["PageID"]: row["Title"] for row in rows_of(tmp_path / "out" / "pages.csv")}

@@ -1,7 +1,5 @@
 """Planted strings are looked for in every file that the real program leaves."""
 
-import time
-
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import stored_views
 from tests.histories import files_holding
@@ -30,10 +28,12 @@ def test_credentials_and_secret_parameters_reach_no_file(open_reader, desktop, t
 def test_pause_a_private_window_and_an_excluded_site_leave_nothing(open_reader, desktop, tmp_path):
     reader = open_reader()
 
-    def visit(url, title):
+    def visit(url, name):
+        """The page says when it has been drawn for longer than measuring it and taking its thumbnail take."""
+        later = "requestAnimationFrame(() => setTimeout(() => document.title += ' was read', 1500))"
+        reader.web.page(f"/{name}", f"<title>{name}</title><p>The page {name}<script>{later}</script>")
         reader.go(url)
-        desktop.wait_for_title(title)
-        time.sleep(1.5)
+        desktop.wait_for_title(f"{name} was read")
 
     desktop.key("ctrl+shift+space", "ctrl+t")
     visit(f"{reader.web.root}/while-paused", "while-paused")
@@ -56,6 +56,7 @@ def test_a_page_with_a_password_or_payment_field_has_no_thumbnail(open_reader):
     reader = open_reader()
     card = reader.page("<input autocomplete=cc-number>").replace("127.0.0.1", "localhost")
     plain = reader.read("<p>Plain <input name=search>")
+    wait_for(lambda: has_thumbnail(reader, plain), "the thumbnail")
     password = reader.read("<p>Sign in <input type=password>")
     framed = reader.read(f"<p>Pay <iframe src={card}></iframe>")
     late = reader.read("<p>Later<script>onclick = () => document.body.innerHTML += '<input type=password>'</script>")
@@ -71,6 +72,7 @@ def test_a_payment_frame_that_outlives_a_route_keeps_the_next_route_without_a_th
     reader.read(f"Pay <iframe src={card}></iframe><script>onclick = () => history.pushState(0, '', '/sure')</script>")
     reader.click(700, 400)
     reader.wait_until_measured(reader.web.root + "/sure")
+    reader.read_on(1)
     assert not has_thumbnail(reader, "/sure")
 
 

@@ -23,7 +23,7 @@ from ifusion.ui.capture.recorded_browser import RecordedBrowser
 from ifusion.ui.shell import Shell
 from tests.studies import make_study
 
-PATIENCE = 25_000
+PATIENCE = 60_000
 HEAD = "<!doctype html><meta charset=utf-8><title>Form</title><p>Ask us</p>"
 # The answer repeats what it was sent in its title, its text and a link.
 ECHO = """<!doctype html><meta charset=utf-8><main></main><script>

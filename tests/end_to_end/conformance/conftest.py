@@ -5,7 +5,7 @@ from tests.web import Web
 
 
 @pytest.fixture(scope="module")
-def sittings():
+def readers():
     """The program is kept from one case to the next, to save starting it."""
     kept = []
     yield kept
@@ -15,10 +15,11 @@ def sittings():
 
 
 @pytest.fixture
-def reader(sittings, desktop, tmp_path_factory, request):
-    if sittings and getattr(request.node, "execution_count", 1) > 1:  # the failure may have left a dialog open
-        sittings[-1].close()
-    if not sittings or sittings[-1].program.poll() is not None:
-        sittings.append(Reader(desktop, Web(), tmp_path_factory.mktemp("reader")))
-    sittings[-1].begin()
-    return sittings[-1]
+def reader(readers, desktop, tmp_path_factory, request):
+    if not readers or readers[-1].program.poll() is not None:
+        readers.append(Reader(desktop, Web(), tmp_path_factory.mktemp("reader")))
+    readers[-1].begin()
+    failures = request.session.testsfailed
+    yield readers[-1]
+    if request.session.testsfailed > failures:  # it may have left a dialog open
+        readers[-1].close()

@@ -29,7 +29,7 @@ MISCHIEF = {
 @pytest.mark.parametrize("script", MISCHIEF.values(), ids=MISCHIEF)
 def test_a_page_cannot_change_an_indicator_or_stop_the_window(reader, script):
     reader.read(f"{TALL}<script>{script}</script>")
-    time.sleep(1)
+    reader.read_on(0.5)
     view = reader.only_view()
     assert {name: getattr(view, name) for name in COUNTS} == dict.fromkeys(COUNTS, 0)
     assert (view.words, view.kept) == (3, False)
@@ -38,19 +38,21 @@ def test_a_page_cannot_change_an_indicator_or_stop_the_window(reader, script):
 def test_clicks_selections_copies_and_pointer_time_are_counted(reader):
     reader.read(f"<p style='font-size:40px;margin:0'>{words(200)}")
     reader.click(700, 400)
-    time.sleep(0.6)
+    reader.wait_for("clicks", 1)
     reader.point(30, 30)
+    began = time.monotonic()
     reader.desktop.xdotool("mousedown", 1, *["mousemove_relative", 10, 3, "sleep", 0.05] * 20, "mouseup", 1)
+    dragged = time.monotonic() - began
     reader.desktop.key("ctrl+c")
-    view = reader.only_view()
+    view = reader.only_view(copies=1)
     assert (view.clicks, view.selections, view.copies) == (2, 1, 1)
-    assert view.mouse_time == pytest.approx(1.1, abs=0.5)
+    assert view.mouse_time == pytest.approx(dragged, rel=0.5)
 
 
 def test_selecting_and_copying_by_keyboard_count_and_copying_nothing_does_not(reader):
     reader.read(f"<p>{words(20)}")
     reader.desktop.key("ctrl+c", "ctrl+a", "ctrl+c")
-    view = reader.only_view()
+    view = reader.only_view(selections=1, copies=1)
     assert (view.selections, view.copies) == (1, 1)
 
 

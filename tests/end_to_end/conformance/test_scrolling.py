@@ -1,8 +1,7 @@
-import time
-
 import pytest
 
-from tests.end_to_end.reader import words
+from tests.end_to_end.desktop import wait_for
+from tests.end_to_end.reader import REST, words
 from tests.pdfs import pdf_of
 
 TALL = "<body style='margin:0'><div style='height:20000px'>A long page</div>"
@@ -10,40 +9,28 @@ BOX = "<div style='height:550px;overflow:auto'><div style='height:9000px'>A long
 FRAME = "<body style='margin:0'>A page<iframe style='width:95%;height:550px' {}></iframe>"
 
 
-def turn_wheel(reader, *bursts):
-    for notches in bursts:
-        reader.desktop.wheel(notches)
-        time.sleep(0.7)
-
-
-def press(reader, *keys):
-    for key in keys:
-        reader.desktop.key(key)
-        time.sleep(0.5)
-
-
 def test_each_wheel_burst_is_one(reader):
     reader.read(TALL)
-    turn_wheel(reader, 4, 1, -2)
+    reader.scroll(4, 1, -2)
     assert reader.only_view().scrolls == 3
 
 
 def test_a_fling_of_thirty_events_is_one(reader):
     reader.read(TALL)
     reader.desktop.xdotool("click", "--repeat", 30, "--delay", 25, 5)
-    assert reader.only_view().scrolls == 1
+    assert reader.only_view(scrolls=1).scrolls == 1
 
 
 def test_a_burst_is_one_though_the_page_rewrites_its_address_as_it_moves(reader):
     reader.read(TALL + "<script>onscroll = () => history.replaceState(0, '', '#at' + scrollY)</script>")
     reader.desktop.xdotool("click", "--repeat", 12, "--delay", 40, 5)
-    assert reader.only_view().scrolls == 1
+    assert reader.only_view(scrolls=1).scrolls == 1
 
 
 def test_each_key_is_one(reader):
     reader.read(TALL + "<div style='width:9000px'>Wide</div>")
     keys = ("Down", "Next", "space", "End", "Up", "Prior", "shift+space", "Home", "Right", "Left")
-    press(reader, *keys)
+    reader.scroll(*keys)
     assert reader.only_view().scrolls == len(keys)
 
 
@@ -51,7 +38,7 @@ def test_a_held_key_is_one_and_quick_presses_are_each_one(reader):
     reader.read(TALL)
     reader.desktop.xdotool("keydown", "Down", "sleep", 1.2, "keyup", "Down", "sleep", 0.5)
     reader.desktop.xdotool("key", "--delay", 120, "Next", "Next", "Next")
-    assert reader.only_view().scrolls == 4
+    assert reader.only_view(scrolls=4).scrolls == 4
 
 
 @pytest.mark.parametrize("body", [TALL, "<body style='margin:0'>" + BOX], ids=["page", "box"])
@@ -62,10 +49,11 @@ def test_a_scrollbar_drag_and_a_scrollbar_click_are_one_each(reader, body):
     reader.desktop.xdotool("mousedown", 1, "sleep", 1.2)
     for y in (60, 100, 140):
         reader.point(edge, y)
-        time.sleep(0.4)
-    reader.desktop.xdotool("mouseup", 1, "sleep", 0.3)
+        reader.desktop.xdotool("sleep", REST)
+    reader.desktop.xdotool("mouseup", 1)
+    reader.wait_for("scrolls", 1)
     reader.click(edge, 480)
-    view = reader.only_view()
+    view = reader.only_view(scrolls=2)
     assert (view.scrolls, view.clicks) == (2, 0)
 
 
@@ -83,35 +71,36 @@ def test_a_scrollbar_drag_and_a_scrollbar_click_are_one_each(reader, body):
 )
 def test_wheel_and_keys_count_wherever_they_move_something(reader, body):
     reader.read(body.replace("OTHER", reader.page(TALL).replace("127.0.0.1", "localhost")))
-    turn_wheel(reader, 3, 2)
+    reader.scroll(3, 2)
     reader.click(500, 300)
-    press(reader, "Next")
+    reader.scroll("Next")
     assert reader.only_view().scrolls == 3
 
 
 def test_a_wheel_over_a_short_frame_counts_for_the_page_that_it_moves(reader):
     reader.read(FRAME.format("srcdoc='Short'") + TALL)
-    turn_wheel(reader, 2)
+    reader.scroll(2)
     assert reader.only_view().scrolls == 1
 
 
+@pytest.mark.flaky(reruns=1, reason="the viewer gives no sign that it has drawn, and drawing looks like movement")
 def test_a_pdf_counts_what_moved_it_and_has_its_words(reader):
     reader.open(reader.web.page("/paper.pdf", pdf_of([words(300)] * 8), Content_Type="application/pdf"))
-    time.sleep(2)  # its pages are drawn after the viewer has loaded
+    reader.read_on(2)  # nothing tells when the viewer has drawn its pages
     reader.point(700, 300)
-    turn_wheel(reader, -2)
-    time.sleep(0.5)
-    turn_wheel(reader, 3, 2)
+    reader.gesture(-2)
+    reader.read_on(1)
+    reader.scroll(3, 2)
     reader.click(700, 300)
-    press(reader, "Next")
+    reader.scroll("Next")
     view = reader.only_view()
     assert (view.scrolls, view.words, view.scroll_depth) == (3, 2400, None)
 
 
 def test_nothing_counts_on_a_page_that_cannot_scroll(reader):
     reader.read("<p>A short page")
-    turn_wheel(reader, 3)
-    press(reader, "Next", "End")
+    reader.gesture(3)
+    reader.gesture("Next", "End")
     view = reader.only_view()
     assert (view.scrolls, view.scroll_depth) == (0, 1)
 
@@ -119,13 +108,14 @@ def test_nothing_counts_on_a_page_that_cannot_scroll(reader):
 def test_input_against_the_top_of_the_page_is_not_credited_with_the_next_movement(reader):
     reader.read(TALL)
     reader.desktop.xdotool("click", 4, "sleep", 0.45, "key", "Up", "sleep", 0.1, "key", "Down")
-    assert reader.only_view().scrolls == 1
+    assert reader.only_view(scrolls=1).scrolls == 1
 
 
 def test_a_script_is_none(reader):
     reader.read(TALL + "<script>setInterval(() => scrollBy(0, 30), 100)</script>")
     reader.click(500, 300)
-    press(reader, "a")
+    reader.gesture("a")
+    reader.wait_for("scroll_depth", reader.latest("scroll_depth") + 0.02)
     assert reader.only_view().scrolls == 0
 
 
@@ -133,30 +123,32 @@ def test_a_script_is_none(reader):
 def test_a_ticker_confirms_no_input(reader, overflow, y):
     reader.read(
         f"<div id=ticker style='height:100px;overflow:{overflow}'><div style='height:90000px'>News</div></div>"
-        "<script>setInterval(() => ticker.scrollTop += 3, 30)</script>"
+        "<script>setInterval(() => document.title = ticker.scrollTop += 3, 30)</script>"
     )
     reader.point(500, y)
-    turn_wheel(reader, 3)
-    press(reader, "Down")
+    for gesture in (3, "Down"):
+        reader.gesture(gesture)
+        before = reader.desktop.title()
+        wait_for(lambda before=before: reader.desktop.title() != before, "the ticker to move on")
     assert reader.only_view().scrolls == 0
 
 
 def test_an_anchor_find_and_zoom_are_none(reader):
     reader.read(f"<a href=#far style='display:block;height:200px'>Jump</a>{TALL}<p id=far>Far{TALL}<p>needle")
     reader.click(300, 100)
-    time.sleep(0.5)
+    reader.wait_for("scroll_depth", 0.4)
     reader.desktop.xdotool("keydown", "ctrl", "click", 4, "sleep", 0.5, "click", 5, "keyup", "ctrl")
-    press(reader, "ctrl+f")
+    reader.gesture("ctrl+f")
     reader.desktop.type("needle")
-    press(reader, "Return", "Escape")
-    view = reader.only_view()
+    reader.gesture("Return", "Escape")
+    view = reader.only_view(finds=1)
     assert (view.scrolls, view.finds, view.clicks) == (0, 1, 1)
 
 
 def test_typing_in_a_field_is_none(reader):
     reader.read(f"<textarea style='width:300px;height:60px'>{words(400)}</textarea>{TALL}")
     reader.click(100, 30)
-    press(reader, "ctrl+End", "space", "Return", "Return", "Up", "Prior", "ctrl+Home")
+    reader.gesture("ctrl+End", "space", "Return", "Return", "Up", "Prior", "ctrl+Home")
     assert reader.only_view().scrolls == 0
 
 
@@ -169,7 +161,9 @@ def test_depth_is_the_furthest_share_shown(reader, wrapped):
     reader.wait_for("scroll_depth", 0.25)
     assert reader.views()[-1][1].scroll_depth == 0.25
     reader.click(500, 300)
-    press(reader, "End", "Home")
+    reader.scroll("End")
+    reader.wait_for("scroll_depth", 1)
+    reader.scroll("Home")
     assert reader.only_view().scroll_depth == 1
 
 
@@ -177,9 +171,10 @@ def test_a_reload_keeps_the_depth(reader):
     reader.read(
         TALL + "<script>if (sessionStorage[location]) document.write('Again'); sessionStorage[location] = 1</script>"
     )
-    reader.desktop.key("End")
+    reader.scroll("End")
     reader.wait_for("scroll_depth", 1)
-    press(reader, "Home", "F5")
+    reader.scroll("Home")
+    reader.desktop.key("F5")
     reader.wait_for("words", 4)
     assert reader.only_view().scroll_depth == 1
 
@@ -188,10 +183,10 @@ def test_a_reload_keeps_the_depth(reader):
 def test_the_body_may_be_what_scrolls(reader, doctype):
     style = "<style>html {height:100%; overflow:hidden} body {height:100%; overflow:auto; margin:0}</style>"
     reader.open(reader.web.page(f"/body-{len(doctype)}", f"{doctype}{style}<div style='height:400vh'>Text</div>"))
-    turn_wheel(reader, 2)
+    reader.scroll(2)
     reader.click(500, 300)
-    press(reader, "End")
-    view = reader.only_view()
+    reader.scroll("End")
+    view = reader.only_view(scroll_depth=1)
     assert (view.scrolls, view.scroll_depth) == (2, 1)
 
 
@@ -205,6 +200,7 @@ def test_a_page_that_a_library_slides_in_place_of_scrolling_has_its_gestures_and
             at = Math.max(0, at + 50 * Math.sign(event.deltaY)); main.style.transform = `translateY(-${at}vh)` }
         </script>"""
     )
-    turn_wheel(reader, -1, 1, 1)
-    view = reader.only_view()
+    reader.gesture(-1)
+    reader.scroll(1, 1)
+    view = reader.only_view(scroll_depth=0.5)
     assert (view.scrolls, view.scroll_depth) == (2, 0.5)

@@ -4,13 +4,13 @@ import subprocess
 import sys
 import time
 import wave
-from contextlib import contextmanager
 
 import pytest
 
 from tests.end_to_end.desktop import wait_for
+from tests.end_to_end.stopwatch import TICK, Stopwatch
 
-AWAY = 3.5
+AWAY = 3.5  # seconds; a shorter gap in the clock is not taken for sleep
 OTHER_PROGRAM = """
 from PySide6.QtWidgets import QApplication, QLabel
 application = QApplication()
@@ -20,49 +20,44 @@ application.exec()
 """
 
 
-@contextmanager
+# Each absence yields when the person is seen to have left, and ends when they are seen to be back.
 def another_tab(reader):
-    reader.desktop.key("ctrl+t")
+    reader.press("ctrl+t", until_title="New tab")
     yield
-    reader.desktop.key("ctrl+w")
+    reader.press("ctrl+w", until_title="Timed")
 
 
-@contextmanager
 def another_window(reader):
-    other = subprocess.Popen([sys.executable, "-c", OTHER_PROGRAM], env=reader.desktop.environment)
-    reader.desktop.wait_for_title("Another program")
-    yield
-    other.kill()
-    other.wait()
-    reader.desktop.wait_for_title("iFusion")
+    with subprocess.Popen([sys.executable, "-c", OTHER_PROGRAM], env=reader.desktop.environment) as other:
+        try:
+            reader.desktop.wait_for_title("Another program")
+            yield
+        finally:
+            other.kill()
+    reader.desktop.wait_for_title("Timed")
 
 
-@contextmanager
 def minimised(reader):
     window = reader.desktop.xdotool("getactivewindow")
     reader.desktop.xdotool("windowminimize", window)
     wait_for(lambda: "iFusion" not in reader.desktop.title(), "the window to go")
     yield
     reader.desktop.xdotool("windowactivate", "--sync", window)
-
-
-@contextmanager
-def a_dialog(reader):
-    reader.desktop.key("ctrl+s")
-    reader.desktop.wait_for_title("Save page as")
-    yield
-    reader.desktop.key("Escape")
     reader.desktop.wait_for_title("Timed")
 
 
-@contextmanager
-def paused(reader):
-    reader.desktop.key("ctrl+shift+space")
+def a_dialog(reader):
+    reader.press("ctrl+s", until_title="Save page as")
     yield
-    reader.desktop.key("ctrl+shift+space")
+    reader.press("Escape", until_title="Timed")
 
 
-@contextmanager
+def paused(reader):
+    reader.toggle_pause()
+    yield
+    reader.toggle_pause()
+
+
 def suspended(reader):
     """A stopped process sees just what a sleeping machine's does: a gap in its clock."""
     reader.program.send_signal(signal.SIGSTOP)
@@ -73,21 +68,23 @@ def suspended(reader):
 @pytest.mark.parametrize("absence", [another_tab, another_window, minimised, a_dialog, paused, suspended])
 def test_time_away_is_not_read_and_the_view_continues(reader, absence):
     timed, after = reader.page("<title>Timed</title><p>Text"), reader.page("<title>After</title><p>Text")
-    reader.go(timed)
-    reader.desktop.wait_for_title("Timed")
-    began = time.monotonic()
-    time.sleep(1)
-    with absence(reader):
-        left = time.monotonic()
-        time.sleep(AWAY)
-    away = time.monotonic() - left
-    time.sleep(1)
-    reader.go(after)
-    reader.desktop.wait_for_title("After")
-    expected = time.monotonic() - began - away
+    watch, steps = Stopwatch(), absence(reader)
+    reader.type_address(timed)
+    with watch.starting():
+        reader.press("Return", until_title="Timed")
+    reader.wait_until_measured(timed)
+    with watch.stopping():
+        next(steps)
+    time.sleep(AWAY)
+    with watch.starting():
+        next(steps, None)
+    reader.read_on(1)
+    reader.type_address(after)
+    with watch.stopping():
+        reader.press("Return", until_title="After")
     reader.wait_until_measured(after)
     (_, view), _ = reader.views()
-    assert view.reading_time == pytest.approx(expected, abs=0.9)
+    watch.check(view.reading_time, may_lose=2 * TICK if absence is suspended else TICK)  # a gap begins at a tick
     assert not view.kept
 
 
@@ -101,11 +98,15 @@ def sound(seconds):
 
 def test_media_time_runs_while_it_plays(reader):
     source = reader.web.page("/sound.wav", sound(2), Content_Type="audio/wav")
-    reader.read(f"<audio src={source}></audio><script>onclick = () => document.querySelector('audio').play()</script>")
+    reader.read(
+        f"<audio id=a src={source} onended='document.title = `Ended`'></audio><script>onclick = () => a.play()</script>"
+    )
+    began = time.monotonic()
     reader.click(300, 200)
-    reader.wait_for("media_time", 1.5)
-    time.sleep(2.5)
-    assert reader.only_view().media_time == pytest.approx(2, abs=0.5)
+    reader.desktop.wait_for_title("Ended")
+    elapsed = time.monotonic() - began
+    reader.read_on(2)
+    assert 2 - TICK <= reader.only_view().media_time <= elapsed + TICK
 
 
 @pytest.mark.parametrize(
@@ -131,8 +132,14 @@ def test_media_time_stops_when_its_frame_is_taken_away(reader):
     reader.wait_for("media_time", 0.5)
     reader.click(800, 500)
     reader.wait_for("clicks", 2)
-    time.sleep(1.5)
-    played = reader.views()[0][1].media_time
+
+    def has_stopped():
+        played = reader.latest("media_time")
+        reader.read_on(0.5)
+        return reader.latest("media_time") == played
+
+    wait_for(has_stopped, "media time to stand still", 15)  # the sound itself lasts 30 s
+    played = reader.latest("media_time")
     assert reader.only_view().media_time == played
 
 
@@ -142,4 +149,4 @@ def test_silent_video_that_starts_by_itself_is_not_media_time(reader, repeat):
     reader.read(f"<video src={source} muted {repeat} autoplay ontimeupdate='document.title = `Playing`'></video>")
     reader.click(600, 400)
     reader.desktop.wait_for_title("Playing")
-    assert reader.only_view().media_time == 0
+    assert reader.only_view(clicks=1).media_time == 0

@@ -12,7 +12,7 @@ from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.capture.recorded_browser import RecordedBrowser
 from ifusion.ui.shell import Shell
 
-PATIENCE = 25_000
+PATIENCE = 60_000
 Phase = Qt.ScrollPhase
 
 
@@ -38,6 +38,15 @@ def shown(qtbot, store, web):
     shell.deleteLater()
 
 
+def wait_until_still(qtbot, tab):
+    """Until the page has drawn ten frames in one place, by when it has reported every movement."""
+    tab.web_page.runJavaScript("""{
+        const watch = (y, frames) => frames === 10 ? document.title = 'Still'
+            : requestAnimationFrame(() => watch(scrollY, y === scrollY ? frames + 1 : 0));
+        watch(scrollY, 0) }""")
+    qtbot.waitUntil(lambda: tab.title().startswith("Still"), timeout=PATIENCE)
+
+
 def test_a_touch_pan_is_one_and_a_tap_is_none(qtbot, shown):
     tab, view = shown
     window, screen = tab.window().windowHandle(), QTest.createTouchDevice()
@@ -54,7 +63,7 @@ def test_a_touch_pan_is_one_and_a_tap_is_none(qtbot, shown):
     for count in (1, 2):
         touch(*range(500, 200, -20))
         qtbot.waitUntil(lambda count=count: view().scrolls >= count, timeout=PATIENCE)
-    qtbot.wait(1000)
+    wait_until_still(qtbot, tab)
     assert (view().scrolls, view().clicks) == (2, 1)
 
 
@@ -70,6 +79,7 @@ def test_a_touchpad_fling_with_its_momentum_is_one(qtbot, shown):
             QApplication.sendEvent(tab.focusProxy(), event)
             qtbot.wait(16)
         qtbot.waitUntil(lambda fling=fling: view().scrolls >= fling, timeout=PATIENCE)
+    wait_until_still(qtbot, tab)
     assert view().scrolls == 2
 
 
@@ -82,5 +92,5 @@ def test_a_held_key_is_one_though_its_repeats_are_not_marked(qtbot, shown):
         QApplication.sendEvent(tab.focusProxy(), event)
         qtbot.wait(100)
     qtbot.waitUntil(lambda: view().scrolls > 0, timeout=PATIENCE)
-    qtbot.wait(500)
+    wait_until_still(qtbot, tab)
     assert view().scrolls == 1

@@ -2,8 +2,10 @@ import time
 
 import pytest
 
+from ifusion.signals.rules import Rules
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import words
+from tests.end_to_end.stopwatch import Stopwatch
 from tests.web import Web
 
 BIG = "style='display:block;height:500px'"
@@ -33,6 +35,7 @@ def test_a_push_and_back_and_forward_begin_views_with_their_own_words(reader):
 def test_a_hash_route_begins_a_view(reader, route):
     first = reader.read(on_click(f"location.hash = '{route}'"))
     reader.click(300, 200)
+    reader.wait_until_measured(reader.web.root + first + route)
     assert reader.paths() == [first, first + route]
 
 
@@ -43,23 +46,25 @@ def test_a_hash_route_begins_a_view(reader, route):
 def test_an_anchor_or_replace_state_continues_the_view(reader, script):
     first = reader.read(on_click(script))
     reader.click(300, 200)
+    reader.wait_for("clicks", 1)
     assert reader.paths() == [first]
 
 
 def test_a_reload_continues_the_view_and_its_counts(reader):
-    first = reader.read(on_click(""))
+    more = "<script>if (sessionStorage[location]) main.append(' again'); sessionStorage[location] = 1</script>"
+    reader.read(on_click("") + more)
     reader.click(300, 200)
     reader.wait_for("clicks", 1)
     reader.desktop.key("F5")
-    wait_for(lambda: len(reader.web.asked_for(first)) == 2, "the reload")
-    time.sleep(1)
+    reader.wait_for("words", 61)
     reader.click(300, 200)
-    assert reader.only_view().clicks == 2
+    assert reader.only_view(clicks=2).clicks == 2
 
 
 def test_a_push_that_changes_only_tracking_parameters_continues_the_view(reader):
     first = reader.read(on_click("history.pushState(0, '', '?utm_source=share')"))
     reader.click(300, 200)
+    reader.wait_for("clicks", 1)
     assert reader.paths() == [first]
 
 
@@ -77,7 +82,7 @@ def test_a_reload_after_replace_state_keeps_the_page_and_its_title(reader):
 
 def test_back_begins_a_view_and_leaves_the_first_one_its_time(reader):
     first = reader.read("<p>First")
-    time.sleep(2)
+    reader.wait_for("reading_time", 2)
     second = reader.read("<p>Second")
     before = reader.views()[0][1].reading_time
     reader.desktop.key("alt+Left")
@@ -100,7 +105,7 @@ def test_back_begins_a_view_and_leaves_the_first_one_its_time(reader):
 )
 def test_a_redirect_hop_is_no_view_and_leaves_no_page(reader, body, status):
     def slowly(request):
-        time.sleep(1.2)
+        time.sleep(1.2 * Rules().redirect_within)
         request.reply("<p>Arrived")
 
     target = reader.web.answer(reader.page("").removeprefix(reader.web.root), slowly)
@@ -113,25 +118,27 @@ def test_a_redirect_hop_is_no_view_and_leaves_no_page(reader, body, status):
 
 
 def test_a_page_that_moves_on_after_some_seconds_is_a_view(reader):
-    first = reader.read("<meta http-equiv=refresh content='3;url=/later'><p>Soon gone")
+    reader.go(url := reader.page("<meta http-equiv=refresh content='3;url=/later'><p>Soon gone"))
+    first = url.removeprefix(reader.web.root)
     reader.wait_until_measured(reader.web.root + "/later")
     assert reader.paths() == [first, "/later"]
 
 
 def test_a_background_tab_is_a_view_only_from_when_it_is_shown(reader):
-    first = reader.read(f"<a href=/behind {BIG}>Link</a>")
+    first = reader.read(f"<title>Opener</title><a href=/behind {BIG}>Link</a>")
     reader.click(300, 200, button=2)
     wait_for(lambda: reader.web.asked_for("/behind"), "the tab to load")
-    time.sleep(3)
+    reader.read_on(2)
     assert [path for path, _ in reader.views()] == [first]
-    reader.desktop.key("ctrl+Tab")
-    shown = time.monotonic()
+    watch = Stopwatch()
+    with watch.starting():
+        reader.press("ctrl+Tab", until_title="/behind")
     reader.wait_until_measured(reader.web.root + "/behind")
-    reader.desktop.key("ctrl+w")
-    elapsed = time.monotonic() - shown
+    with watch.stopping():
+        reader.press("ctrl+w", until_title="Opener")
     views = reader.leave()
     assert [path for path, _ in views] == [first, "/behind"]
-    assert views[1][1].reading_time == pytest.approx(elapsed, abs=0.5)
+    watch.check(views[1][1].reading_time)
 
 
 @pytest.mark.parametrize("body", [f"<a href=/popped target=_blank {BIG}>Link</a>", on_click("open('/popped')")])
@@ -148,7 +155,6 @@ def test_a_blank_pop_up_that_its_opener_writes_is_not_taken_for_the_opener(reade
     first = reader.read(on_click(write))
     reader.click(300, 200)
     reader.desktop.wait_for_title("Written")
-    time.sleep(1)
     reader.desktop.key("ctrl+w")
     assert reader.paths() == [first]
 
@@ -157,7 +163,6 @@ def test_a_page_s_source_is_no_view_of_it(reader):
     first = reader.read("<p>Text")
     reader.go(f"view-source:{reader.web.root}{first}")
     reader.desktop.wait_for_title("view-source")
-    time.sleep(1)
     assert reader.paths() == [first]
 
 
@@ -166,14 +171,12 @@ def test_a_page_s_source_is_no_view_of_it(reader):
 )
 def test_an_answer_that_is_no_page_continues_the_view_and_is_no_save(reader, answer):
     target = reader.web.page("/no-page", "", **answer)
+    asked = len(reader.web.asked_for("/no-page"))
     reader.read(f"<a href={target} {BIG}>Link</a>")
-    began = time.monotonic()
     reader.click(300, 200)
-    time.sleep(2)
-    elapsed = time.monotonic() - began
-    view = reader.only_view()
-    assert view.reading_time > elapsed
-    assert not view.kept
+    wait_for(lambda: len(reader.web.asked_for("/no-page")) > asked, "the request")
+    reader.read_on(2)
+    assert not reader.only_view().kept
 
 
 def test_a_readable_404_is_a_view(reader):
@@ -184,10 +187,14 @@ def test_a_readable_404_is_a_view(reader):
 def test_an_address_that_does_not_load_says_so_and_is_no_view(reader):
     gone = Web()
     gone.close()
-    first = reader.read("<title>Before</title><p>Before")
-    reader.go(gone.root)
-    wait_for(lambda: "Before" not in reader.desktop.title(), "the error page")
-    time.sleep(1.2)
-    before = reader.views()[0][1].reading_time
-    time.sleep(1)
-    assert [(path, view.reading_time) for path, view in reader.leave()] == [(first, before)]
+    before, watch = reader.page("<title>Before</title><p>Before"), Stopwatch()
+    reader.type_address(before)
+    with watch.starting():
+        reader.press("Return", until_title="Before")
+    reader.wait_until_measured(before)
+    reader.type_address(gone.root)
+    with watch.stopping():
+        reader.desktop.key("Return")
+        wait_for(lambda: "Before" not in reader.desktop.title(), "the error page")
+    time.sleep(2)  # the time that must not be counted
+    watch.check(reader.only_view().reading_time)

@@ -51,7 +51,7 @@ def test_text_that_arrives_late_counts_as_it_stood_at_its_longest(reader):
     reader.click(300, 200)
     reader.wait_for("words", 90)
     reader.click(600, 200)
-    assert reader.only_view().words == 90
+    assert reader.only_view(clicks=2).words == 90
 
 
 @pytest.mark.parametrize(
