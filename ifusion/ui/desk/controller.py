@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.loading import parse_toml, read_source
 from ifusion.study.definition.packing import BACKUP_REMINDER
@@ -32,7 +33,7 @@ def open_desk(shell: Shell, on_back: Callable[[], None]) -> None:
             screen.alert.say(str(error))
             return
         if template:
-            desk.screen.show_outcome(f"The study is made, and works as it is. {BACKUP_REMINDER}")
+            desk.screen.show_outcome(tr("desk.made", reminder=BACKUP_REMINDER))
         else:
             desk.start("check")
 
@@ -93,7 +94,7 @@ class Desk(QObject):
         )
         self.child = WorkerProcess(serve, job)
         self._watcher = WorkerWatcher(self, self.child, self._show, self._ended)
-        self.screen.show_progress("Working")
+        self.screen.show_progress(tr("desk.working"))
 
     def _take_part(self) -> None:
         def come_back() -> None:
@@ -111,7 +112,7 @@ class Desk(QObject):
             self.screen.show_progress(*reply)
 
     def _ended(self, failure: str) -> None:
-        self._finish(Outcome(f"The work stopped unexpectedly. {failure}", failed=True))
+        self._finish(Outcome(tr("desk.crashed", cause=failure), failed=True))
 
     def _stop(self) -> None:
         """The child stops by itself at its next step, so that it leaves nothing half-written."""
@@ -126,10 +127,8 @@ class Desk(QObject):
         if self._save():
             self._close()
         else:
-            choices = ("Go back", self._present), ("Close without saving", self._close)
-            self._shell.present(
-                MessageScreen("Your changes are not saved", self.screen.outcome.toPlainText(), *choices)
-            )
+            choices = (tr("desk.go_back"), self._present), (tr("desk.close_unsaved"), self._close)
+            self._shell.present(MessageScreen(tr("desk.not_saved"), self.screen.outcome.toPlainText(), *choices))
 
     def _close(self) -> None:
         self._stop()

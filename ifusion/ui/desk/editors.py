@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ifusion.i18n import tr
 from ifusion.i18n.translator import Translator
 from ifusion.study.definition.schema import Question, StudySettings
 from ifusion.study.definition.texts import study_texts
@@ -66,19 +67,19 @@ class _ListPage(QWidget):
 
 class QuestionsPage(_ListPage):
     def __init__(self, content: Mapping[str, Any]) -> None:
-        super().__init__("Questions")
+        super().__init__(tr("desk.questions"))
         self._questions: dict[str, list[dict[str, Any]]] = {}
         for when in ("before", "after"):
             given = content.get(when)
             self._questions[when] = (
                 [dict(each) for each in given if isinstance(each, dict)] if isinstance(given, list) else []
             )
-        self.when: QComboBox = Choices("Questionnaire", ("Before the task", "After the task"))
-        self.add = button("Add", self._add)
+        self.when: QComboBox = Choices(tr("desk.questionnaire"), (tr("desk.before"), tr("desk.after")))
+        self.add = button(tr("desk.add"), self._add)
         self._for_chosen = [
-            button("Remove", self._remove),
-            button("Up", lambda: self._move(-1)),
-            button("Down", lambda: self._move(1)),
+            button(tr("desk.remove"), self._remove),
+            button(tr("desk.up"), lambda: self._move(-1)),
+            button(tr("desk.down"), lambda: self._move(1)),
         ]
         self.area = ScrollArea()
         self.left.addWidget(self.when)
@@ -109,7 +110,7 @@ class QuestionsPage(_ListPage):
         for widget in self._for_chosen:
             widget.setEnabled(index >= 0)
         if index < 0:
-            self.area.setWidget(label("No questions are asked here. Add one, or leave it empty.", "quiet"))
+            self.area.setWidget(label(tr("desk.no_questions"), "quiet"))
             return
         question, form = self._shown[index], Form()
         form.add_table(Question, question)
@@ -131,7 +132,7 @@ class QuestionsPage(_ListPage):
     def _add(self) -> None:
         taken = {str(question.get("id")) for questions in self._questions.values() for question in questions}
         name = next(f"q{number}" for number in range(1, len(taken) + 2) if f"q{number}" not in taken)
-        self._shown.append({"id": name, "text": "A new question"})
+        self._shown.append({"id": name, "text": tr("desk.new_question")})
         self._note()
         self._list(len(self._shown) - 1)
 
@@ -149,7 +150,7 @@ class QuestionsPage(_ListPage):
 
 class TextsPage(_ListPage):
     def __init__(self, content: Mapping[str, Any]) -> None:
-        super().__init__("Texts")
+        super().__init__(tr("desk.texts"))
         self._defaults = {
             ("texts", table, name): text
             for table, texts in study_texts(Translator()).items()
@@ -157,13 +158,13 @@ class TextsPage(_ListPage):
         }
         self._keys = list(self._defaults)
         self._given = {key: _table(_table(content, "texts"), key[1]).get(key[2]) for key in self._keys}
-        self.search = field("Find a text")
-        self.search.setPlaceholderText("Find a text")
+        self.search = field(tr("desk.find_text"))
+        self.search.setPlaceholderText(tr("desk.find_text"))
         self.search.textChanged.connect(self._filter)
         self.list.addItems([text.replace("\n", " / ") for text in self._defaults.values()])
         self._name, self._original = label(role="quiet"), label()
-        self.replacement = text_box("Replacement")
-        self.replacement.setPlaceholderText("Your wording or translation. Leave words in {braces} as they are.")
+        self.replacement = text_box(tr("desk.replacement"))
+        self.replacement.setPlaceholderText(tr("desk.replacement_hint", example="{braces}"))
         self.replacement.textChanged.connect(self._note)
         self.left.addWidget(self.search)
         self.left.addWidget(self.list)

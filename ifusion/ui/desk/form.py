@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPlainTextEdit, QWidget
 
+from ifusion.i18n import tr
 from ifusion.study.definition.errors import table_in
 from ifusion.study.definition.schema import MAX_TEXT
 from ifusion.study.steps.base import Key
@@ -99,12 +100,12 @@ def _editor(name: str, info: FieldInfo, value: Any) -> _Editor:
         return _Editor(Option(tick, name), tick.toggled, tick.isChecked)
     if kind is list:
         entries = value if isinstance(value, list) else [value]
-        return _entries(name, [(_shown(each), _shown(each)) for each in entries], str, list, "One to a line.")
+        return _entries(name, [(_shown(each), _shown(each)) for each in entries], str, list, tr("desk.one_per_line"))
     if kind is dict:
         of_texts = get_args(get_args(annotation)[1])[:1] == (str,)
         pairs = value.items() if isinstance(value, dict) else ()
         given = [(f"{key} = {_shown(each)}", (key, each)) for key, each in pairs]
-        hint = f"One to a line, as in: price = {'Price in euros' if of_texts else 2}"
+        hint = tr("desk.one_text_per_line") if of_texts else tr("desk.one_number_per_line")
         return _entries(name, given, lambda line: _pair(line, of_texts), dict, hint)
     if any(getattr(limit, "max_length", 0) == MAX_TEXT for limit in info.metadata):
         prose = _lines(name, str(value).strip())

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
 
+from ifusion.i18n import tr
 from ifusion.study.definition.keys import KEY_FILE
 from ifusion.tables.export.options import FORMATS
 from ifusion.ui.desk.form import Choices
@@ -56,32 +57,32 @@ class _WorkPage(ScrollArea):
 class PreparePage(_WorkPage):
     def __init__(self, behaviours: Collection[str]) -> None:
         super().__init__()
-        self.participants = _spinner("Participants", 1, 1000, 10)
-        self.behaviour = Choices("Behaviour", behaviours)
+        self.participants = _spinner(tr("desk.participants"), 1, 1000, 10)
+        self.behaviour = Choices(tr("desk.behaviour"), behaviours)
         self._add(
-            "Ethics",
-            "A data inventory and a draft information sheet, made from the settings.",
-            self._job("ethics", "Write the documents"),
+            tr("desk.ethics"),
+            tr("desk.ethics_note"),
+            self._job("ethics", tr("desk.write_ethics")),
             None,
         )
         self._add(
-            "Pilot",
-            "Scripted participants, merged and reported, to try the analysis. Their data says nothing about people.",
+            tr("desk.pilot"),
+            tr("desk.pilot_note"),
             self.participants,
             self.behaviour,
-            self._job("pilot", "Run a pilot"),
+            self._job("pilot", tr("desk.run_pilot")),
             None,
         )
         self._add(
-            "Try it",
-            "See what participants will see. What you do is erased when you come back here.",
-            self._job("take_part", "Take part yourself"),
+            tr("desk.try"),
+            tr("desk.try_note"),
+            self._job("take_part", tr("desk.take_part")),
             None,
         )
         self._add(
-            "Pack",
-            f"The one file that participants get. It never holds {KEY_FILE}: back that up, or lose the results.",
-            self._job("pack", "Pack the study", primary=True),
+            tr("desk.pack"),
+            tr("desk.pack_note", key=KEY_FILE),
+            self._job("pack", tr("desk.pack_study"), primary=True),
             None,
         )
         self._end()
@@ -90,46 +91,50 @@ class PreparePage(_WorkPage):
 class ResultsPage(_WorkPage):
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.bundles = field("Folder of results files", str(folder / "results"))
-        self.key = field("Private key", str(folder / KEY_FILE))
-        self.idle_limit = _spinner("Idle limit", 0, 86_400, 0)
-        self.idle_limit.setSuffix(" s")
-        self.idle_limit.setSpecialValueText("As recorded")
-        self.same_person = field("IDs of people who used two computers")
-        self.same_person.setPlaceholderText("IDs of people who used two computers")
+        self.bundles = field(tr("desk.results_folder"), str(folder / "results"))
+        self.key = field(tr("desk.private_key"), str(folder / KEY_FILE))
+        self.idle_limit = _spinner(tr("desk.idle_limit"), 0, 86_400, 0)
+        self.idle_limit.setSuffix(tr("desk.seconds_suffix"))
+        self.idle_limit.setSpecialValueText(tr("desk.as_recorded"))
+        self.same_person = field(tr("desk.same_person"))
+        self.same_person.setPlaceholderText(tr("desk.same_person"))
         self.formats = {name: QCheckBox(_FORMAT_NAMES[name]) for name in FORMATS}
-        self.withdrawn = field("Receipt or participant ID", width=220)
-        self.withdrawn.setPlaceholderText("Receipt or participant ID")
+        self.withdrawn = field(tr("desk.withdrawn"), width=220)
+        self.withdrawn.setPlaceholderText(tr("desk.withdrawn"))
         self._add(
-            "Results files",
-            "The folder where you collect what participants send, and the key that opens it.",
+            tr("desk.results_files"),
+            tr("desk.results_note"),
             self.bundles,
             button(
-                "Folder…", lambda: self._fill(self.bundles, QFileDialog.getExistingDirectory(self, dir=str(folder)))
+                tr("desk.browse_folder"),
+                lambda: self._fill(self.bundles, QFileDialog.getExistingDirectory(self, dir=str(folder))),
             ),
             self.key,
-            button("Key…", lambda: self._fill(self.key, QFileDialog.getOpenFileName(self, dir=str(folder))[0])),
+            button(
+                tr("desk.browse_key"),
+                lambda: self._fill(self.key, QFileDialog.getOpenFileName(self, dir=str(folder))[0]),
+            ),
         )
         self._add(
-            "Options",
-            "Formats beside CSV, the most that an idle stretch adds to reading time, and IDs that are one person.",
+            tr("desk.options"),
+            tr("desk.options_note"),
             *self.formats.values(),
             self.idle_limit,
             self.same_person,
         )
         self._add(
-            "Data set",
-            "Each goes to a folder beside the study. The public release holds only those who agreed, and no addresses.",
-            self._job("merge", "Merge", primary=True),
-            self._job("report", "Merge and report"),
-            self._job("release", "Export a public release"),
+            tr("desk.data_set"),
+            tr("desk.data_set_note"),
+            self._job("merge", tr("desk.merge"), primary=True),
+            self._job("report", tr("desk.merge_and_report")),
+            self._job("release", tr("desk.release")),
             None,
         )
         self._add(
-            "Withdrawal",
-            "Merges again without this person, who also stays out of every later merge.",
+            tr("desk.withdrawal"),
+            tr("desk.withdrawal_note"),
             self.withdrawn,
-            self._job("remove", "Remove for good"),
+            self._job("remove", tr("desk.remove_person")),
             None,
         )
         self._end()

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ifusion.errors import IFusionError, InputError
+from ifusion.i18n import tr
 from ifusion.study.definition.loading import advice, load_study
 from ifusion.study.definition.packing import BACKUP_REMINDER, pack
+from ifusion.study.definition.study import Study
 from ifusion.study.pilot.run import run_pilot
 from ifusion.tables.export.options import ExportOptions
 from ifusion.worker import Channel
 
-ProgressCallback = Callable[..., None]  # takes what is being done and, where they are known, the steps done and in all
+ProgressCallback = Callable[..., None]  # takes a message's key and, where they are known, the steps done and in all
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Outcome:
 
 
 class Progress(NamedTuple):
-    doing: str
+    text: str
     done: int = 0
     total: int = 0
 
@@ -51,22 +53,24 @@ class Progress(NamedTuple):
 Stop = Literal["stop"]
 
 
+def _notes(study: Study) -> list[str]:
+    return [tr("desk.note", note=note) for note in advice(study)]
+
+
 def _check(job: Job, tell: ProgressCallback) -> Outcome:
-    notes = [f"Note: {note}." for note in advice(load_study(job.study))]
-    return Outcome("\n".join(["No mistakes found.", *notes]), job.study.parent)
+    return Outcome("\n".join([tr("desk.no_mistakes"), *_notes(load_study(job.study))]), job.study.parent)
 
 
 def _pack(job: Job, tell: ProgressCallback) -> Outcome:
     study = load_study(job.study)
-    notes = [f"Note: {note}." for note in advice(study)]
-    return Outcome("\n".join([f"Give participants {pack(study)}", BACKUP_REMINDER, *notes]), job.study.parent)
+    return Outcome("\n".join([tr("desk.packed", file=pack(study)), BACKUP_REMINDER, *_notes(study)]), job.study.parent)
 
 
 def _ethics(job: Job, tell: ProgressCallback) -> Outcome:
     from ifusion.study.reports.ethics import write_ethics_documents
 
     files = write_ethics_documents(load_study(job.study), job.folder("ethics"))
-    return Outcome("\n".join(f"Wrote {file}" for file in files), job.folder("ethics"))
+    return Outcome("\n".join(tr("desk.wrote", file=file) for file in files), job.folder("ethics"))
 
 
 def _pilot(job: Job, tell: ProgressCallback) -> Outcome:
@@ -74,10 +78,10 @@ def _pilot(job: Job, tell: ProgressCallback) -> Outcome:
 
     study, dataset = load_study(job.study), job.folder("pilot") / "dataset"
     with tempfile.TemporaryDirectory(prefix="ifusion-pilot-") as bundles:
-        files = run_pilot(study, job.participants, Path(bundles), 0, job.behaviour, partial(tell, "Piloting"))
-        merged = merge(files, job.key, dataset, include_pilot=True, progress=partial(tell, "Merging"))
+        files = run_pilot(study, job.participants, Path(bundles), 0, job.behaviour, partial(tell, "desk.piloting"))
+        merged = merge(files, job.key, dataset, include_pilot=True, progress=partial(tell, "desk.merging"))
     return _with_report(
-        Outcome(f"All of this is scripted data.\n{merged.written}"), dataset, dataset.with_name("report"), tell
+        Outcome(tr("desk.scripted", summary=merged.written)), dataset, dataset.with_name("report"), tell
     )
 
 
@@ -87,7 +91,7 @@ def _merge(
     from ifusion.study.results.merge import merge
 
     if not job.bundles.exists():
-        raise InputError("there is no such folder. Choose the one that holds your participants' files.", job.bundles)
+        raise InputError(tr("desk.no_results_folder"), job.bundles)
     options = replace(job.options, public=public)
     merged = merge(
         [job.bundles],
@@ -96,19 +100,22 @@ def _merge(
         options,
         remove=remove,
         same_person=job.same_person,
-        progress=partial(tell, "Merging"),
+        progress=partial(tell, "desk.merging"),
     )
-    lines = [*(f"Not merged: {problem}" for problem in merged.problems), str(merged.written), *merged.notes]
-    lines += [
-        f"{each.receipt}  {each.user}, session {each.number}: {', '.join([f'{each.views} views', *each.flags])}"
-        for each in merged.sessions
+    lines = [
+        *(tr("desk.not_merged", problem=problem) for problem in merged.problems),
+        str(merged.written),
+        *merged.notes,
     ]
+    for each in merged.sessions:
+        session = tr("desk.session", receipt=each.receipt, user=each.user, number=each.number, count=each.views)
+        lines.append(", ".join([session, *each.flags]))
     return Outcome("\n".join(lines), job.folder(into), failed=bool(merged.problems))
 
 
 def _remove(job: Job, tell: ProgressCallback) -> Outcome:
     if not job.withdrawn:
-        raise InputError("Type the receipt or participant ID of the person to remove.")
+        raise InputError(tr("desk.no_withdrawn"))
     return _merge(job, tell, remove=(job.withdrawn,))
 
 
@@ -119,12 +126,13 @@ def _report(job: Job, tell: ProgressCallback) -> Outcome:
 def _with_report(merged: Outcome, dataset: Path, folder: Path, tell: ProgressCallback) -> Outcome:
     from ifusion.evaluation import evaluate
 
-    tell("Writing the report")
+    tell("desk.writing_report")
     try:
-        evaluate(dataset, folder, progress=partial(tell, "Evaluating"))
+        evaluate(dataset, folder, progress=partial(tell, "desk.evaluating"))
     except InputError as error:
-        return Outcome(f"There is no report: {error}\n{merged.text}", dataset, failed=True)
-    return replace(merged, text=f"Wrote {folder / 'report.html'}\n{merged.text}", made=folder / "report.html")
+        return Outcome(tr("desk.no_report", cause=error, summary=merged.text), dataset, failed=True)
+    report = folder / "report.html"
+    return replace(merged, text="\n".join([tr("desk.wrote", file=report), merged.text]), made=report)
 
 
 JOBS: dict[str, Callable[[Job, ProgressCallback], Outcome]] = {
@@ -140,11 +148,11 @@ JOBS: dict[str, Callable[[Job, ProgressCallback], Outcome]] = {
 
 
 def serve(channel: Channel[Stop, Progress | Outcome], job: Job) -> None:
-    def tell(doing: str, done: int = 0, total: int = 0) -> None:
+    def tell(key: str, done: int = 0, total: int = 0) -> None:
         if channel.has_request():
             channel.receive()
-            raise IFusionError("Stopped.")
-        channel.send(Progress(doing, done, total))
+            raise IFusionError(tr("desk.stopped"))
+        channel.send(Progress(tr(key, done=done, total=total), done, total))
 
     try:
         outcome = JOBS[job.name](job, tell)
