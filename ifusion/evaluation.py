@@ -14,7 +14,7 @@ from ifusion.fusion.evaluation.analysis import analyse
 from ifusion.fusion.evaluation.plan import Plan
 from ifusion.fusion.indicators import Signals, signal_names
 from ifusion.fusion.model import checked_decision
-from ifusion.fusion.registry import DEFAULT, kind_named
+from ifusion.fusion.registry import DEFAULT, model_class_named
 from ifusion.reports.evaluation_page import evaluation_page
 from ifusion.reports.page import is_our_page, write_page
 from ifusion.reports.scripted import scripted_warnings
@@ -80,7 +80,9 @@ def evaluate(
 
         with nullcontext() if out is None else atomic_folder(Path(out), REPORT) as scratch:
             return write_report(Path(views), scratch, seed)
-    plan = Plan(kind_named(model or DEFAULT).name, signal_names(signals), checked_decision(decision), threshold, seed)
+    plan = Plan(
+        model_class_named(model or DEFAULT).name, signal_names(signals), checked_decision(decision), threshold, seed
+    )
     table = numbered_views(views, encoding, plan.signals)
     source = None if isinstance(views, pd.DataFrame) else Path(views).resolve()
     warnings = scripted_warnings(source)

@@ -38,13 +38,13 @@ def command(table: Path, output: Path | None, trained: Path | None, model: str |
     """
     from ifusion.atomic import check_file
     from ifusion.fusion.api import predict
-    from ifusion.fusion.registry import kind_named
+    from ifusion.fusion.registry import model_class_named
     from ifusion.tables.export.writer import table_output, write_table
 
     if trained and model:
         raise click.UsageError("Give --from or --model, not both: a model file says which model it holds.")
     kind = table_output("a table of predictions", _HEADER)
     check_file(output, kind, [table, trained])
-    predicted = predict(table, trained or (kind_named(model).name if model else None), **options)
+    predicted = predict(table, trained or (model_class_named(model).name if model else None), **options)
     print_notes(predicted.attrs["notes"])
     write_table(predicted.round(dict.fromkeys(predicted.loc[:, "P1":].columns, _DECIMALS)), output, kind)

@@ -11,10 +11,10 @@ from ifusion.fusion.arrays import is_rated
 from ifusion.fusion.files import load_model, read_model_file
 from ifusion.fusion.hybrid import Hybrid
 from ifusion.fusion.indicators import Signals, choose_signals, measured, signal_names
-from ifusion.fusion.model import Model, ModelSettings, checked_decision, decide
+from ifusion.fusion.model import Model, ModelSettings, checked_decision, prediction_columns
 from ifusion.fusion.ordinal.explain import contributions
 from ifusion.fusion.ordinal.model import OrdinalModel, starting_model
-from ifusion.fusion.registry import DEFAULT, MODELS, kind_named
+from ifusion.fusion.registry import DEFAULT, MODELS, model_class_named
 from ifusion.fusion.units import check_units
 from ifusion.tables.read.views import indexed_like, numbered_views
 
@@ -33,7 +33,7 @@ def train(
     `signals` names the columns to learn from, and `threshold` fixes the number of own ratings at which `nb-hybrid`
     switches. `ifusion.save_model` writes the result to a file.
     """
-    return table_and_model(views, kind_named(model).name, signals, threshold, encoding)[1]
+    return table_and_model(views, model_class_named(model).name, signals, threshold, encoding)[1]
 
 
 def predict(
@@ -55,13 +55,11 @@ def predict(
         decision = decision or saved_decision
     decision = checked_decision(decision)
     table, fitted = table_and_model(views, model, signals, threshold, encoding)
-    probabilities = fitted.probabilities(table)
-    added = {"PR": decide(probabilities, decision)} | {f"P{k}": column for k, column in enumerate(probabilities.T, 1)}
-    parts = [pd.DataFrame(added, index=table.index, copy=False)]
+    parts = [pd.DataFrame(prediction_columns(fitted.probabilities(table), decision), index=table.index)]
     if explained:
         parts.append(_explanation(fitted, table))
     stale = [name for part in parts for name in part.columns if name in table]  # of an earlier prediction
-    result = pd.concat([table.drop(columns=stale) if stale else table, *parts], axis=1)
+    result = pd.concat([table.drop(columns=stale), *parts], axis=1)
     result.attrs = table.attrs
     return indexed_like(views, result)
 
@@ -87,10 +85,10 @@ def table_and_model(
 ) -> tuple[pd.DataFrame, Model]:
     """The checked table, with notes for the user in its `attrs`, and the model: given, loaded or fitted on it."""
     if model is None or (isinstance(model, str) and not _is_file(model)):
-        kind, asked = kind_named(model or DEFAULT), signal_names(signals)
+        model_class, asked = model_class_named(model or DEFAULT), signal_names(signals)
         table = numbered_views(views, encoding, asked)
         with errors_naming_file(views):
-            return table, _fit(table, kind, asked, threshold)
+            return table, _fit(table, model_class, asked, threshold)
     if signals is not None or threshold is not None:
         raise InputError("a trained model keeps the signals and the threshold that it was trained with")
     fitted = load_model(model) if isinstance(model, str | Path) else model
@@ -117,18 +115,22 @@ def _is_file(model: Model | str | Path | None) -> bool:
     return isinstance(model, Path) or (isinstance(model, str) and model not in MODELS and bool(Path(model).suffix))
 
 
-def _fit(table: pd.DataFrame, kind: type[Model], asked: tuple[str, ...], threshold: int | None) -> Model:
-    if threshold is not None and (kind is not Hybrid or threshold < 0):
+def _fit(table: pd.DataFrame, model_class: type[Model], asked: tuple[str, ...], threshold: int | None) -> Model:
+    if threshold is not None and (model_class is not Hybrid or threshold < 0):
         raise InputError("a threshold is for nb-hybrid alone, and is a number of ratings from 0 up")
     if not is_rated(table).any():
-        if kind.needs_ratings:
-            raise InputError(f"{kind.name} needs ratings, and no row has one in ER. The personal model works without")
+        if model_class.needs_ratings:
+            raise InputError(
+                f"{model_class.name} needs ratings, and no row has one in ER. The personal model works without"
+            )
         check_units(starting_model(), table, too_short=False)
         table.attrs["notes"].append("No row has a rating in ER, so the weights are those of the starting model.")
-    signals = choose_signals(table, asked, kind.usual_signals)
-    if kind.needs_ratings and not signals:
-        raise InputError(f"{kind.name} uses {', '.join(kind.usual_signals)}, and the table has none. Name others")
-    return kind.fit(table, ModelSettings(signals, threshold))
+    signals = choose_signals(table, asked, model_class.usual_signals)
+    if model_class.needs_ratings and not signals:
+        raise InputError(
+            f"{model_class.name} uses {', '.join(model_class.usual_signals)}, and the table has none. Name others"
+        )
+    return model_class.fit(table, ModelSettings(signals, threshold))
 
 
 def _explanation(model: Model, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,12 +1,14 @@
 """Columns of a views table as plain arrays, and arrays read back from a model file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
@@ -14,6 +16,17 @@ Integers = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
 LEVELS = 5  # of the rating scale
+RATINGS = np.arange(1, LEVELS + 1)
+PROBABILITY_COLUMNS = [f"P{rating}" for rating in RATINGS]
+
+_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Our matrices are too small to gain from more, and beside a busy browser threads mostly wait for each other."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 def numbers(views: pd.DataFrame, column: str) -> Floats:
@@ -27,11 +40,8 @@ def is_rated(views: pd.DataFrame) -> Flags:
     return ~np.isnan(numbers(views, "ER"))
 
 
-def rated_rows(views: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    """The rated rows. If that takes a copy, it is only of `ER` and those of `columns` that the table has."""
-    if (rated := is_rated(views)).all():
-        return views
-    return views.loc[rated, [name for name in dict.fromkeys(("ER", *columns)) if name in views]]
+def rated_rows(views: pd.DataFrame) -> pd.DataFrame:
+    return views[is_rated(views)]
 
 
 def levels(rated: pd.DataFrame) -> Integers:
@@ -48,9 +58,8 @@ def coded(views: pd.DataFrame, column: str) -> tuple[Integers, "pd.Index[str]"]:
 
 
 def look_up(names: "pd.Index[str]", among: "pd.Index[str]") -> Integers:
-    """The position of each name, or -1. Unlike pandas, Arrow does this without making a Python string of each."""
-    found = pc.index_in(pa.array(names.array, pa.large_string()), pa.array(among.array, pa.large_string()))
-    return np.asarray(found.fill_null(-1), dtype=np.intp)
+    """The position of each name, or -1."""
+    return among.get_indexer(names)
 
 
 def paired(first: Integers, second: Integers) -> Integers:

@@ -58,7 +58,7 @@ class BayesNet:
         _require_pomegranate()
         if len(settings.signals) > MOST_SIGNALS:
             raise InputError(f"bayes-net takes at most {MOST_SIGNALS} signals")
-        rated = rated_rows(views, *settings.signals, "Words")
+        rated = rated_rows(views)
         bins = Bins.fit(rated, settings.signals)
         ratings, codes, sizes = levels(rated), bins.codes(rated), bins.sizes()[:, 0].tolist()
         parents = _learn_links(ratings, codes, sizes)

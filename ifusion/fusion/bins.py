@@ -77,10 +77,7 @@ def _quantile_edges(values: Floats, groups: Integers | None) -> Floats:
     if groups is None:
         ordered, starts = np.sort(values), np.zeros(1, dtype=np.intp)
     else:
-        order = np.argsort(values)
-        # The smallest integer type lets numpy use its radix sort.
-        order = order[np.argsort(groups[order].astype(np.min_scalar_type(groups.max())), kind="stable")]
-        ordered, sizes = values[order], np.bincount(groups)
+        ordered, sizes = values[np.lexsort((values, groups))], np.bincount(groups)
         starts = sizes.cumsum() - sizes
     last = np.maximum(np.add.reduceat(~np.isnan(ordered), starts, dtype=np.intp) - 1, 0)
     edges = ordered[starts + (_QUANTILES[:, None] * last).astype(np.intp)]

@@ -11,12 +11,14 @@ from ifusion.fusion.registry import MODELS
 
 FORMAT, VERSION = "ifusion-model", 1
 _MOST_BYTES = 500_000_000  # a model of 900,000 views, each of another page, takes a tenth of this
-MODEL_FILE = Output("a model", lambda file: _begins_as_model(file), (".json", ".txt"))
 
 
 def _begins_as_model(path: Path) -> bool:
     with path.open("rb") as file:
         return b"".join(file.read(100).split()).startswith(f'{{"format":"{FORMAT}"'.encode())
+
+
+MODEL_FILE = Output("a model", _begins_as_model, (".json", ".txt"))
 
 
 def model_text(model: Model, decision: str | None = None, indent: int | None = None) -> str:

@@ -72,7 +72,7 @@ def crossing(sizes: Sequence[int], dependent: Sequence[float], independent: Sequ
 
 def _find_threshold(views: pd.DataFrame, settings: ModelSettings) -> int | None:
     """Compare the two on each user's later views: one trained on other users, one on the user's first ratings."""
-    rated = rated_rows(views, *settings.signals, "Words", "UserId", "PageID", "Start")
+    rated = rated_rows(views)
     users, names = coded(rated, "UserId")
     if len(names) < 2:
         return None

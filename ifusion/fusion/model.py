@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
 
-import numpy as np
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.fusion.arrays import Floats, Integers
+from ifusion.fusion.arrays import PROBABILITY_COLUMNS, Floats, Integers
 
 DECISIONS = ("median", "map")
 _TIE = 1e-9  # probabilities closer than this are equal, so that rounding never decides
@@ -51,8 +50,10 @@ def decide(probabilities: Floats, decision: str) -> Integers:
     if decision == "map":
         best: Integers = (probabilities >= probabilities.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
         return best + 1
-    ratings, below = np.ones(len(probabilities), dtype=np.intp), np.zeros(len(probabilities))
-    for column in probabilities.T[:-1]:
-        below += column
-        ratings += below < 0.5 - _TIE
-    return ratings
+    below_median: Integers = (probabilities[:, :-1].cumsum(axis=1) < 0.5 - _TIE).sum(axis=1)
+    return below_median + 1
+
+
+def prediction_columns(probabilities: Floats, decision: str) -> dict[str, Any]:
+    """`PR`, and `P1` to `P5`."""
+    return {"PR": decide(probabilities, decision)} | dict(zip(PROBABILITY_COLUMNS, probabilities.T, strict=True))

@@ -50,8 +50,7 @@ class Counts:
         joint[:] = (self.ratings if groups is None else self.ratings[:, groups]) + 1
         for table, code in zip(likelihoods, self.bins.codes(views, groups), strict=True):
             cell = code if groups is None else groups * (BINS + 1) + code
-            for level in range(LEVELS):
-                joint[level] *= table[level].ravel().take(cell)
+            joint *= table.reshape(LEVELS, -1).take(cell, axis=1)
         joint /= joint.sum(axis=0)
         return joint.T
 
@@ -79,7 +78,7 @@ class Independent:
 
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
-        return cls(Counts.fit(rated_rows(views, *settings.signals, "Words"), settings.signals))
+        return cls(Counts.fit(rated_rows(views), settings.signals))
 
     def probabilities(self, views: pd.DataFrame) -> Floats:
         return self.counts.probabilities(views)
@@ -109,7 +108,7 @@ class Dependent:
 
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
-        rated = rated_rows(views, *settings.signals, "Words", "UserId")
+        rated = rated_rows(views)
         groups, users = coded(rated, "UserId")
         return cls(users, Counts.fit(rated, settings.signals, groups))
 

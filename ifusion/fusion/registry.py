@@ -7,12 +7,12 @@ from ifusion.fusion.model import Model
 from ifusion.fusion.naive_bayes import Dependent, Independent
 from ifusion.fusion.ordinal.model import OrdinalModel
 
-_KINDS: tuple[type[Model], ...] = (OrdinalModel, Independent, Dependent, Hybrid, BayesNet)
-MODELS = {kind.name: kind for kind in _KINDS}
+_CLASSES: tuple[type[Model], ...] = (OrdinalModel, Independent, Dependent, Hybrid, BayesNet)
+MODELS = {model_class.name: model_class for model_class in _CLASSES}
 DEFAULT = OrdinalModel.name
 
 
-def kind_named(name: str) -> type[Model]:
+def model_class_named(name: str) -> type[Model]:
     if name not in MODELS:
         raise InputError(f"there is no model called {name!r}. Choose from {', '.join(MODELS)}")
     return MODELS[name]

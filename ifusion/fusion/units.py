@@ -50,7 +50,7 @@ def _comparable(model: Model, views: pd.DataFrame, signal: str) -> tuple[Floats,
     index = model.signals.index(signal)
     match model:
         case OrdinalModel():
-            means = model.usual[index, 0] if len(model.readers) else np.array([model.norms[signal].mean])
+            means = model.usual[index, 0] if len(model.user_names) else np.array([model.moments[signal].mean])
             times = to_scale(signal, numbers(views, signal))
             times = times[~np.isnan(times)]
             times[:] = times.sum() / max(len(times), 1)  # a mean of logarithms, as the model's are

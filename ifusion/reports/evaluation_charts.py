@@ -6,14 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from ifusion.fusion.arrays import LEVELS
+from ifusion.fusion.arrays import LEVELS, RATINGS
 from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER
 from ifusion.fusion.indicators import REGISTERED
 from ifusion.reports.charts import COLOURS, GREY, INK, MARKERS, Chart, chart
 from ifusion.signals.columns import LI_INDICATORS
 
 _D = "d = mean |PR − ER| (lower is better)"
-_RATINGS = range(1, LEVELS + 1)
 _MOST_LINES = len(COLOURS) - 1  # black is the fusion's
 
 
@@ -48,7 +47,7 @@ def differences_chart(differences: pd.DataFrame) -> Chart:
 def training_size_chart(curve: pd.DataFrame, signals: dict[str, tuple[str, ...]]) -> Chart:
     constant, models = curve[curve["Model"] == CONSTANT], curve[curve["Model"] != CONSTANT]
     everything = list(dict.fromkeys(signal for name in models["Model"] for signal in signals[name]))
-    singles = _most_telling(models, everything)
+    singles = _drawn_indicators(models, everything)
 
     def draw(figure: Figure) -> None:
         legend = {}
@@ -75,7 +74,7 @@ def training_size_chart(curve: pd.DataFrame, signals: dict[str, tuple[str, ...]]
     return chart("training-size", caption, draw, (8, 3.8))
 
 
-def _most_telling(curve: pd.DataFrame, signals: list[str]) -> list[str]:
+def _drawn_indicators(curve: pd.DataFrame, signals: list[str]) -> list[str]:
     """As many as there are colours, in their given order."""
     last = curve.groupby("Signals")["d"].last()
     kept = sorted(signals, key=lambda name: (name not in LI_INDICATORS, last.get(name, 0.0)))[:_MOST_LINES]
@@ -111,12 +110,12 @@ def confusion_chart(confusion: pd.DataFrame) -> Chart:
             counts = rows["Views"].to_numpy().reshape(LEVELS, LEVELS)
             shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
             axes.grid(False)
-            axes.pcolormesh(_RATINGS, _RATINGS, shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white")
+            axes.pcolormesh(RATINGS, RATINGS, shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white")
             for (given, predicted), count in np.ndenumerate(counts):
                 colour = "white" if shares[given, predicted] > 0.6 else INK
                 axes.text(predicted + 1, given + 1, f"{count:,}", ha="center", va="center", color=colour)
             axes.set(title=model, xlabel="Predicted rating (PR)", ylabel="Given rating (ER)", aspect="equal")
-            axes.set(xticks=_RATINGS, yticks=_RATINGS)
+            axes.set(xticks=RATINGS, yticks=RATINGS)
 
     return chart("confusion", "Views by given and predicted rating, shaded by their share of the row.", draw, (8, 3.6))
 
@@ -151,7 +150,7 @@ def indicators_chart(distributions: pd.DataFrame) -> Chart:
                 axes.bar(rows["ER"], rows["Q75"] - rows["Q25"], 0.6, bottom=rows["Q25"], color=COLOURS[5], zorder=2)
                 axes.hlines(rows["Median"], rows["ER"] - 0.3, rows["ER"] + 0.3, color=INK, zorder=3)
                 axes.set_ylabel((column.unit or ("0 to 1" if column.maximum else "count")) if column else "")
-            axes.set(title=_short(str(signal)), xlabel="Rating (ER)", xticks=_RATINGS, xlim=(0.4, LEVELS + 0.6))
+            axes.set(title=_short(str(signal)), xlabel="Rating (ER)", xticks=RATINGS, xlim=(0.4, LEVELS + 0.6))
 
     caption = "Each indicator by rating: the median, the middle half, and the 5th to 95th percentile; or else the mean."
     return chart("indicators", caption, draw, (8, 2.6 * lines))

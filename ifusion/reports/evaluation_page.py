@@ -14,7 +14,6 @@ from ifusion.fusion.evaluation.curves import MOST_VIEWS
 from ifusion.fusion.evaluation.measures import MEASURES
 from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER, WITHOUT_PAGES
 from ifusion.fusion.naive_bayes import Independent
-from ifusion.i18n import tr
 from ifusion.reports import evaluation_charts as charts
 from ifusion.reports.charts import Chart
 from ifusion.reports.page import ReportPage, ReportTable, Section
@@ -30,14 +29,11 @@ def evaluation_page(analysis: Evaluation, source: str, warnings: Sequence[str], 
     rated = analysis.views[is_rated(analysis.views)]
     users = rated["UserId"].nunique()
     if users < _FEW_USERS:
-        reach = "there are no intervals" if users == 1 else "intervals are too narrow to trust"
-        few = tr("counts.users", count=users)
-        warnings = [*warnings, f"With {few}, {reach}, and the results may not hold for others."]
-    subtitle = (
-        f"{source}: {tr('counts.rated_views', count=len(rated))} "
-        f"of {tr('counts.pages', count=int(rated['PageID'].nunique()))}, "
-        f"by {tr('counts.users', count=users)}."
-    )
+        reach = (
+            "one user, there are no intervals" if users == 1 else f"{users} users, intervals are too narrow to trust"
+        )
+        warnings = [*warnings, f"With {reach}, and the results may not hold for others."]
+    subtitle = f"{source}. Rated views: {len(rated):,}. Pages: {rated['PageID'].nunique():,}. Users: {users:,}."
     sections = [
         _summary(analysis),
         _models(analysis),
@@ -108,8 +104,7 @@ def _models(analysis: Evaluation) -> Section:
         cells = rows.assign(Text=[_interval(row) for row in rows.itertuples()])
         table = cells.pivot(index="Model", columns="Measure", values="Text")
         table = table.reindex(index=rows["Model"].unique(), columns=list(MEASURES)).rename(columns={"d": "d per view"})
-        views = tr("counts.views", count=int(rows["Views"].iloc[0]))
-        sample = f"{views} of {tr('counts.users', count=int(rows['Users'].iloc[0]))}"
+        sample = f"views: {rows['Views'].iloc[0]:,}; users: {rows['Users'].iloc[0]:,}"
         parts.append(ReportTable(f"{_SPLITS[str(split)]} ({sample}).", table.reset_index()))
     parts.append(
         "The constant baseline gives everybody one rating, and the per-user baseline gives each user their own usual "

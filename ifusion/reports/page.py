@@ -61,7 +61,7 @@ DOCUMENTS = Output("a set of documents", is_our_page)
 
 
 def write_page(page: ReportPage, folder: Path) -> None:
-    """Write `report.html`, and each chart again as `figures/NAME.svg`, into a folder from `outputs.whole_folder`."""
+    """Write `report.html`, and each chart again as `figures/NAME.svg`, into a folder from `atomic_folder`."""
     (folder / "report.html").write_text(render(page), encoding="utf-8", newline="\n")
     for section in page.sections:
         for part in section.parts:

@@ -9,7 +9,7 @@ import ifusion
 from ifusion.fusion.evaluation import curves, measures
 from ifusion.fusion.evaluation.analysis import analyse
 from ifusion.fusion.evaluation.comparison import compare, splits
-from ifusion.fusion.evaluation.plan import Plan, candidates, held_out
+from ifusion.fusion.evaluation.plan import Plan, competitors_for, held_out
 from tests.fusion.simulated import simulated_views
 
 PLAN = Plan(signals=("RT", "PS"), folds=3, repeats=1, resamples=300)
@@ -25,7 +25,7 @@ def analysed(views, plan=PLAN):
 
 def test_no_held_out_rating_can_affect_a_prediction():
     views = with_return_visits(simulated_views(users=6, each=40, page_spread=1, pages=50))
-    compared = candidates(views, PLAN)
+    compared = competitors_for(views, PLAN)
     trials = [(~fold, fold) for split in splits(views, PLAN) for fold in split.folds]
     for curve in (curves.training_size_curve, curves.own_ratings_curve):
         trials += [point.trials[0] for point in curve(views, compared, PLAN).points[:2]]
@@ -33,9 +33,9 @@ def test_no_held_out_rating_can_affect_a_prediction():
     for training, tested in trials:
         assert not (training & tested).any()
         flipped = 6 - views["ER"]
-        for candidate in compared:
-            honest = held_out(candidate, views, training, tested)
-            outside = held_out(candidate, views.assign(ER=views["ER"].where(training, flipped)), training, tested)
+        for competitor in compared:
+            honest = held_out(competitor, views, training, tested)
+            outside = held_out(competitor, views.assign(ER=views["ER"].where(training, flipped)), training, tested)
             np.testing.assert_array_equal(honest, outside)
         # The same change inside the training rows does show, so the comparison above can fail.
         assert not np.allclose(honest, held_out(compared[-1], views.assign(ER=flipped), training, tested))
@@ -46,7 +46,7 @@ def test_the_whole_comparison_predicts_the_same_whatever_the_held_out_ratings_ar
     later = splits(views, PLAN)[0]
     altered = views.assign(ER=views["ER"].mask(later.folds[0], 1.0))
     first, second = (
-        compare(table, splits(table, PLAN)[0], candidates(table, PLAN), PLAN, lambda: None)["predictions"]
+        compare(table, splits(table, PLAN)[0], competitors_for(table, PLAN), PLAN, lambda: None)["predictions"]
         for table in (views, altered)
     )
     pd.testing.assert_frame_equal(first.drop(columns="ER"), second.drop(columns="ER"))

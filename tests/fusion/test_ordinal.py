@@ -76,7 +76,7 @@ def test_it_learns_from_other_peoples_ratings_of_a_page():
     assert held_out_d(views, hidden) < held_out_d(views.assign(PageID=views.index), hidden) - 0.2
 
 
-def test_views_of_a_page_in_a_session_are_one_reading():
+def test_views_of_a_page_in_a_session_are_pooled():
     whole = simulated_views(users=3, each=60)
     halves = pd.concat([whole.assign(RT=whole["RT"] / 2, SC=0, PS=False), whole.assign(RT=whole["RT"] / 2)])
     explained = ifusion.explain(None, halves)
@@ -119,17 +119,17 @@ def test_a_large_table_whose_population_comes_from_some_users_is_predicted_as_we
 
 def test_newtons_method_finds_what_a_general_optimiser_finds():
     random = np.random.default_rng(0)
-    terms, users = random.normal(size=(2, 300)).astype(np.float32), np.arange(300) % 3
-    levels = np.searchsorted([-2, -0.7, 0.7, 2], terms[0] * (1 + users) / 2 + users - 1 + random.logistic(size=300))
+    features, users = random.normal(size=(2, 300)).astype(np.float32), np.arange(300) % 3
+    levels = np.searchsorted([-2, -0.7, 0.7, 2], features[0] * (1 + users) / 2 + users - 1 + random.logistic(size=300))
     prior = Prior(np.array([0, 0, 0, 1.0, 0, 0]), np.ones(6), [], np.full(5, 0.2))
-    found = Regression(Observations(terms, np.arange(300), 1, levels, users, []), prior)
+    found = Regression(Observations(features, np.arange(300), 1, levels, users, []), prior)
     for _ in range(30):
         found.solve(1)
 
     def cost(flat):
         population, own = flat[:6], flat[6:].reshape(3, 5)
         cuts = np.pad((population[2:] + own[:, 1:]) @ SHAPES.T, ((0, 0), (1, 1)), constant_values=(-99, 99))
-        score = population[:2] @ terms + own[users, 0] * terms[0]
+        score = population[:2] @ features + own[users, 0] * features[0]
         chance = expit(cuts[users, levels + 1] - score) - expit(cuts[users, levels] - score)
         shrinking = ((population - prior.means) ** 2).sum() + (own**2 / found.user_variances).sum()
         return shrinking / 2 - np.log(np.maximum(chance, 1e-12)).sum()

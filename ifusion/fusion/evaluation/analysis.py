@@ -11,7 +11,7 @@ from ifusion.errors import InputError
 from ifusion.fusion.arrays import LEVELS, is_rated, numbers
 from ifusion.fusion.evaluation import curves
 from ifusion.fusion.evaluation.comparison import compare, splits
-from ifusion.fusion.evaluation.plan import Plan, candidates
+from ifusion.fusion.evaluation.plan import Plan, competitors_for
 from ifusion.fusion.splits import in_time_order
 
 FEWEST_RATINGS = 10
@@ -32,7 +32,7 @@ def analyse(views: pd.DataFrame, plan: Plan, progress: Callable[[int, int], None
             f"an evaluation needs at least {FEWEST_RATINGS} rows with a rating in ER, and there are {rated}"
         )
     views = views.iloc[in_time_order(views)]
-    compared, held = candidates(views, plan), splits(views, plan)
+    compared, held = competitors_for(views, plan), splits(views, plan)
     signals = {each.model: each.signals for each in compared if not each.alone}
     if plan.model not in signals:
         raise InputError(f"the table has no values for any signal that {plan.model} uses. Name others")

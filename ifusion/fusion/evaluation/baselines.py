@@ -31,7 +31,7 @@ class PerUser:
 
     @classmethod
     def fit(cls, views: pd.DataFrame) -> Self:
-        rated = rated_rows(views, "UserId")
+        rated = rated_rows(views)
         codes, users = coded(rated, "UserId")
         counts = np.bincount(codes * LEVELS + levels(rated), minlength=(len(users) + 1) * LEVELS).reshape(-1, LEVELS)
         blended = counts + _EVERYBODY_WEIGHT * Constant.fit(rated).shares

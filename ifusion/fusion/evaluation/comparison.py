@@ -1,4 +1,4 @@
-"""Every candidate on the same held-out ratings."""
+"""Every competitor on the same held-out ratings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import pandas as pd
 from ifusion.fusion.arrays import LEVELS, Flags, coded, is_rated, numbers, paired
 from ifusion.fusion.evaluation import measures
 from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER, Competitor, Plan, held_out
-from ifusion.fusion.model import decide
+from ifusion.fusion.model import prediction_columns
 from ifusion.fusion.naive_bayes import Independent
 from ifusion.fusion.ordinal.pooling import pool
 from ifusion.fusion.splits import later_views, user_folds, user_pages
@@ -42,7 +42,7 @@ def splits(views: pd.DataFrame, plan: Plan) -> list[Split]:
 
 
 def compare(
-    views: pd.DataFrame, split: Split, candidates: list[Competitor], plan: Plan, step: Callable[[], None]
+    views: pd.DataFrame, split: Split, competitors: list[Competitor], plan: Plan, step: Callable[[], None]
 ) -> dict[str, pd.DataFrame]:
     tested = np.logical_or.reduce(split.folds) & is_rated(views)
     rows = views[tested]
@@ -51,49 +51,47 @@ def compare(
     truth = measures.Truth(ratings, coded(rows, "UserId")[0], 1 / np.bincount(given_once)[given_once])
 
     sums, confusions, calibrations, tables = [], [], [], {}
-    for candidate in candidates:
+    for competitor in competitors:
         probabilities = np.empty((len(rows), LEVELS))
         for fold in split.folds:
-            probabilities[fold[tested]] = held_out(candidate, views, ~fold, fold & tested)
+            probabilities[fold[tested]] = held_out(competitor, views, ~fold, fold & tested)
             step()
         sums.append(measures.user_sums(truth, probabilities, plan.decision))
-        if candidate.alone:
+        if competitor.alone:
             continue
-        confusions.append(_labelled(measures.confusion(truth, probabilities, plan.decision), candidate))
-        calibrations.append(_labelled(measures.calibration(truth, probabilities), candidate))
-        if candidate.model == plan.model:
-            shown = {f"P{k}": column for k, column in enumerate(probabilities.T, 1)}
-            tables["predictions"] = rows[["UserId", "PageID", "ER"]].assign(
-                PR=decide(probabilities, plan.decision), **shown
-            )
+        confusions.append(_labelled(measures.confusion(truth, probabilities, plan.decision), competitor))
+        calibrations.append(_labelled(measures.calibration(truth, probabilities), competitor))
+        if competitor.model == plan.model:
+            predicted = prediction_columns(probabilities, plan.decision)
+            tables["predictions"] = rows[["UserId", "PageID", "ER"]].assign(**predicted)
 
     draws = measures.resampled(sums, plan.resamples, plan.random(split.name))
     sample = {"Views": len(rows), "Users": len(sums[0])}
     tables["results"] = pd.DataFrame(
-        candidate.columns | {"Measure": measure} | measures.estimate(values) | sample
-        for candidate, of_candidate in zip(candidates, draws, strict=True)
-        for measure, values in zip(measures.MEASURES, of_candidate, strict=True)
+        competitor.columns | {"Measure": measure} | measures.estimate(values) | sample
+        for competitor, of_competitor in zip(competitors, draws, strict=True)
+        for measure, values in zip(measures.MEASURES, of_competitor, strict=True)
         # A baseline's predictions differ between folds only, and to correlate those would mislead.
-        if measure != "Spearman" or not _is_flat(candidate, split)
+        if measure != "Spearman" or not _is_flat(competitor, split)
     )
     tables["differences"] = pd.DataFrame(
         fusion.columns | {"Against": _name(other)} | measures.estimate(ours[0] - theirs[0])
-        for fusion, ours in zip(candidates, draws, strict=True)
+        for fusion, ours in zip(competitors, draws, strict=True)
         if fusion.model in (plan.model, Independent.name) and not fusion.alone
-        for other, theirs in zip(candidates, draws, strict=True)
+        for other, theirs in zip(competitors, draws, strict=True)
         if other is not fusion and (other.model == fusion.model or not other.alone)
     )
     tables |= {"confusion": pd.concat(confusions), "calibration": pd.concat(calibrations)}
     return {name: table.assign(Split=split.name)[["Split", *table.columns]] for name, table in tables.items()}
 
 
-def _labelled(table: pd.DataFrame, candidate: Competitor) -> pd.DataFrame:
-    return table.assign(Model=candidate.model)[["Model", *table.columns]]
+def _labelled(table: pd.DataFrame, competitor: Competitor) -> pd.DataFrame:
+    return table.assign(Model=competitor.model)[["Model", *table.columns]]
 
 
-def _is_flat(candidate: Competitor, split: Split) -> bool:
-    return candidate.model == CONSTANT or (candidate.model == PER_USER and split.name == NEW_USERS)
+def _is_flat(competitor: Competitor, split: Split) -> bool:
+    return competitor.model == CONSTANT or (competitor.model == PER_USER and split.name == NEW_USERS)
 
 
-def _name(candidate: Competitor) -> str:
-    return f"{candidate.signals[0]} alone" if candidate.alone else candidate.model
+def _name(competitor: Competitor) -> str:
+    return f"{competitor.signals[0]} alone" if competitor.alone else competitor.model

@@ -29,24 +29,24 @@ class Point:
 class Curve:
     size_column: str
     views: pd.DataFrame
-    candidates: list[Competitor]
+    competitors: list[Competitor]
     points: list[Point]
 
     def steps(self) -> int:
-        return len(self.candidates) * sum(len(point.trials) for point in self.points)
+        return len(self.competitors) * sum(len(point.trials) for point in self.points)
 
     def run(self, decision: str, step: Callable[[], None]) -> pd.DataFrame:
         ratings, users, rows = numbers(self.views, "ER"), coded(self.views, "UserId")[0], []
         for point in self.points:
             ever_tested = np.logical_or.reduce([tested for _, tested in point.trials])
             sample = (int(ever_tested.sum()), len(np.unique(users[ever_tested])))
-            for candidate in self.candidates:
+            for competitor in self.competitors:
                 errors = []
                 for training, tested in point.trials:
-                    predicted = decide(held_out(candidate, self.views, training, tested), decision)
+                    predicted = decide(held_out(competitor, self.views, training, tested), decision)
                     errors.append(np.abs(predicted - ratings[tested]))
                     step()
-                rows.append((*candidate.columns.values(), point.size, np.concatenate(errors).mean(), *sample))
+                rows.append((*competitor.columns.values(), point.size, np.concatenate(errors).mean(), *sample))
         return pd.DataFrame(rows, columns=["Model", "Signals", self.size_column, "d", "Views", "Users"])
 
 
@@ -58,7 +58,7 @@ def rated_sample(views: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     return rated[np.isin(users, order[sizes.cumsum() - sizes < MOST_VIEWS])]
 
 
-def training_size_curve(rated: pd.DataFrame, candidates: list[Competitor], plan: Plan) -> Curve:
+def training_size_curve(rated: pd.DataFrame, competitors: list[Competitor], plan: Plan) -> Curve:
     """Train on random samples of everybody's earlier views, and test on the later ones."""
     later, pairs, random = later_rows(rated, plan.later_share), user_pages(rated), plan.random("sizes")
     available, views_of_pair = int((~later).sum()), totals(pairs, ~later)
@@ -72,11 +72,11 @@ def training_size_curve(rated: pd.DataFrame, candidates: list[Competitor], plan:
         points.append(Point(rounded, [(~later & (before < rounded), later) for before in views_before]))
         size *= _GROWTH
     points.append(Point(available, [(~later, later)]))
-    shown = [each for each in candidates if each.model in (plan.model, Independent.name, CONSTANT)]
+    shown = [each for each in competitors if each.model in (plan.model, Independent.name, CONSTANT)]
     return Curve("TrainingViews", rated, shown, points if later.any() else [])
 
 
-def own_ratings_curve(rated: pd.DataFrame, candidates: list[Competitor], plan: Plan) -> Curve:
+def own_ratings_curve(rated: pd.DataFrame, competitors: list[Competitor], plan: Plan) -> Curve:
     """Train on other users and on each held-out user's first pages, and test on that user's later ones."""
     place, earlier = page_places(rated), earlier_pages(rated, plan.later_share)
     folds, points = fold_rows(rated, plan), []
@@ -89,7 +89,7 @@ def own_ratings_curve(rated: pd.DataFrame, candidates: list[Competitor], plan: P
     with_others = (Independent.name, Hybrid.name) if len(folds) > 1 else ()
     shown = [
         each
-        for each in candidates
+        for each in competitors
         if not each.alone and each.model in (OrdinalModel.name, Dependent.name, *with_others)
     ]
     return Curve("OwnRatings", rated, shown, points)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import LEVELS, Floats, Integers, totals
+from ifusion.fusion.arrays import LEVELS, RATINGS, Floats, Integers, one_thread, totals
 from ifusion.fusion.model import decide
-from ifusion.fusion.threads import one_thread
 
 MEASURES = ("d", "d per rating", "RMSE", "Spearman")
 _CALIBRATION_BINS = 10
@@ -24,7 +23,7 @@ class Truth:
 def user_sums(truth: Truth, probabilities: Floats, decision: str) -> Floats:
     """All that the measures need, summed for each user, so that resampling users is one product."""
     error = np.abs(decide(probabilities, decision) - truth.ratings)
-    expected = probabilities @ np.arange(1.0, LEVELS + 1)
+    expected = probabilities @ RATINGS
     guessed, given = _centred_ranks(expected.round(6)), _centred_ranks(truth.ratings)
     parts = (
         *(np.ones(len(error)), error, truth.shares, truth.shares * error, (expected - truth.ratings) ** 2),
@@ -35,7 +34,7 @@ def user_sums(truth: Truth, probabilities: Floats, decision: str) -> Floats:
 
 @one_thread()
 def resampled(sums: Sequence[Floats], resamples: int, random: np.random.Generator) -> Floats:
-    """Candidate, measure, draw. The first draw is the data as they are; all candidates share the others."""
+    """Competitor, measure, draw. The first draw is the data as they are; all competitors share the others."""
     stacked, users = np.hstack(sums), len(sums[0])
     draws = [stacked.sum(axis=0)]
     if users > 1:
@@ -63,7 +62,7 @@ def confusion(truth: Truth, probabilities: Floats, decision: str) -> pd.DataFram
 
 def calibration(truth: Truth, probabilities: Floats) -> pd.DataFrame:
     """For each tenth of the probability scale: how often a rating that was given such a probability came true."""
-    came_true = (truth.ratings[:, None] == np.arange(1, LEVELS + 1)).ravel()
+    came_true = (truth.ratings[:, None] == RATINGS).ravel()
     stated = probabilities.ravel()
     bins = np.minimum(stated * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(np.intp)
     cases = np.bincount(bins)

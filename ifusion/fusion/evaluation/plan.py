@@ -54,38 +54,40 @@ class Competitor:
         return {"Model": self.model, "Signals": "+".join(self.signals)}
 
 
-def held_out(candidate: Competitor, views: pd.DataFrame, training: Flags, tested: Flags) -> Floats:
+def held_out(competitor: Competitor, views: pd.DataFrame, training: Flags, tested: Flags) -> Floats:
     """Probabilities for the tested rows. Fitting sees the training rows alone, and predicting sees no rating.
 
     Predicting does see the tested users' other views, as it would in use: they show what is usual for each.
     """
     users = coded(views, "UserId")[0]
     shown = np.isin(users, users[tested])
-    return candidate.fit(views[training]).probabilities(views[shown].drop(columns="ER"))[tested[shown]]
+    return competitor.fit(views[training]).probabilities(views[shown].drop(columns="ER"))[tested[shown]]
 
 
-def candidates(views: pd.DataFrame, plan: Plan) -> list[Competitor]:
+def competitors_for(views: pd.DataFrame, plan: Plan) -> list[Competitor]:
     """The baselines, every model that can run here, and each indicator alone in the featured model and in Li's."""
     found = [Competitor(CONSTANT, (), Constant.fit), Competitor(PER_USER, (), PerUser.fit)]
     singles = []
-    for name, kind in MODELS.items():
-        signals = choose_signals(views, plan.signals, kind.usual_signals)
-        cannot_run = kind is bayes_net.BayesNet and not (
+    for name, model_class in MODELS.items():
+        signals = choose_signals(views, plan.signals, model_class.usual_signals)
+        cannot_run = model_class is bayes_net.BayesNet and not (
             bayes_net.is_installed() and len(signals) <= bayes_net.MOST_SIGNALS
         )
         if not signals or (cannot_run and name != plan.model):
             continue
-        found.append(_candidate(kind, ModelSettings(signals, plan.threshold)))
-        if kind is OrdinalModel and _pages_are_shared(views):
+        found.append(_competitor(model_class, ModelSettings(signals, plan.threshold)))
+        if model_class is OrdinalModel and _pages_are_shared(views):
             settings = ModelSettings(signals, shared_pages=False)
-            found.append(replace(_candidate(kind, settings), model=WITHOUT_PAGES))
+            found.append(replace(_competitor(model_class, settings), model=WITHOUT_PAGES))
         if name in (plan.model, Independent.name) and len(signals) > 1:
-            singles += [replace(_candidate(kind, ModelSettings((one,), plan.threshold)), alone=True) for one in signals]
+            singles += [
+                replace(_competitor(model_class, ModelSettings((one,), plan.threshold)), alone=True) for one in signals
+            ]
     return found + singles
 
 
-def _candidate(kind: type[Model], settings: ModelSettings) -> Competitor:
-    return Competitor(kind.name, settings.signals, lambda training: kind.fit(training, settings))
+def _competitor(model_class: type[Model], settings: ModelSettings) -> Competitor:
+    return Competitor(model_class.name, settings.signals, lambda training: model_class.fit(training, settings))
 
 
 def _pages_are_shared(views: pd.DataFrame) -> bool:

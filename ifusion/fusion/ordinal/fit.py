@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import Floats, Integers, Singles, totals
-from ifusion.fusion.ordinal.features import Term, is_graded
+from ifusion.fusion.arrays import Floats, Integers, Singles, one_thread, totals
+from ifusion.fusion.ordinal.features import Feature, is_continuous
 from ifusion.fusion.ordinal.pooling import Ids
 from ifusion.fusion.ordinal.solver import SHAPES, Grouping, Observations, Prior, Regression
-from ifusion.fusion.threads import one_thread
 
 GROUPS = ("pages", "sessions", "tasks")
 
 # Prior variances, in squared log-odds: how far a population may be from the starting model.
-_SURE = {"graded": 0.06, "PS": 1.0}
-_LEARNED = {"occasional": 0.05, "bend": 0.1, "product": 0.03, "context": 0.03}  # only where the estimate starts
+_FIXED = {"continuous": 0.06, "PS": 1.0}
+_LEARNED = {"sparse": 0.05, "bend": 0.1, "product": 0.03, "context": 0.03}  # only where the estimate starts
 _SHAPE_VARIANCES = (0.3, 0.08, 0.05, 0.03)
 _GROUP_VARIANCE = 0.15
-_FEWEST_TELLING = 3  # groups with several ratings, below which nothing shows how much groups differ
+_FEWEST_INFORMATIVE = 3  # groups with several ratings, below which nothing shows how much groups differ
 
 _ENOUGH_FOR_POPULATION = 40_000  # ratings; in a larger table, some users stand for all in finding the shared weights
 _ROUNDS, _ROUNDS_WITH_POPULATION_KNOWN = 12, 5
@@ -26,48 +25,48 @@ _ROUNDS, _ROUNDS_WITH_POPULATION_KNOWN = 12, 5
 
 @dataclass(frozen=True)
 class Ratings:
-    readings: Integers  # what each is a rating of
+    pooled_rows: Integers  # the pooled view that each is a rating of
     levels: Integers
     users: Integers
 
 
 @dataclass(frozen=True)
-class Learned:
+class FittedRegression:
     regression: Regression
-    users: Integers  # the code, in the readings, of each of the regression's users
+    users: Integers  # the code, in the pooled views, of each of the regression's users
     groups: list[str]  # those of GROUPS that the regression has
 
 
-def prior_for(terms: list[Term], weights: dict[str, float], thresholds: Floats, user_variances: Floats) -> Prior:
-    families = np.array([_family(term) for term in terms])
-    means = np.r_[[weights.get(term.name, 0.0) for term in terms], np.linalg.solve(SHAPES, thresholds)]
-    variances = np.r_[[(_SURE | _LEARNED)[family] for family in families], _SHAPE_VARIANCES]
-    pools = [np.flatnonzero(families == family) for family in _LEARNED if family in families]
-    return Prior(means, variances, pools, user_variances)
+def prior_for(features: list[Feature], weights: dict[str, float], thresholds: Floats, user_variances: Floats) -> Prior:
+    families = np.array([_family(feature) for feature in features])
+    means = np.r_[[weights.get(feature.name, 0.0) for feature in features], np.linalg.solve(SHAPES, thresholds)]
+    variances = np.r_[[(_FIXED | _LEARNED)[family] for family in families], _SHAPE_VARIANCES]
+    shared = [np.flatnonzero(families == family) for family in _LEARNED if family in families]
+    return Prior(means, variances, shared, user_variances)
 
 
-def _family(term: Term) -> str:
-    if term.kind in ("relative", "level"):
-        signal = term.signals[0]
-        return "graded" if is_graded(signal) else "PS" if signal == "PS" else "occasional"
-    return term.kind if term.kind in _LEARNED else "context"
+def _family(feature: Feature) -> str:
+    if feature.transform in ("relative", "level"):
+        signal = feature.signals[0]
+        return "continuous" if is_continuous(signal) else "PS" if signal == "PS" else "sparse"
+    return feature.transform if feature.transform in _LEARNED else "context"
 
 
 @one_thread()
-def learn(terms: Singles, slopes: int, ratings: Ratings, groups: dict[str, Ids], prior: Prior) -> Learned:
-    def solve(given: Ratings, belief: Prior, learn_population: bool) -> Learned:
+def learn(features: Singles, slopes: int, ratings: Ratings, groups: dict[str, Ids], prior: Prior) -> FittedRegression:
+    def solve(given: Ratings, assumed: Prior, learn_population: bool) -> FittedRegression:
         has_rated = np.bincount(given.users) > 0
         groupings = {name: _grouping(name, ids, given) for name, ids in groups.items()}
-        groupings = {name: each for name, each in groupings.items() if each.telling.sum() >= _FEWEST_TELLING}
+        groupings = {name: each for name, each in groupings.items() if each.informative.sum() >= _FEWEST_INFORMATIVE}
         users = (has_rated.cumsum() - 1)[given.users]
-        observations = Observations(terms, given.readings, slopes, given.levels, users, list(groupings.values()))
-        regression = Regression(observations, belief, learn_population)
+        observations = Observations(features, given.pooled_rows, slopes, given.levels, users, list(groupings.values()))
+        regression = Regression(observations, assumed, learn_population)
         regression.solve(_ROUNDS if learn_population else _ROUNDS_WITH_POPULATION_KNOWN)
-        return Learned(regression, np.flatnonzero(has_rated), list(groupings))
+        return FittedRegression(regression, np.flatnonzero(has_rated), list(groupings))
 
     stride = 1 + len(ratings.levels) // _ENOUGH_FOR_POPULATION
     some = (np.cumsum(np.bincount(ratings.users) > 0)[ratings.users] - 1) % stride == 0
-    first = solve(Ratings(ratings.readings[some], ratings.levels[some], ratings.users[some]), prior, True)
+    first = solve(Ratings(ratings.pooled_rows[some], ratings.levels[some], ratings.users[some]), prior, True)
     if some.all():
         return first
     known = replace(prior, means=first.regression.population, user_variances=first.regression.user_variances)
@@ -75,14 +74,14 @@ def learn(terms: Singles, slopes: int, ratings: Ratings, groups: dict[str, Ids],
 
 
 def _grouping(name: str, ids: Ids, ratings: Ratings) -> Grouping:
-    codes, size = ids.codes[ratings.readings] + 1, len(ids.names) + 1
+    codes, size = ids.codes[ratings.pooled_rows] + 1, len(ids.names) + 1
     if name == "pages":  # one vote a person, or somebody's return visits would pass for agreement
         codes[pd.Index(ratings.users * size + codes).duplicated()] = 0
     if name == "tasks":  # a session id is a task only if several people share it
         somebody = np.zeros(size, dtype=np.intp)
         somebody[codes] = ratings.users
-        telling = totals(codes, somebody[codes] != ratings.users, size) > 0
+        informative = totals(codes, somebody[codes] != ratings.users, size) > 0
     else:
-        telling = np.bincount(codes, minlength=size) > 1
-    telling[0] = False
-    return Grouping(codes, telling, _GROUP_VARIANCE)
+        informative = np.bincount(codes, minlength=size) > 1
+    informative[0] = False
+    return Grouping(codes, informative, _GROUP_VARIANCE)

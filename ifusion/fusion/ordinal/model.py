@@ -18,26 +18,26 @@ from ifusion.fusion.arrays import (
     is_rated,
     look_up,
     numbers,
+    one_thread,
     paired,
 )
 from ifusion.fusion.indicators import INDICATORS
 from ifusion.fusion.model import ModelSettings
-from ifusion.fusion.ordinal.features import design, terms_for
+from ifusion.fusion.ordinal.features import design_matrix, features_for
 from ifusion.fusion.ordinal.fit import GROUPS, Ratings, learn, prior_for
 from ifusion.fusion.ordinal.pooling import Ids, PooledViews, pool
-from ifusion.fusion.ordinal.scaling import Norm, to_scale
+from ifusion.fusion.ordinal.scaling import Moments, to_scale
 from ifusion.fusion.ordinal.solver import CUTS, SHAPES, Regression, sigmoid
-from ifusion.fusion.threads import one_thread
 from ifusion.resources import resource_path
 
 _SLOPE_VARIANCE = 0.05  # between users, for a signal that the starting model does not have
-_SOFTENING = 0.35  # a logistic curve averaged over a normal doubt of variance v is flatter by sqrt(1 + 0.35 v)
+_FLATTENING = 0.35  # a logistic curve averaged over a normal distribution of variance v is flatter by sqrt(1 + 0.35 v)
 _LEAST_GAP = 1e-3
 
 
 @dataclass(frozen=True)
 class Effects:
-    """What the ratings said about each user, page, session or task: estimates, and in the last column their doubt.
+    """What the ratings said about each user, page, session or task: estimates, and in the last column their variance.
 
     The last row is for one that was never rated.
     """
@@ -61,20 +61,20 @@ class Effects:
 
 @dataclass(frozen=True)
 class Scored:
-    """The parts of a prediction, for each reading."""
+    """The parts of a prediction, for each pooled view."""
 
-    readings: PooledViews
+    pooled: PooledViews
     usual: Floats  # signal, mean or standard deviation, user
-    terms: Singles
-    slopes: Singles  # signal, reading: how the user differs from the population
+    features: Singles
+    slopes: Singles  # signal, pooled view: how the user differs from the population
     groups: dict[str, Floats]
-    thresholds: Singles  # cut, reading
-    softness: Singles
+    thresholds: Singles  # cut, pooled view
+    flattening: Singles
     score: Singles
 
     def probabilities(self, score: Singles) -> Floats:
         cumulative = np.zeros((LEVELS + 1, len(score)))
-        cumulative[1:-1], cumulative[-1] = sigmoid((self.thresholds - score) / self.softness), 1
+        cumulative[1:-1], cumulative[-1] = sigmoid((self.thresholds - score) / self.flattening), 1
         return np.maximum(np.diff(cumulative, axis=0), 0)
 
 
@@ -85,88 +85,88 @@ class OrdinalModel:
     needs_ratings: ClassVar[bool] = False
 
     signals: tuple[str, ...]
-    norms: dict[str, Norm]  # of each signal and of Words
-    weights: dict[str, float]  # by term
+    moments: dict[str, Moments]  # of each signal and of Words
+    weights: dict[str, float]  # by feature
     thresholds: Floats
     user_variances: Floats
-    readers: "pd.Index[str]"
-    usual: Floats  # signal, mean or standard deviation, reader
+    user_names: "pd.Index[str]"
+    usual: Floats  # signal, mean or standard deviation, user
     users: Effects  # how each one's slopes and thresholds differ from the population's
     groups: dict[str, Effects]
 
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings, start: "OrdinalModel | None" = None) -> Self:
         start, signals = start or starting_model(), settings.signals
-        readings = pool(views, (*signals, "Words"))
+        pooled = pool(views, (*signals, "Words"))
         rows = np.flatnonzero(is_rated(views))
-        rated, levels = readings.of_view[rows], numbers(views, "ER")[rows].astype(np.intp) - 1
-        if len(readings) < len(views):  # the views of a reading repeat its rating, which counts once
+        rated, levels = pooled.of_view[rows], numbers(views, "ER")[rows].astype(np.intp) - 1
+        if len(pooled) < len(views):  # views that were pooled repeat one rating, which counts once
             once = first_rows(paired(rated, levels))
             rated, levels = rated[once], levels[once]
 
-        norms = {
-            name: Norm.fit(to_scale(name, values[rated]), start.norms.get(name))
-            for name, values in readings.values.items()
+        moments = {
+            name: Moments.fit(to_scale(name, values[rated]), start.moments.get(name))
+            for name, values in pooled.values.items()
         }
-        usual, terms = _usual(readings, signals, norms), terms_for(signals)
+        usual, features = _usual(pooled, signals, moments), features_for(signals)
         slope_variances = dict(zip(start.signals, start.user_variances, strict=False))
         variances = np.r_[
             [slope_variances.get(name, _SLOPE_VARIANCE) for name in signals], start.user_variances[-CUTS:]
         ]
-        prior = prior_for(terms, start.weights, start.thresholds, variances)
+        prior = prior_for(features, start.weights, start.thresholds, variances)
         population, groups = prior.means, {}
-        users = _user_effects(readings.users.names[:0], np.zeros((0, len(variances))), variances[None])
+        users = _user_effects(pooled.users.names[:0], np.zeros((0, len(variances))), variances[None])
         if len(rated):
-            ratings = Ratings(rated, levels, readings.users.codes[rated])
-            ids = {name: getattr(readings, name) for name in GROUPS if name != "pages" or settings.shared_pages}
-            learned = learn(design(readings, signals, norms, usual), len(signals), ratings, ids, prior)
+            ratings = Ratings(rated, levels, pooled.users.codes[rated])
+            ids = {name: getattr(pooled, name) for name in GROUPS if name != "pages" or settings.shared_pages}
+            learned = learn(design_matrix(pooled, signals, moments, usual), len(signals), ratings, ids, prior)
             found = learned.regression
             population, variances = found.population, found.user_variances
-            doubts = np.vstack([found.user_doubts, variances])
-            users = _user_effects(readings.users.names[learned.users], found.users, doubts)
+            posterior = np.vstack([found.user_posterior_variances, variances])
+            users = _user_effects(pooled.users.names[learned.users], found.users, posterior)
             groups = {name: _group_effects(ids[name].names, found, index) for index, name in enumerate(learned.groups)}
-        weights = {term.name: float(weight) for term, weight in zip(terms, population, strict=False)}
+        weights = {feature.name: float(weight) for feature, weight in zip(features, population, strict=False)}
         thresholds = SHAPES @ population[-CUTS:]
-        return cls(signals, norms, weights, thresholds, variances, readings.users.names, usual, users, groups)
+        return cls(signals, moments, weights, thresholds, variances, pooled.users.names, usual, users, groups)
 
     @one_thread()
     def scored(self, views: pd.DataFrame) -> Scored:
-        readings = pool(views, (*self.signals, "Words"))
-        reader, users = look_up(readings.users.names, self.readers), readings.users.codes
+        pooled = pool(views, (*self.signals, "Words"))
+        known, users = look_up(pooled.users.names, self.user_names), pooled.users.codes
         # What is usual for somebody new is taken from their views here, which needs no ratings.
-        usual = _usual(readings, self.signals, self.norms) if (reader < 0).any() else self.usual[:, :, reader]
-        usual[:, :, reader >= 0] = self.usual[:, :, reader[reader >= 0]]
-        terms = design(readings, self.signals, self.norms, usual)
+        usual = _usual(pooled, self.signals, self.moments) if (known < 0).any() else self.usual[:, :, known]
+        usual[:, :, known >= 0] = self.usual[:, :, known[known >= 0]]
+        features = design_matrix(pooled, self.signals, self.moments, usual)
 
-        own = self.users.of(readings.users)
+        own = self.users.of(pooled.users)
         thresholds = self.thresholds + own[:, -1 - CUTS : -1]
         for cut in range(1, CUTS):
             thresholds[:, cut] = np.maximum(thresholds[:, cut], thresholds[:, cut - 1] + _LEAST_GAP)
         slopes = own[:, : len(self.signals)].T.astype(np.float32).take(users, axis=1)
-        score = np.array(list(self.weights.values()), dtype=np.float32) @ terms
-        score += (slopes * terms[: len(slopes)]).sum(axis=0)
-        doubt, groups = own[users, -1], {}
+        score = np.array(list(self.weights.values()), dtype=np.float32) @ features
+        score += (slopes * features[: len(slopes)]).sum(axis=0)
+        variance, groups = own[users, -1], {}
         for name, effects in self.groups.items():
-            ids = getattr(readings, name)
-            groups[name], unsure = np.vstack([effects.of(ids), effects.rows[-1]]).T.take(ids.codes, axis=1)
+            ids = getattr(pooled, name)
+            groups[name], group_variance = np.vstack([effects.of(ids), effects.rows[-1]]).T.take(ids.codes, axis=1)
             score += groups[name]
-            doubt += unsure
-        softness = np.sqrt(1 + _SOFTENING * doubt, dtype=np.float32)
+            variance += group_variance
+        flattening = np.sqrt(1 + _FLATTENING * variance, dtype=np.float32)
         cuts = thresholds.T.astype(np.float32).take(users, axis=1)
-        return Scored(readings, usual, terms, slopes, groups, cuts, softness, score)
+        return Scored(pooled, usual, features, slopes, groups, cuts, flattening, score)
 
     def probabilities(self, views: pd.DataFrame) -> Floats:
         scored = self.scored(views)
-        return scored.probabilities(scored.score).take(scored.readings.of_view, axis=1).T
+        return scored.probabilities(scored.score).take(scored.pooled.of_view, axis=1).T
 
     def to_json(self) -> dict[str, Any]:
         return {
             "signals": list(self.signals),
-            "norms": {name: norm.to_json() for name, norm in self.norms.items()},
+            "norms": {name: each.to_json() for name, each in self.moments.items()},
             "weights": self.weights,
             "thresholds": self.thresholds.tolist(),
             "user_variances": self.user_variances.tolist(),
-            "readers": self.readers.tolist(),
+            "readers": self.user_names.tolist(),
             "usual": self.usual.tolist(),
             "users": self.users.to_json(),
             "groups": {name: effects.to_json() for name, effects in self.groups.items()},
@@ -174,16 +174,19 @@ class OrdinalModel:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        signals, readers = tuple(checked_names(data["signals"])), checked_names(data["readers"])
-        usual = checked_array(data["usual"], len(signals), 2, len(readers))
+        signals, user_names = tuple(checked_names(data["signals"])), checked_names(data["readers"])
+        usual = checked_array(data["usual"], len(signals), 2, len(user_names))
         checked_array(usual[:, 1], -1, least=1e-12)
         return cls(
             signals,
-            {name: Norm.from_json(data["norms"][name]) for name in (*signals, "Words")},
-            {term.name: float(checked_array(data["weights"][term.name], limit=1e6)) for term in terms_for(signals)},
+            {name: Moments.from_json(data["norms"][name]) for name in (*signals, "Words")},
+            {
+                feature.name: float(checked_array(data["weights"][feature.name], limit=1e6))
+                for feature in features_for(signals)
+            },
             checked_array(data["thresholds"], CUTS, limit=1e6),
             checked_array(data["user_variances"], len(signals) + CUTS, least=0),
-            readers,
+            user_names,
             usual,
             Effects.from_json(data["users"], len(signals) + CUTS),
             {name: Effects.from_json(data["groups"][name], 1) for name in GROUPS if name in data["groups"]},
@@ -196,22 +199,22 @@ def starting_model() -> OrdinalModel:
     return OrdinalModel.from_json(json.loads(resource_path("models", "starting-model.json").read_bytes())["parameters"])
 
 
-def _usual(readings: PooledViews, signals: tuple[str, ...], norms: dict[str, Norm]) -> Floats:
-    users = readings.users
+def _usual(pooled: PooledViews, signals: tuple[str, ...], moments: dict[str, Moments]) -> Floats:
+    users = pooled.users
     usual = np.empty((len(signals), 2, len(users.names)))
     for index, name in enumerate(signals):
-        usual[index] = norms[name].of_users(to_scale(name, readings.values[name]), users.codes, len(users.names))
+        usual[index] = moments[name].of_users(to_scale(name, pooled.values[name]), users.codes, len(users.names))
     return usual
 
 
-def _user_effects(names: "pd.Index[str]", found: Floats, doubts: Floats) -> Effects:
-    """A user's doubt is that of their slopes and of the shift in their thresholds. `doubts` ends with a stranger's."""
+def _user_effects(names: "pd.Index[str]", found: Floats, posterior: Floats) -> Effects:
+    """The last column adds the variances of the slopes and of the thresholds' shift. The last row is a stranger's."""
     found = np.vstack([found, np.zeros(found.shape[1])])
-    doubt = doubts[:, : 1 - CUTS].sum(axis=1)
-    return Effects(names, np.column_stack([found[:, :-CUTS], found[:, -CUTS:] @ SHAPES.T, doubt]))
+    variance = posterior[:, : 1 - CUTS].sum(axis=1)
+    return Effects(names, np.column_stack([found[:, :-CUTS], found[:, -CUTS:] @ SHAPES.T, variance]))
 
 
 def _group_effects(names: "pd.Index[str]", found: Regression, index: int) -> Effects:
-    rows = np.column_stack([found.effects[index], found.effect_doubts[index]])[1:]
+    rows = np.column_stack([found.effects[index], found.effect_posterior_variances[index]])[1:]
     seen = np.flatnonzero(rows[:, 0])
     return Effects(names[seen], np.vstack([rows[seen], [0, found.group_variances[index]]]))

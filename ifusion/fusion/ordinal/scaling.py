@@ -8,9 +8,9 @@ import numpy as np
 from ifusion.fusion.arrays import Floats, Integers, checked_array, totals
 from ifusion.fusion.indicators import REGISTERED
 
-# How many readings the wider norm counts for, against those at hand.
-_START_WEIGHT, _MEAN_WEIGHT, _SPREAD_WEIGHT = 20, 3, 10
-_LEAST_SPREAD = 1e-12
+# How many pooled views the wider mean or deviation counts for, against those at hand.
+_START_WEIGHT, _MEAN_WEIGHT, _STD_WEIGHT = 20, 3, 10
+_LEAST_STD = 1e-12
 
 
 def _is_logged(signal: str) -> bool:
@@ -28,20 +28,20 @@ def from_scale(signal: str, values: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Norm:
+class Moments:
     """Everybody's mean and standard deviation, on the signal's scale."""
 
     mean: float
-    spread: float
+    std: float
 
     @classmethod
-    def fit(cls, values: Floats, start: "Norm | None") -> Self:
+    def fit(cls, values: Floats, start: "Moments | None") -> Self:
         values = values[~np.isnan(values)]
         if start is None:
-            return cls(float(values.mean()), max(float(values.std()), _LEAST_SPREAD)) if len(values) else cls(0, 1)
+            return cls(float(values.mean()), max(float(values.std()), _LEAST_STD)) if len(values) else cls(0, 1)
         count = len(values) + _START_WEIGHT
         mean = (values.sum() + _START_WEIGHT * start.mean) / count
-        variance = (((values - mean) ** 2).sum() + _START_WEIGHT * start.spread**2) / count
+        variance = (((values - mean) ** 2).sum() + _START_WEIGHT * start.std**2) / count
         return cls(float(mean), float(np.sqrt(variance)))
 
     def of_users(self, values: Floats, users: Integers, size: int) -> Floats:
@@ -51,12 +51,12 @@ class Norm:
         count, total, squares = (totals(users, part, size) for part in (known, offsets, offsets**2))
         mean = total / (count + _MEAN_WEIGHT)
         scatter = np.maximum(squares - 2 * mean * total + count * mean**2, 0)
-        spread = np.sqrt((scatter + _SPREAD_WEIGHT * self.spread**2) / (count + _SPREAD_WEIGHT))
-        return np.array([self.mean + mean, np.maximum(spread, _LEAST_SPREAD)])
+        std = np.sqrt((scatter + _STD_WEIGHT * self.std**2) / (count + _STD_WEIGHT))
+        return np.array([self.mean + mean, np.maximum(std, _LEAST_STD)])
 
     def to_json(self) -> dict[str, float]:
-        return {"mean": self.mean, "spread": self.spread}
+        return {"mean": self.mean, "spread": self.std}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(float(checked_array(data["mean"])), float(checked_array(data["spread"], least=_LEAST_SPREAD)))
+        return cls(float(checked_array(data["mean"])), float(checked_array(data["spread"], least=_LEAST_STD)))

@@ -1,10 +1,10 @@
 """A cumulative-logit regression in which users, pages and sessions each differ a little from the population.
 
     P(rating <= k) = sigmoid(the user's threshold k - score)
-    score = weights . terms + the user's slopes . the first terms + the effects of page, session and task
+    score = weights . features + the user's slopes . the first features + the effects of page, session and task
 
 Newton's method finds the most probable values. How far each kind of effect is shrunk is estimated along the way
-(empirical Bayes, by MacKay's update), so a kind that explains nothing fades out.
+(empirical Bayes, by MacKay's update), so one that explains nothing fades out.
 
 The probability of one rating factors into sigmoid(upper - score) * sigmoid(score - lower) * (1 - exp(lower - upper)):
 two logistic observations and a term in the thresholds alone. Every derivative below comes from that.
@@ -29,15 +29,15 @@ _TOLERANCE = 0.02
 @dataclass(frozen=True)
 class Grouping:
     codes: Integers  # for each observation, from 1; 0 is no group
-    telling: Flags  # for each code: whether it has ratings enough to show how much groups differ
+    informative: Flags  # for each code: whether it has ratings enough to show how much groups differ
     variance: float  # to start from
 
 
 @dataclass(frozen=True)
 class Observations:
-    terms: Singles  # term, reading
-    readings: Integers  # of each observation
-    slopes: int  # how many of the first terms have a slope for each user
+    features: Singles  # feature, pooled view
+    pooled_rows: Integers  # the column of `features` for each observation
+    slopes: int  # how many of the first features have a slope for each user
     levels: Integers
     users: Integers  # numbered without gaps
     groupings: list[Grouping]
@@ -45,11 +45,11 @@ class Observations:
 
 @dataclass(frozen=True)
 class Prior:
-    """The population's parameters are the terms' weights and then the amount of each threshold shape."""
+    """The population's parameters are the features' weights and then the amount of each threshold shape."""
 
     means: Floats
     variances: Floats
-    pools: list[Integers]  # parameters that share a variance, which is learned
+    families: list[Integers]  # parameters that share a variance, which is learned
     user_variances: Floats  # of each slope and then each threshold shape
 
 
@@ -62,10 +62,10 @@ class Regression:
         self.population, self._variances = prior.means.copy(), prior.variances.copy()
         self.user_variances = prior.user_variances.copy()
         self.users = np.zeros((len(counts), self._slopes + CUTS))  # how each differs from the population
-        self.user_doubts = np.tile(self.user_variances, (len(counts), 1))
+        self.user_posterior_variances = np.tile(self.user_variances, (len(counts), 1))
         self.group_variances = [grouping.variance for grouping in self._groupings]
-        self.effects = [np.zeros(len(grouping.telling)) for grouping in self._groupings]
-        self.effect_doubts = [np.zeros(len(grouping.telling)) for grouping in self._groupings]
+        self.effects = [np.zeros(len(grouping.informative)) for grouping in self._groupings]
+        self.effect_posterior_variances = [np.zeros(len(grouping.informative)) for grouping in self._groupings]
 
         # Each user's observations fill whole blocks of one width, so that sums by user are batched matrix products.
         self._width = int(np.clip(len(users) // len(counts) // 4, 1, 64))
@@ -85,9 +85,11 @@ class Regression:
         self._codes = [grouping.codes[source] for grouping in self._groupings]
         used = np.bincount(users * LEVELS + observations.levels, minlength=len(counts) * LEVELS)
         self._middle_ratings = used.reshape(-1, LEVELS)[:, 1:-1] + _UNSEEN
-        learned = observations.terms if learn_population else observations.terms[: self._slopes]
-        self._terms = learned.take(observations.readings[source], axis=1)
-        self._score = (self.population[:-CUTS].astype(np.float32) @ observations.terms)[observations.readings[source]]
+        learned = observations.features if learn_population else observations.features[: self._slopes]
+        self._features = learned.take(observations.pooled_rows[source], axis=1)
+        self._score = (self.population[:-CUTS].astype(np.float32) @ observations.features)[
+            observations.pooled_rows[source]
+        ]
 
     def solve(self, most_rounds: int) -> None:
         for _ in range(most_rounds):
@@ -117,31 +119,31 @@ class Regression:
 
     def _step_users(self) -> float:
         """One Newton step for the users and the population together."""
-        slopes, terms = self._slopes, self._terms
+        slopes, features = self._slopes, self._features
         upper, lower = self._cumulative()
         upper_weight, lower_weight = upper * (1 - upper), lower * (1 - lower)
-        weight, pull = upper_weight + lower_weight, upper + lower - 1
+        weight, residual = upper_weight + lower_weight, upper + lower - 1
 
-        # Rows whose products with the terms give the curvature in each slope and threshold, and then the gradient.
-        rows = np.empty((slopes + CUTS + 1, len(pull)), dtype=np.float32)
-        np.multiply(terms[:slopes], weight, out=rows[:slopes])
-        rows[slopes:-1], rows[-1] = self._is_upper * upper_weight + self._is_lower * lower_weight, pull
-        products = self._by_user(self._blocks(rows) @ self._blocks(terms).transpose(0, 2, 1))
+        # Rows whose products with the features give the curvature in each slope and threshold, and then the gradient.
+        rows = np.empty((slopes + CUTS + 1, len(residual)), dtype=np.float32)
+        np.multiply(features[:slopes], weight, out=rows[:slopes])
+        rows[slopes:-1], rows[-1] = self._is_upper * upper_weight + self._is_lower * lower_weight, residual
+        products = self._by_user(self._blocks(rows) @ self._blocks(features).transpose(0, 2, 1))
         ones = np.ones(self._width, dtype=np.float32)
         cut_weight = self._by_user(self._blocks(rows[slopes:-1]) @ ones)
-        cut_pull = self._by_user(self._blocks(self._is_upper * (1 - upper) - self._is_lower * lower) @ ones)
+        cut_gradient = self._by_user(self._blocks(self._is_upper * (1 - upper) - self._is_lower * lower) @ ones)
         gaps = self._shapes() @ _GAPS.T
         closeness = 1 / np.expm1(np.minimum(gaps, 50))
-        gap_pull = self._middle_ratings * closeness
+        gap_gradient = self._middle_ratings * closeness
 
         # For each user: the curvature between their own parameters and the population's, and the gradient.
-        curvature = np.empty((len(self.users), slopes + CUTS, len(terms) + CUTS))
+        curvature = np.empty((len(self.users), slopes + CUTS, len(features) + CUTS))
         curvature[:, :slopes, :-CUTS] = products[:, :slopes]
         curvature[:, slopes:, :-CUTS] = -SHAPES.T @ products[:, slopes:-1]
         curvature[:, :slopes, -CUTS:] = curvature[:, slopes:, :slopes].transpose(0, 2, 1)
         curvature[:, slopes:, -CUTS:] = (SHAPES.T * cut_weight[:, None]) @ SHAPES
-        curvature[:, slopes:, -CUTS:] += (_GAPS.T * (gap_pull * (1 + closeness))[:, None]) @ _GAPS
-        gradient = np.hstack([products[:, -1], cut_pull @ SHAPES + gap_pull @ _GAPS])
+        curvature[:, slopes:, -CUTS:] += (_GAPS.T * (gap_gradient * (1 + closeness))[:, None]) @ _GAPS
+        gradient = np.hstack([products[:, -1], cut_gradient @ SHAPES + gap_gradient @ _GAPS])
 
         own = np.r_[:slopes, -CUTS:0]
         covariance = np.linalg.inv(curvature[:, :, own] + np.diag(1 / self.user_variances))
@@ -154,12 +156,18 @@ class Regression:
             change = float(np.abs(shared_step).max())
         step /= np.maximum(np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP, 1)
         self.users += step
-        self._score += (step[self._block_user, None, :slopes].astype(np.float32) @ self._blocks(terms[:slopes])).ravel()
+        self._score += (
+            step[self._block_user, None, :slopes].astype(np.float32) @ self._blocks(features[:slopes])
+        ).ravel()
         self._keep_apart(gaps)
 
-        self.user_doubts = np.einsum("uii->ui", covariance)
+        self.user_posterior_variances = np.einsum("uii->ui", covariance)
         self.user_variances = _variance(
-            self.users, self.user_doubts, self.user_variances, self._prior.user_variances, _USER_PRIOR_WEIGHT
+            self.users,
+            self.user_posterior_variances,
+            self.user_variances,
+            self._prior.user_variances,
+            _USER_PRIOR_WEIGHT,
         )
         return max(change, float(np.sqrt((step**2).mean(axis=0).max())))
 
@@ -167,22 +175,27 @@ class Regression:
         self, curvature: Floats, gain: Floats, gradient: Floats, user_steps: Floats, weight: Singles
     ) -> Floats:
         """Solve for the population with the users' parameters eliminated (the Schur complement)."""
-        size, terms, prior = len(self.population), self._terms, self._prior
+        size, features, prior = len(self.population), self._features, self._prior
         hessian = np.empty((size, size))
-        weighted = terms * np.sqrt(weight)
+        weighted = features * np.sqrt(weight)
         hessian[:-CUTS, :-CUTS] = weighted @ weighted.T
         hessian[-CUTS:] = curvature[:, -CUTS:].sum(axis=0)
         hessian[:-CUTS, -CUTS:] = hessian[-CUTS:, :-CUTS].T
         stacked = curvature.reshape(-1, size).T
         covariance = np.linalg.inv(hessian + np.diag(1 / self._variances) - stacked @ gain.reshape(-1, size))
-        pull = gradient.sum(axis=0) - (self.population - prior.means) / self._variances
-        step: Floats = covariance @ (pull - stacked @ user_steps.ravel())
+        total_gradient = gradient.sum(axis=0) - (self.population - prior.means) / self._variances
+        step: Floats = covariance @ (total_gradient - stacked @ user_steps.ravel())
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
         self.population += step
-        self._score += step[:-CUTS].astype(np.float32) @ terms
-        for pool in prior.pools:
-            offsets, doubts = (self.population - prior.means)[pool], np.asarray(covariance.diagonal()[pool], float)
-            self._variances[pool] = _variance(offsets, doubts, self._variances[pool[0]], prior.variances[pool[0]])
+        self._score += step[:-CUTS].astype(np.float32) @ features
+        for family in prior.families:
+            offsets, posterior = (
+                (self.population - prior.means)[family],
+                np.asarray(covariance.diagonal()[family], float),
+            )
+            self._variances[family] = _variance(
+                offsets, posterior, self._variances[family[0]], prior.variances[family[0]]
+            )
         return step
 
     def _keep_apart(self, gaps_before: Floats) -> None:
@@ -193,16 +206,16 @@ class Regression:
     def _step_groups(self, index: int) -> float:
         codes, effects, variance = self._codes[index], self.effects[index], self.group_variances[index]
         upper, lower = self._cumulative()
-        doubts = 1 / (totals(codes, upper * (1 - upper) + lower * (1 - lower), len(effects)) + 1 / variance)
-        step = (totals(codes, upper + lower - 1, len(effects)) - effects / variance) * doubts
+        posterior = 1 / (totals(codes, upper * (1 - upper) + lower * (1 - lower), len(effects)) + 1 / variance)
+        step = (totals(codes, upper + lower - 1, len(effects)) - effects / variance) * posterior
         step = np.clip(step, -_LONGEST_STEP, _LONGEST_STEP)
         step[0] = 0
         effects += step
         self._score += step.astype(np.float32).take(codes)
         grouping = self._groupings[index]
-        self.effect_doubts[index] = doubts
+        self.effect_posterior_variances[index] = posterior
         self.group_variances[index] = float(
-            _variance(effects[grouping.telling], doubts[grouping.telling], variance, grouping.variance)
+            _variance(effects[grouping.informative], posterior[grouping.informative], variance, grouping.variance)
         )
         return float(np.sqrt((step**2).mean()))
 
@@ -212,10 +225,13 @@ def sigmoid(values: Singles) -> Singles:
 
 
 def _variance(
-    effects: Floats, doubts: Floats, now: Floats | float, start: Floats | float, start_weight: float = 1
+    effects: Floats, posterior: Floats, current: Floats | float, start: Floats | float, start_weight: float = 1
 ) -> Floats:
-    """The effects' sum of squares over the number of them that the data, and not the shrinking, determined."""
+    """The effects' sum of squares over the number of them that the data, and not the shrinking, determined.
+
+    `posterior` is the posterior variance of each effect.
+    """
     variance: Floats = ((effects**2).sum(axis=0) + start_weight * start) / (
-        np.maximum(1 - doubts / now, 0).sum(axis=0) + start_weight
+        np.maximum(1 - posterior / current, 0).sum(axis=0) + start_weight
     )
     return variance

@@ -15,7 +15,7 @@ _NO_GROUP = "prefer not to say"
 class Result:
     label: str
     unit: str  # of the estimate; a correlation has none
-    finding: TestResult
+    test: TestResult
     paper: str = ""  # what the paper found, where it says
 
 
@@ -34,8 +34,8 @@ def _against_position(rows: pd.DataFrame, column: str, where: pd.Series | None =
 def basket_people(trials: pd.DataFrame) -> pd.DataFrame:
     """Mean seconds by kind of item. A choice from an empty basket is not also a non-basket item."""
     held, chosen = trials["InBasket"], trials["Chosen"]
-    kinds = {"Choice": chosen, "Basket": held, "Other basket": held & ~chosen, "Non-basket": ~held & ~chosen}
-    times = {name: _mean_by(trials, "UserId", "RT", where) for name, where in kinds.items()}
+    groups = {"Choice": chosen, "Basket": held, "Other basket": held & ~chosen, "Non-basket": ~held & ~chosen}
+    times = {name: _mean_by(trials, "UserId", "RT", where) for name, where in groups.items()}
     return pd.DataFrame({"Basket size": held.groupby(trials["UserId"]).sum(), **times})
 
 
@@ -167,6 +167,6 @@ def background_results(accuracy: pd.Series, answers: pd.DataFrame) -> dict[str, 
         sizes = genders[genders.str.lower() != _NO_GROUP].value_counts().sort_index().nlargest(2)
         if len(sizes) == 2:
             first, second = sorted(sizes.index)
-            finding = groups_test(accuracy[genders == first], accuracy[genders == second])
-            results["gender"] = Result(f"Accuracy for “{first}”, less “{second}”", "points", finding, "n.s.")
+            test = groups_test(accuracy[genders == first], accuracy[genders == second])
+            results["gender"] = Result(f"Accuracy for “{first}”, less “{second}”", "points", test, "n.s.")
     return results

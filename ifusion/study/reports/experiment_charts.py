@@ -8,15 +8,15 @@ from matplotlib.ticker import MaxNLocator
 from ifusion.reports.charts import COLOURS, GREY, INK, MARKERS, Chart, chart
 from ifusion.study.reports.analysis import CHANCE, against_chance
 
-_LOW = (7.5, 3.2)
+_SHORT_FIGURE = (7.5, 3.2)
 
 
 def ranked_differences(people: pd.DataFrame) -> Chart:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        for kind, marker in zip(("Choice", "Basket"), MARKERS, strict=False):
-            differences = (people[kind] - people["Non-basket"]).dropna().sort_values(ascending=False).to_numpy()
-            axes.plot(np.arange(len(differences)) + 1, differences, marker=marker, label=f"{kind} less non-basket")
+        for column, marker in zip(("Choice", "Basket"), MARKERS, strict=False):
+            differences = (people[column] - people["Non-basket"]).dropna().sort_values(ascending=False).to_numpy()
+            axes.plot(np.arange(len(differences)) + 1, differences, marker=marker, label=f"{column} less non-basket")
         axes.axhline(0, color=INK, linewidth=1)
         axes.set(title="Viewing time differences", xlabel="Participants, ranked", ylabel="Difference (seconds)")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -37,7 +37,7 @@ def by_position(name: str, title: str, ylabel: str, lines: dict[str, pd.Series])
         if len(lines) > 1:
             axes.legend()
 
-    return chart(name, f"{title}, over all participants.", draw, _LOW)
+    return chart(name, f"{title}, over all participants.", draw, _SHORT_FIGURE)
 
 
 def choices_by_position(counts: pd.Series) -> Chart:
@@ -47,7 +47,7 @@ def choices_by_position(counts: pd.Series) -> Chart:
         axes.set(title="Choices by position", xlabel="Position in the sequence", ylabel="Participants")
         axes.locator_params(integer=True)
 
-    return chart("position-choice", "How many participants chose the item at each position.", draw, _LOW)
+    return chart("position-choice", "How many participants chose the item at each position.", draw, _SHORT_FIGURE)
 
 
 def accuracies(people: pd.DataFrame, seed: int) -> Chart:
@@ -74,12 +74,12 @@ def accuracies(people: pd.DataFrame, seed: int) -> Chart:
 def time_and_words(items: pd.DataFrame) -> Chart:
     def draw(figure: Figure) -> None:
         both, extra = figure.subplots(1, 2)
-        for kind, marker in zip(("With", "Without"), MARKERS, strict=False):
-            both.plot(items["Words"], items[kind], marker, label=f"{kind} details")
+        for column, marker in zip(("With", "Without"), MARKERS, strict=False):
+            both.plot(items["Words"], items[column], marker, label=f"{column} details")
         both.set(title="Viewing time and word count", xlabel="Words in the details", ylabel="Mean time (seconds)")
         both.set_ylim(bottom=0)
         both.legend()
         extra.plot(items["Words"], items["With"] - items["Without"], MARKERS[2], color=COLOURS[2])
         extra.set(title="The difference", xlabel="Words in the details", ylabel="With less without (seconds)")
 
-    return chart("time-and-words", "A mark is a training item, as in the paper's Figure 5.", draw, _LOW)
+    return chart("time-and-words", "A mark is a training item, as in the paper's Figure 5.", draw, _SHORT_FIGURE)

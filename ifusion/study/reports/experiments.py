@@ -56,7 +56,7 @@ def write_report(folder: Path, out: Path | None, seed: int = 0) -> pd.DataFrame:
 
 
 def _numbers(results: Mapping[str, Result]) -> pd.DataFrame:
-    rows = [{"analysis": key, "label": r.label, "unit": r.unit, **asdict(r.finding)} for key, r in results.items()]
+    rows = [{"analysis": key, "label": r.label, "unit": r.unit, **asdict(r.test)} for key, r in results.items()]
     numbers = pd.DataFrame(rows)
     return numbers.round(_DECIMALS).assign(p=[float(f"{p:.6g}") for p in numbers["p"]])
 
@@ -69,12 +69,12 @@ def _interval(middle: float, low: float, high: float, digits: int, unit: str = "
 
 
 def _estimate(result: Result) -> str:
-    found = result.finding
+    found = result.test
     return _interval(found.estimate, found.low, found.high, 1 if result.unit else 2, result.unit)
 
 
 def _row(result: Result) -> dict[str, object]:
-    found = result.finding
+    found = result.test
     effect = _interval(found.effect, found.effect_low, found.effect_high, 2)
     return {
         "Analysis": result.label,
@@ -91,10 +91,10 @@ def _table(results: Mapping[str, Result]) -> ReportTable:
     return ReportTable("With 95% intervals.", pd.DataFrame(map(_row, results.values())))
 
 
-def _verdict(finding: TestResult, above: str, unclear: str, below: str) -> str:
-    if isnan(finding.p):
+def _verdict(test: TestResult, above: str, unclear: str, below: str) -> str:
+    if isnan(test.p):
         return "There are too few participants, or too little difference between them, for a test."
-    return {1: above, 0: unclear, -1: below}[finding.direction]
+    return {1: above, 0: unclear, -1: below}[test.direction]
 
 
 def _basket(data: ExperimentData) -> _Report:
@@ -102,7 +102,7 @@ def _basket(data: ExperimentData) -> _Report:
     people, results = analysis.basket_people(trials), analysis.basket_results(trials)
     main, longer = results["choice_vs_nonbasket"], (people["Choice"] - people["Non-basket"]).dropna()
     verdict = _verdict(
-        main.finding,
+        main.test,
         "Participants looked longer at the item that they went on to choose than at those they passed over.",
         "There is no clear sign that participants looked longer at the item that they went on to choose.",
         "Participants looked less long at the item that they went on to choose than at those they passed over.",
@@ -130,18 +130,18 @@ def _basket(data: ExperimentData) -> _Report:
     return _Report("Viewing time and choice: the basket experiment", sections, results, people)
 
 
-def _accuracy_words(results: Mapping[str, Result]) -> list[str]:
+def _accuracy_paragraphs(results: Mapping[str, Result]) -> list[str]:
     accuracy, has_control = results["accuracy"], "own_vs_control" in results
     against_chance = _verdict(
-        accuracy.finding, "That is above chance.", "That is not clearly different from chance.", "That is below chance."
+        accuracy.test, "That is above chance.", "That is not clearly different from chance.", "That is below chance."
     )
     words = [f"Participants chose the higher-ranked item in {_estimate(accuracy)} of their own pairs. {against_chance}"]
     if lead := results.get("own_vs_control") or results.get("own_vs_shuffled"):
         other = "control pairs" if has_control else "shuffled times"
         unclear = f"Their own times did not clearly beat the {other}, so there is no evidence that the times mattered."
-        if accuracy.finding.direction > 0:
+        if accuracy.test.direction > 0:
             unclear += " A taste that everyone shares, such as one for typical items, could explain the accuracy."
-        verdict = _verdict(lead.finding, f"Their own times beat the {other}, so the times mattered.", unclear, unclear)
+        verdict = _verdict(lead.test, f"Their own times beat the {other}, so the times mattered.", unclear, unclear)
         words.append(f"{verdict} The lead was {_estimate(lead)}.")
     words.append(
         "Accuracy above 50% does not by itself show that viewing time reveals preference: DESIRE ranks extreme items "
@@ -165,7 +165,7 @@ def _pairs(data: ExperimentData, choices: pd.DataFrame, seed: int) -> _Report:
     undecided = f"Participants ticked “I can't decide” on {own['Undecided'].sum():,} of their {len(own):,} own pairs."
     order_chart = charts.by_position("order-time", "Time on a pair by its order", "Mean (seconds)", by_order)
     sections = [
-        Section("Accuracy", [*_accuracy_words(accuracy), _table(accuracy), charts.accuracies(people, seed)]),
+        Section("Accuracy", [*_accuracy_paragraphs(accuracy), _table(accuracy), charts.accuracies(people, seed)]),
         Section("Choosing", [undecided, _table(choosing), order_chart]),
         Section(
             "Training pages", [_table(training), charts.time_and_words(analysis.details_by(data.trials, "PageID"))]

@@ -42,7 +42,7 @@ def _known(values: ArrayLike) -> NDArray[np.float64]:
     return numbers[~np.isnan(numbers)]
 
 
-def _finding(n: int, null: float, estimate: float, test: Any, d: float, d_error: float) -> TestResult:
+def _t_result(n: int, null: float, estimate: float, test: Any, d: float, d_error: float) -> TestResult:
     """`test` is the result of one of SciPy's t-tests."""
     low, high, t, df, p = map(float, (*test.confidence_interval(LEVEL), test.statistic, test.df, test.pvalue))
     return TestResult(n, null, estimate, low, high, t, df, p, "d", d, d - _NORMAL * d_error, d + _NORMAL * d_error)
@@ -56,7 +56,7 @@ def mean_test(values: ArrayLike, null: float = 0.0) -> TestResult:
     if n < 2 or (deviation := float(known.std(ddof=1))) < _NOISE:
         return TestResult(n, null, mean)
     d = (mean - null) / deviation
-    return _finding(n, null, mean, stats.ttest_1samp(known, null), d, (1 / n + d**2 / (2 * n)) ** 0.5)
+    return _t_result(n, null, mean, stats.ttest_1samp(known, null), d, (1 / n + d**2 / (2 * n)) ** 0.5)
 
 
 def groups_test(first: ArrayLike, second: ArrayLike) -> TestResult:
@@ -71,7 +71,7 @@ def groups_test(first: ArrayLike, second: ArrayLike) -> TestResult:
     d_error = float((1 / sizes).sum() + d**2 / (2 * n)) ** 0.5
     # SciPy warns of lost precision where all of one group are alike.
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        return _finding(n, 0.0, difference, stats.ttest_ind(a, b, equal_var=False), d, d_error)
+        return _t_result(n, 0.0, difference, stats.ttest_ind(a, b, equal_var=False), d, d_error)
 
 
 def correlation_test(first: ArrayLike, second: ArrayLike) -> TestResult:
