@@ -10,17 +10,17 @@ import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
 
-# Okabe and Ito's palette, which survives the common kinds of colour blindness. Markers repeat the distinction.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-MARKERS = ("o", "s", "^", "D", "v", "P", "X")
-INK, GREY, FAINT = "#1f2430", "#6b7280", "#e5e7eb"
+from ifusion.palette import LIGHT, SERIES
+
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")  # one for each of SERIES, so that no line differs by colour alone
+INK, GREY = LIGHT.text, LIGHT.quiet  # charts are for paper, so they are light in either scheme
 
 _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
     "axes.grid": True,
     "axes.labelcolor": INK,
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=SERIES),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlelocation": "left",
@@ -28,7 +28,8 @@ _STYLE: dict[Any, Any] = {
     "axes.titleweight": "bold",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "font.size": 9,
-    "grid.color": FAINT,
+    "grid.alpha": 0.6,
+    "grid.color": LIGHT.line,
     "legend.frameon": False,
     "lines.markersize": 4.5,
     "svg.fonttype": "none",  # text stays text: it can be searched, edited, and drawn in any script

@@ -9,18 +9,19 @@ from matplotlib.ticker import NullLocator, StrMethodFormatter
 from ifusion.fusion.arrays import LEVELS, RATINGS
 from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER
 from ifusion.fusion.indicators import REGISTERED
-from ifusion.reports.charts import COLOURS, GREY, INK, MARKERS, Chart, chart
+from ifusion.palette import SERIES
+from ifusion.reports.charts import GREY, INK, MARKERS, Chart, chart
 from ifusion.signals.columns import LI_INDICATORS
 
 _D = "d = mean |PR − ER| (lower is better)"
-_MOST_LINES = len(COLOURS) - 1  # black is the fusion's
+_MOST_LINES = len(SERIES) - 1  # black is the fusion's
 
 
 def models_chart(d: pd.DataFrame, featured: str) -> Chart:
     def draw(figure: Figure) -> None:
         for axes, (split, rows) in _panels(figure, d, "Split", share=True):
             colours = [
-                GREY if name in (CONSTANT, PER_USER) else COLOURS[1] if name == featured else COLOURS[0]
+                GREY if name in (CONSTANT, PER_USER) else SERIES[1] if name == featured else SERIES[0]
                 for name in rows["Model"]
             ]
             _intervals(axes, rows, rows["Model"].tolist(), colours)
@@ -34,7 +35,7 @@ def models_chart(d: pd.DataFrame, featured: str) -> Chart:
 def differences_chart(differences: pd.DataFrame) -> Chart:
     def draw(figure: Figure) -> None:
         for axes, (split, rows) in _panels(figure, differences, "Split", share=True):
-            colours = [COLOURS[int(name != rows["Model"].iloc[0])] for name in rows["Model"]]
+            colours = [SERIES[int(name != rows["Model"].iloc[0])] for name in rows["Model"]]
             _intervals(axes, rows, (rows["Model"] + ": " + rows["Against"].map(_short)).tolist(), colours)
             axes.axvline(0, color=INK, linewidth=1)
             axes.set(title=split.capitalize(), xlabel="d of the fusion less d of the indicator")
@@ -60,7 +61,7 @@ def training_size_chart(curve: pd.DataFrame, signals: dict[str, tuple[str, ...]]
                 elif used in singles:
                     index = singles.index(str(used))
                     (legend[f"{_short(str(used))} alone"],) = axes.plot(
-                        x, y, color=COLOURS[index], marker=MARKERS[index + 1], linewidth=1.1
+                        x, y, color=SERIES[index], marker=MARKERS[index + 1], linewidth=1.1
                     )
             (legend[CONSTANT],) = axes.plot(constant["TrainingViews"], constant["d"], "--", color=GREY)
             _log_x(axes)
@@ -147,7 +148,7 @@ def indicators_chart(distributions: pd.DataFrame) -> Chart:
                 axes.set_ylabel("share of views" if signal == "PS" else "mean")
             else:
                 axes.vlines(rows["ER"], rows["Q05"], rows["Q95"], color=GREY, linewidth=1)
-                axes.bar(rows["ER"], rows["Q75"] - rows["Q25"], 0.6, bottom=rows["Q25"], color=COLOURS[5], zorder=2)
+                axes.bar(rows["ER"], rows["Q75"] - rows["Q25"], 0.6, bottom=rows["Q25"], color=SERIES[5], zorder=2)
                 axes.hlines(rows["Median"], rows["ER"] - 0.3, rows["ER"] + 0.3, color=INK, zorder=3)
                 axes.set_ylabel((column.unit or ("0 to 1" if column.maximum else "count")) if column else "")
             axes.set(title=_short(str(signal)), xlabel="Rating (ER)", xticks=RATINGS, xlim=(0.4, LEVELS + 0.6))

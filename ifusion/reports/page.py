@@ -12,6 +12,7 @@ import pandas as pd
 
 from ifusion import __version__
 from ifusion.atomic import Output
+from ifusion.palette import DARK, LIGHT
 from ifusion.reports.charts import Chart
 
 _CHECKSUM = "<!-- sha256 "
@@ -42,7 +43,7 @@ def render(page: ReportPage) -> str:
     environment.filters.update(cell=_cell, embedded=_embedded)
     environment.tests.update(chart=lambda part: isinstance(part, Chart))
     template = (Path(__file__).parent / "templates" / "page.html").read_text(encoding="utf-8")
-    text = environment.from_string(template).render(page=page, version=__version__)
+    text = environment.from_string(template).render(page=page, version=__version__, light=LIGHT, dark=DARK)
     return f"{text}{_CHECKSUM}{_checksum(text)} -->\n"
 
 

@@ -5,7 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ifusion.reports.charts import COLOURS, GREY, INK, MARKERS, Chart, chart
+from ifusion.palette import SERIES
+from ifusion.reports.charts import GREY, INK, MARKERS, Chart, chart
 from ifusion.study.reports.analysis import CHANCE, against_chance
 
 _SHORT_FIGURE = (7.5, 3.2)
@@ -56,7 +57,7 @@ def accuracies(people: pd.DataFrame, seed: int) -> Chart:
 
     def draw(figure: Figure) -> None:
         axes, jitter = figure.subplots(), np.random.default_rng(seed)
-        for place, (values, colour) in enumerate(zip(columns.values(), COLOURS, strict=False)):
+        for place, (values, colour) in enumerate(zip(columns.values(), SERIES, strict=False)):
             axes.plot(place + jitter.uniform(-0.25, 0.1, len(values)), values, "o", color=colour, alpha=0.5)
             found = against_chance(values)
             reach = np.nan_to_num([[found.estimate - found.low], [found.high - found.estimate]])
@@ -79,7 +80,7 @@ def time_and_words(items: pd.DataFrame) -> Chart:
         both.set(title="Viewing time and word count", xlabel="Words in the details", ylabel="Mean time (seconds)")
         both.set_ylim(bottom=0)
         both.legend()
-        extra.plot(items["Words"], items["With"] - items["Without"], MARKERS[2], color=COLOURS[2])
+        extra.plot(items["Words"], items["With"] - items["Without"], MARKERS[2], color=SERIES[2])
         extra.set(title="The difference", xlabel="Words in the details", ylabel="With less without (seconds)")
 
     return chart("time-and-words", "A mark is a training item, as in the paper's Figure 5.", draw, _SHORT_FIGURE)
