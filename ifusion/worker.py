@@ -18,6 +18,7 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from ifusion.diagnostics.log import LOG_FILE, safe_traceback
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
@@ -34,8 +35,15 @@ class _ParentGoneError(BaseException):
 
 @dataclass(frozen=True)
 class _Raised:
-    cause: str
+    kind: str
+    explanation: str  # an IFusionError's message
     traceback: list[str]
+
+    def cause(self) -> str:
+        """Worded in the parent, which knows the language."""
+        if self.kind == MemoryError.__name__:
+            return tr("worker.out_of_memory")
+        return self.explanation or tr("worker.own_fault", error=self.kind, log=LOG_FILE)
 
 
 class Channel(Generic[Request, Reply]):
@@ -70,22 +78,19 @@ def _run(connection: Connection) -> None:
             target, arguments, keywords = channel.receive()
             target(channel, *arguments, **keywords)
         except Exception as error:
-            if isinstance(error, IFusionError):
-                cause = str(error)
-            elif isinstance(error, MemoryError):
-                cause = "It ran out of memory."
-            else:
+            if not isinstance(error, IFusionError | MemoryError):
                 traceback.print_exc()
-                cause = f"The fault is iFusion's own ({type(error).__name__}). See {LOG_FILE} in the data folder."
-            channel.send(_Raised(cause, safe_traceback(error)))
+            kind = MemoryError if isinstance(error, MemoryError) else type(error)  # numpy raises one of its own
+            explanation = str(error) if isinstance(error, IFusionError) else ""
+            channel.send(_Raised(kind.__name__, explanation, safe_traceback(error)))
 
 
 def _cause_of_exit(code: int) -> str:
     if code > 0:
-        return f"It ended with exit code {code}."
+        return tr("worker.exit_code", code=str(code))
     if -code in (9, signal.SIGTERM):  # Windows has no name for SIGKILL
-        return "Another program or the system ended it."
-    return f"It crashed ({signal.strsignal(-code)})."
+        return tr("worker.killed")
+    return tr("worker.crashed", signal=signal.strsignal(-code))
 
 
 class WorkerProcess(Generic[Request, Reply]):
@@ -150,7 +155,7 @@ class WorkerProcess(Generic[Request, Reply]):
         try:
             self._process.start()
         except OSError as error:
-            self.failure = f"It could not be started: {error.strerror}."
+            self.failure = tr("worker.not_started", cause=error.strerror)
             _log.exception("A worker process could not be started")
         else:
             self._far_end.close()
@@ -173,7 +178,7 @@ class WorkerProcess(Generic[Request, Reply]):
             while not self._stopped and wait([self._connection, self._process.sentinel]) and self._connection.poll():
                 message = self._connection.recv()
                 if isinstance(message, _Raised):
-                    self.failure = message.cause
+                    self.failure = message.cause()
                     _log.error("Uncaught exception in a worker process", extra={"traceback": message.traceback})
                     return
                 self._inbox.put(message)

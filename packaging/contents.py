@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from ifusion.diagnostics.system import DESKTOP_LIBRARIES, RARER_LIBRARIES
+from ifusion.i18n.catalogs import languages
 
 # Qt offers all of these under the LGPL. Charts, Graphs, Quick 3D, Virtual Keyboard and others are GPL only.
 QT_BINDINGS = {
@@ -45,7 +46,7 @@ UNUSED_MODULES = [
 _UNUSED_FILES = re.compile(
     r"""pyarrow/(include|includes|src|tests)/ | .*arrow_(azure|flight|gcs|python_flight|s3)\b
     | pyarrow/(_azurefs|_flight|_gcsfs|_s3fs|_substrait)\. | .*\.(pxd|pxi|pyi|pyx)$ | cv2/data/
-    | .*qtwebengine_devtools | PySide6/.*\.qm$ | matplotlib/mpl-data/(images|sample_data)/""",
+    | .*qtwebengine_devtools | matplotlib/mpl-data/(images|sample_data)/""",
     re.VERBOSE,
 )
 
@@ -70,6 +71,9 @@ def wanted(name: str, source: str) -> bool:
     if from_linux_system(name, source):
         return name in RARER_LIBRARIES or bool(_PYTHON_LIBRARIES.match(name))
     place = PurePath(name).as_posix()
+    if place.startswith("PySide6/") and place.endswith(".qm"):
+        catalog, _, language = PurePath(name).stem.partition("_")
+        return catalog in ("qtbase", "qtwebengine") and language.replace("_", "-") in languages()
     _, is_plugin, plugin = place.partition("/plugins/")
     if is_plugin and place.startswith("PySide6/"):
         return bool(_QT_PLUGINS.match(plugin))

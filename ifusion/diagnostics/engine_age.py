@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+from ifusion.i18n import tr
+
 # From this release on, Chromium's version goes up by one every two weeks.
 _KNOWN_VERSION, _KNOWN_DAY = 153, date(2026, 9, 8)
 _BETWEEN_RELEASES = timedelta(weeks=2)
@@ -12,9 +14,4 @@ def engine_notice(security_version: str, today: date | None = None) -> str | Non
     """What to tell the person if the engine has grown old, given `qWebEngineChromiumSecurityPatchVersion()`."""
     releases = int(security_version.partition(".")[0]) - _KNOWN_VERSION
     age = (today or date.today()) - (_KNOWN_DAY + releases * _BETWEEN_RELEASES)
-    if age < _OLD:
-        return None
-    return (
-        f"This browser's security fixes are about {round(age.days / 30.4)} months old. "
-        "Update iFusion, and until then use your usual browser for banking, email and the like."
-    )
+    return tr("application.old_engine", count=round(age.days / 30.4)) if age >= _OLD else None

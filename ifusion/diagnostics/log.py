@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from types import TracebackType
 
 from ifusion import __version__
+from ifusion.i18n import tr
 
 LOG_FILE = "ifusion.log"
 MAX_BYTES = 200_000
@@ -81,8 +82,4 @@ def start_log(data_dir: Path) -> None:
 
 
 def crash_message(data_dir: Path) -> str:
-    return (
-        f"iFusion ran into a fault of its own. What it had saved is in {data_dir.absolute()}, and will be there when "
-        f"you start it again. If you report the fault, please include {LOG_FILE} from that folder. It holds no "
-        "addresses and no text from pages."
-    )
+    return tr("application.crashed", folder=data_dir.absolute(), log=LOG_FILE)

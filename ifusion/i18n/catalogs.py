@@ -31,7 +31,9 @@ def message_catalog(language: str, table: str) -> MessageCatalog:
         return MessageCatalog({}, bool)
     file = polib.pofile(str(path), encoding="utf-8")
     messages = {
-        entry.msgid: Message([*entry.msgstr_plural.values()] or [entry.msgstr], entry.msgid_plural)
+        entry.msgid: Message(
+            [form for _, form in sorted(entry.msgstr_plural.items())] or [entry.msgstr], entry.msgid_plural
+        )
         for entry in file.translated_entries()
     }
     rule = file.metadata["Plural-Forms"].partition("plural=")[2].rstrip("; ")

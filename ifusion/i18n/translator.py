@@ -52,4 +52,6 @@ class Translator(Formatter):
     @property
     def right_to_left(self) -> bool:
         """Told by the script, so that it also holds for a study that brings its own Arabic or Hebrew."""
+        if self == Translator():  # spares the start of the program a catalog
+            return False
         return any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in self("study.go_on"))

@@ -17,20 +17,16 @@ from PySide6.QtWidgets import QApplication
 from ifusion.diagnostics.display import has_display
 from ifusion.diagnostics.log import crash_message, start_log
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.resources import resource_path
 from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
 from ifusion.ui.browser.engine import prepare_engine
 from ifusion.ui.input_guards import TypingGuard
+from ifusion.ui.language import use_own_language
 from ifusion.ui.shell import Shell
 from ifusion.ui.theme import follow_system_theme
-from ifusion.ui.widgets import MessageScreen
-
-_DAMAGED = (
-    "The file that holds your browsing is damaged: {}\n\n"
-    "Repairing keeps a copy of it, recovers what can still be read, and opens iFusion again. "
-    "Or quit, and put a backup in its place."
-)
+from ifusion.ui.widgets import MessageScreen, window_title
 
 
 class Application(QApplication):
@@ -63,35 +59,42 @@ def run_window(start: Callable[[Shell], object], data_dir: Path, software_render
     """Show the window with what `start` puts in it, and return when the person quits."""
     app, folder = application(software_rendering), Folder.personal(data_dir)
     start_log(data_dir)
-    faults = sys.excepthook = _FaultReport(folder, sys.excepthook)
-    _show_window(app, start, faults)
-    while faults.wants_repair:  # with the window closed, nothing holds the database
-        _show_window(app, lambda shell: _repair(shell, folder, start), faults)
+    use_own_language()
+    errors = sys.excepthook = _ErrorReporter(folder, sys.excepthook)
+    _show_window(app, start, errors)
+    while errors.wants_repair:  # with the window closed, nothing holds the database
+        _show_window(app, lambda shell: _repair(shell, folder, start), errors)
 
 
 def _repair(shell: Shell, folder: Folder, start: Callable[[Shell], object]) -> None:
     from ifusion.store.repair import repair
 
     try:
-        outcome = str(repair(folder))
+        repaired = repair(folder)
     except IFusionError as error:
-        shell.present(MessageScreen("Your data was not repaired", str(error), ("Quit", shell.close)))
+        shell.present(MessageScreen(tr("application.not_repaired"), str(error), (tr("application.quit"), shell.close)))
     else:
-        shell.present(MessageScreen("The repair is done", outcome, ("Carry on", lambda: start(shell))))
+        outcome = tr("application.recovered", pages=repaired.pages, ratings=repaired.ratings, copy=repaired.copy)
+        shell.present(
+            MessageScreen(tr("application.repaired"), outcome, (tr("application.carry_on"), lambda: start(shell)))
+        )
 
 
-def _show_window(app: Application, start: Callable[[Shell], object], faults: "_FaultReport") -> None:
-    shell = faults.shell = Shell()
-    faults.wants_repair = False
+def _show_window(app: Application, start: Callable[[Shell], object], errors: "_ErrorReporter") -> None:
+    shell = errors.shell = Shell()
+    errors.wants_repair = False
     try:
         start(shell)
     except IFusionError as error:
-        if faults.can_repair(error):
+        if errors.can_repair(error):
             print(error, file=sys.stderr)
-            actions = ("Repair", faults.ask_for_repair), ("Quit", shell.close)
-            shell.present(MessageScreen("Your data needs repair", _DAMAGED.format(faults.folder.database), *actions))
+            actions = (tr("application.repair"), errors.ask_for_repair), (tr("application.quit"), shell.close)
+            text = tr("application.damaged", file=errors.folder.database)
+            shell.present(MessageScreen(tr("application.needs_repair"), text, *actions))
         elif getattr(sys, "frozen", False):  # it has no terminal
-            shell.present(MessageScreen("iFusion cannot start", str(error), ("Quit", shell.close)))
+            shell.present(
+                MessageScreen(tr("application.cannot_start"), str(error), (tr("application.quit"), shell.close))
+            )
         else:
             raise
     if not shell.findChild(QWebEngineView):
@@ -101,14 +104,14 @@ def _show_window(app: Application, start: Callable[[Shell], object], faults: "_F
     shell.activateWindow()
     QTimer.singleShot(500, lambda: app.setWindowIcon(QIcon(str(resource_path("data", "icon.svg")))))
     gc.freeze()  # a full collection over all that has been imported would stall the window
-    with _SignalsClose(shell):
+    with _CloseOnSignal(shell):
         app.exec()
-    if faults.wants_repair:
+    if errors.wants_repair:
         shell.deleteLater()
         app.sendPostedEvents()  # a request to quit that is still queued would close the next window
 
 
-class _FaultReport:
+class _ErrorReporter:
     """Tells the person of an exception that nothing caught."""
 
     def __init__(
@@ -135,28 +138,30 @@ class _FaultReport:
         if self.shell and self.shell.isVisible() and not self.shell.findChild(QMessageBox, "fault"):
             box = QMessageBox(self.shell)
             box.setObjectName("fault")
-            box.setWindowTitle("A problem – iFusion")
+            box.setWindowTitle(window_title(tr("application.problem")))
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.setText(str(error) if is_explained else crash_message(self.folder.root))
             if self.can_repair(error):
-                box.setText(_DAMAGED.format(self.folder.database))
-                box.addButton("Repair", QMessageBox.ButtonRole.AcceptRole).clicked.connect(self.ask_for_repair)
-                box.addButton("Not now", QMessageBox.ButtonRole.RejectRole)
+                box.setText(tr("application.damaged", file=self.folder.database))
+                box.addButton(tr("application.repair"), QMessageBox.ButtonRole.AcceptRole).clicked.connect(
+                    self.ask_for_repair
+                )
+                box.addButton(tr("application.not_now"), QMessageBox.ButtonRole.RejectRole)
             box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             box.setModal(False)
             box.show()
             TypingGuard(box)
 
 
-class _SignalsClose:
+class _CloseOnSignal:
     """Ctrl+C and a request to terminate save and quit, as Ctrl+Q does."""
 
     def __init__(self, shell: Shell) -> None:
         # Python handles a signal only while it runs, so a socket wakes it from Qt's loop.
-        self._sockets = heard, told = socket.socketpair()
-        told.setblocking(False)
-        self._notifier = QSocketNotifier(heard.fileno(), QSocketNotifier.Type.Read, shell)
-        self._notifier.activated.connect(lambda: (heard.recv(64), shell.close()))
+        self._sockets = reader, writer = socket.socketpair()
+        writer.setblocking(False)
+        self._notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, shell)
+        self._notifier.activated.connect(lambda: (reader.recv(64), shell.close()))
 
     def __enter__(self) -> None:
         signal.set_wakeup_fd(self._sockets[1].fileno())

@@ -92,7 +92,7 @@ class RatingScreen(Screen):
         forgot = button(tr("rating.dont_remember"), partial(self._answer, None))
         self.set_footer(self._undo_button, forgot, None, button(tr("rating.later"), self.postponed.emit))
         if queue.remaining:
-            self._show_card()
+            self._show_page()
         else:
             QTimer.singleShot(0, self, self.finished.emit)
 
@@ -127,11 +127,11 @@ class RatingScreen(Screen):
         self._problem.hide()
         self.rated.emit()
         if self._queue.remaining:
-            self._show_card()
+            self._show_page()
         else:
             self.finished.emit()
 
-    def _show_card(self) -> None:
+    def _show_page(self) -> None:
         queue = self._queue
         page, thumbnail = queue.present()
         address = page.url.partition("://")[2]

@@ -42,7 +42,7 @@ class Shell(QStackedWidget):
         TypingGuard(notice)
 
     def prepare_for_pages(self) -> None:
-        """Call before `show`. Qt remakes a window when it first gets a widget that the graphics card draws."""
+        """Call before `show`. Workaround: Qt 6.12.1 remakes a window when it first gets a widget that the GPU draws."""
         from PySide6.QtQuickWidgets import QQuickWidget
 
         QQuickWidget(self).hide()

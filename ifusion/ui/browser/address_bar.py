@@ -64,9 +64,8 @@ class AddressBar(Field):
     entered = Signal(str, bool)  # what was typed or chosen, and whether it should open in a new tab
     cancelled = Signal()
 
-    def __init__(self, name: str, library: Library) -> None:
-        super().__init__(placeholderText=name)
-        self.setAccessibleName(name)
+    def __init__(self, library: Library) -> None:
+        super().__init__()
         self._library = library
         self._shown = ""
         self._just_focused = False

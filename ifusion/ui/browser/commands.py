@@ -4,26 +4,20 @@ import re
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWebEngineCore import QWebEnginePage
 
-from ifusion.i18n import tr
-from ifusion.i18n.catalogs import ENGLISH, message_catalog
 from ifusion.ui.browser.downloads import show_folder
 from ifusion.ui.browser.indicator import PAUSE_KEYS
 from ifusion.ui.browser.tab import Tab
-from ifusion.ui.widgets import escape_mnemonic
-
-if TYPE_CHECKING:
-    from ifusion.ui.browser.browser import Browser
+from ifusion.ui.browser.view import BrowserView
 
 _Command = tuple[Callable[[], object], *tuple[str, ...]]  # what to do, then its keys
 _REPEATING = frozenset({"next_tab", "previous_tab", "zoom_in", "zoom_out", "find_next", "find_previous"})
 
 
-def make_commands(browser: "Browser") -> dict[str, QAction]:
+def make_commands(browser: BrowserView, show_menu: Callable[[], object]) -> dict[str, QAction]:
     """By name, which is also that of the text in the menu. The keys work while the browser is visible."""
     options, tabs = browser.options, browser.pages
 
@@ -73,21 +67,21 @@ def make_commands(browser: "Browser") -> dict[str, QAction]:
             "save_page": (on_page(browser.files.save), "Ctrl+S"),
             "downloads": (lambda: show_folder(browser.files.folder),),
             "full_screen": (browser.full_screen.toggle, "F11", "Ctrl+Meta+F"),
-            "menu": (browser.show_menu, "Alt+F", "F10"),
+            "menu": (show_menu, "Alt+F", "F10"),
         }
         if start := options.start_url:
             table["home"] = (on_tab(lambda tab: tab.visit(start)), "Alt+Home")
         if options.offers_private:
             table["new_private_window"] = (browser.private_requested.emit, "Ctrl+Shift+N")
-    commands, labelled = {}, message_catalog(ENGLISH, "browser").messages
+    commands = {}
     for name, (act, *keys) in table.items():
-        commands[name] = make_action(browser, tr(f"browser.{name}") if name in labelled else "", act, keys)
+        commands[name] = make_action(browser, act, keys)
         commands[name].setAutoRepeat(name in _REPEATING)
     return commands
 
 
-def make_action(browser: "Browser", text: str, act: Callable[[], object], keys: list[str]) -> QAction:
-    action = QAction(escape_mnemonic(text), browser)
+def make_action(browser: BrowserView, act: Callable[[], object], keys: list[str]) -> QAction:
+    action = QAction(browser)
     if sys.platform == "darwin":  # where Option with a letter types a character
         keys = [key for key in keys if not re.fullmatch("Alt[+].", key)]
     action.setShortcuts([QKeySequence(key) for key in keys])

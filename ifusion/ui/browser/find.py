@@ -1,6 +1,6 @@
 """Find in page."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
@@ -20,23 +20,33 @@ class FindBar(QFrame):
         self.setObjectName("find")
         self._tab: Tab | None = None
         self._counted = ""
-        self.field = field(tr("browser.find"), width=300, inline=True)
+        self.field = field("", width=300, inline=True)
         self.field.textEdited.connect(lambda: self.step(1))
         self.count = label(role="quiet", wrap=False)
         self.match_case = QToolButton()
-        self.match_case.setText(escape_mnemonic(tr("browser.find_case")))
         self.match_case.setCheckable(True)
         self.match_case.toggled.connect(lambda: self.step(1))
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 8, 5)
         row.addWidget(self.field)
-        row.addWidget(IconButton("up", tr("browser.find_previous"), lambda: self.step(-1), "Shift+F3"))
-        row.addWidget(IconButton("down", tr("browser.find_next"), lambda: self.step(1), "F3"))
+        row.addWidget(IconButton("up", "browser.find_previous", lambda: self.step(-1), "Shift+F3"))
+        row.addWidget(IconButton("down", "browser.find_next", lambda: self.step(1), "F3"))
         row.addWidget(self.match_case)
         row.addSpacing(10)
         row.addWidget(self.count, 1)
-        row.addWidget(IconButton("close", tr("browser.close"), self.finish, size=16))
+        row.addWidget(IconButton("close", "browser.close", self.finish, size=16))
         self.setFocusProxy(self.field)
+        self._set_texts()
+
+    def _set_texts(self) -> None:
+        self.field.setPlaceholderText(tr("browser.find"))
+        self.field.setAccessibleName(tr("browser.find"))
+        self.match_case.setText(escape_mnemonic(tr("browser.find_case")))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.LanguageChange:
+            self._set_texts()
+        super().changeEvent(event)
 
     def begin(self, tab: Tab) -> None:
         if self._tab is None:

@@ -61,6 +61,6 @@ class Indicator(Button):
         self.resized.emit()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self.setIcon(icon(self.state, _COLOURS.get(self.state)))
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.LanguageChange):
+            self._draw()
         super().changeEvent(event)

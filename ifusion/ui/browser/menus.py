@@ -1,8 +1,8 @@
 """The main menu, and the context menus of pages and tabs. Each is built when it is asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -13,15 +13,14 @@ from ifusion.i18n import tr
 from ifusion.ui.browser.address_bar import search_address
 from ifusion.ui.browser.page import address_of
 from ifusion.ui.browser.tab import Tab
+from ifusion.ui.browser.view import BrowserView
 from ifusion.ui.widgets import escape_mnemonic, shorten
-
-if TYPE_CHECKING:
-    from ifusion.ui.browser.browser import Browser
 
 _Do = QWebEnginePage.WebAction
 _Can = QWebEngineContextMenuRequest.EditFlag
 _Media = QWebEngineContextMenuRequest.MediaType
 _MOST_BOOKMARKS = 200
+_Commands = Mapping[str, QAction]
 _Thing = TypeVar("_Thing")
 
 
@@ -43,34 +42,42 @@ def _for_each(act: Callable[[_Thing], object], things: list[_Thing]) -> None:
         act(thing)
 
 
-def _add_commands(menu: QMenu, browser: "Browser", *names: str) -> None:
-    menu.addSeparator()
-    menu.addActions([browser.commands[name] for name in names if name in browser.commands])
+def _add_actions(menu: QMenu, texts: Mapping[QAction, str]) -> None:
+    for action, text in texts.items():
+        if text:
+            action.setText(escape_mnemonic(text))
+            menu.addAction(action)
 
 
-def main_menu(browser: "Browser", tab: Tab, extras: list[QAction]) -> QMenu:
+def _add_commands(menu: QMenu, commands: _Commands, *names: str) -> None:
+    _add_actions(menu, {commands[name]: tr(f"browser.{name}") for name in names if name in commands})
+
+
+def main_menu(browser: BrowserView, commands: _Commands, tab: Tab, extras: Mapping[QAction, str]) -> QMenu:
     menu = _menu(browser)
-    _add_commands(menu, browser, "new_tab", "new_private_window", "reopen_tab")
+    _add_commands(menu, commands, "new_tab", "new_private_window", "reopen_tab")
     menu.addSeparator()
     marks = menu.addMenu(escape_mnemonic(tr("browser.bookmarks")))
     marks.setObjectName("bookmarks")
-    _add_commands(marks, browser, "bookmark")
+    _add_commands(marks, commands, "bookmark")
     if browser.library.is_bookmarked(tab.address):
         _add(marks, tr("browser.remove_bookmark"), partial(browser.toggle_bookmark, tab))
     marks.addSeparator()
     for url, title in browser.library.bookmarks()[:_MOST_BOOKMARKS]:
         _add(marks, shorten(title or url, 60), partial(browser.go, url))
-    menu.addAction(browser.commands["downloads"])
-    _add_commands(menu, browser, "zoom_in", "zoom_out", "zoom_reset", "full_screen")
-    _add_commands(menu, browser, "find", "print", "print_to_pdf", "save_page")
+    _add_commands(menu, commands, "downloads")
+    menu.addSeparator()
+    _add_commands(menu, commands, "zoom_in", "zoom_out", "zoom_reset", "full_screen")
+    menu.addSeparator()
+    _add_commands(menu, commands, "find", "print", "print_to_pdf", "save_page")
     if permissions := browser.profile.listPermissionsForOrigin(tab.url()):
         _add(menu, tr("browser.reset_permissions"), partial(_for_each, QWebEnginePermission.reset, permissions))
     menu.addSeparator()
-    menu.addActions(extras)
+    _add_actions(menu, extras)
     return menu
 
 
-def tab_menu(browser: "Browser", tab: Tab) -> QMenu:
+def tab_menu(browser: BrowserView, tab: Tab) -> QMenu:
     menu, tabs = _menu(tab), browser.pages
     _add(menu, tr("browser.reload"), tab.reload, bool(tab.address))
     _add(menu, tr("browser.duplicate_tab"), partial(tabs.duplicate, tab), bool(tab.address))
@@ -85,7 +92,7 @@ def tab_menu(browser: "Browser", tab: Tab) -> QMenu:
     return menu
 
 
-def page_menu(browser: "Browser", tab: Tab) -> QMenu:
+def page_menu(browser: BrowserView, commands: _Commands, tab: Tab) -> QMenu:
     menu, options = _menu(tab), browser.options
     request = tab.lastContextMenuRequest()
 
@@ -122,5 +129,6 @@ def page_menu(browser: "Browser", tab: Tab) -> QMenu:
         _add(menu, tr("browser.back"), tab.back, tab.history().canGoBack())
         _add(menu, tr("browser.forward"), tab.forward, tab.history().canGoForward())
         _add(menu, tr("browser.reload"), tab.reload)
-        _add_commands(menu, browser, "bookmark", "save_page", "print")
+        menu.addSeparator()
+        _add_commands(menu, commands, "bookmark", "save_page", "print")
     return menu

@@ -3,7 +3,7 @@
 import dataclasses
 import time
 
-from PySide6.QtCore import QObject, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import QWebEnginePermission
@@ -30,7 +30,7 @@ _ASKED_ABOUT = {
 _LONGEST_MESSAGE = 400
 _MESSAGE = "message"
 _MESSAGE_OUTLIVES_PAGE = 3.0  # seconds
-# Qt passes on `beforeunload` as a `confirm()` with these words.
+# Workaround: Qt 6.12.1 passes on `beforeunload` as a `confirm()` with these words, in its own translation.
 _LEAVING = "Are you sure you want to leave this page? Changes that you made may not be saved."
 
 
@@ -38,13 +38,12 @@ _LEAVING = "Are you sure you want to leave this page? Changes that you made may 
 class _Login:
     user: str
     password: str
-    tried: set[str] = dataclasses.field(
-        default_factory=set
-    )  # addresses that got it: asking again means that it was wrong
+    # The addresses that got it. If one asks again, it was wrong.
+    tried: set[str] = dataclasses.field(default_factory=set)
 
 
 def _decline(authenticator: QAuthenticator) -> None:
-    """Qt cancels only for a null authenticator, and otherwise sends an empty password some thirty times.
+    """Workaround: Qt 6.12.1 cancels only for a null authenticator, or else sends an empty password some thirty times.
 
     PySide has no way to assign a null one. The class is a single pointer, which Qt's binary compatibility fixes.
     """
@@ -97,7 +96,7 @@ class PagePrompts(QObject):
 
     def _ask(self, origin: QUrl, message: str, default: str | None) -> str | None:
         """`confirm()` and `prompt()` need their answer before anything else can happen, so these are dialogs."""
-        if message == _LEAVING:
+        if message == QCoreApplication.translate("QWebEnginePage", _LEAVING):
             if self._silenced:
                 return ""
             message = tr("browser.leave_page")
@@ -167,7 +166,7 @@ class PagePrompts(QObject):
             _decline(authenticator)
 
     def _sign_in(self, url: QUrl, authenticator: QAuthenticator, server: str, name: str) -> None:
-        """Qt wants the answer at once. So the first request is let fail, and repeated when there is a password."""
+        """Workaround: Qt 6.12.1 wants the answer at once, so the request fails and is repeated with the password."""
         space = server, authenticator.realm()
         login = self._logins.get(space)
         if login and url.toString() not in login.tried:

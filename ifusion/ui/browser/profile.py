@@ -68,7 +68,7 @@ def open_profile(folder: Path | None) -> QWebEngineProfile:
 
 
 def _withhold_history(folder: Path) -> None:
-    """Qt has no switch for these files. With a folder in the place of each, Chromium carries on without them."""
+    """Workaround: Qt 6.12.1 has no switch for these files. With a folder in each one's place, Chromium does without."""
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         for name in _HISTORY_FILES:
@@ -98,7 +98,7 @@ def close_profile(profile: QWebEngineProfile) -> None:
 
 
 def _wait_for_writers(folder: Path) -> None:
-    """Chromium's threads carry on writing for a moment, and nothing tells when they are done."""
+    """Workaround: Chromium 140's threads carry on writing for a moment, and Qt 6.12.1 has no signal for their end."""
     deadline, before = time.monotonic() + _LONGEST_CLOSE, None
     while time.monotonic() < deadline:
         with suppress(OSError):  # a file went away, so they are not

@@ -180,7 +180,8 @@ class Tab(QWebEngineView):
         self._change_soon()
 
     def _note_document(self, kind: object) -> None:
-        if isinstance(kind, str) and isValid(self):  # Qt also calls back when the page is deleted
+        # Workaround: Qt 6.12.1 also calls back when the page is deleted.
+        if isinstance(kind, str) and isValid(self):
             self.is_pdf = kind == "application/pdf"
             if kind == "error" and self.progress == 100 and self.cover is None:
                 self.set_cover(self._lifted)
@@ -216,7 +217,7 @@ class Tab(QWebEngineView):
         self.reload()
 
     def _check_address(self, url: QUrl) -> None:
-        """A page can change its address through the history, for which Chromium asks nobody."""
+        """Workaround: a page can change its address through the history, for which Chromium 140 asks nobody."""
         strayed, self._strayed = self._strayed, not self.web_page.may_show(url)
         if self._strayed and not strayed:
             # `back()` would pass over entries that the page made without a click.
@@ -240,12 +241,12 @@ class Tab(QWebEngineView):
                     tr("browser.crashed_title"), tr("browser.crashed_text"), (tr("browser.reload"), self.reload)
                 )
             )
-            # The widget that had the keyboard died with the page, and Qt passed it to the next button.
+            # Workaround: the widget with the keyboard died with the page, and Qt 6.12.1 passed it to the next button.
             if self.isVisible() and not isinstance(self.window().focusWidget(), QLineEdit):
                 self.take_keyboard()
 
     def childEvent(self, event: QChildEvent) -> None:
-        """Input goes to a child widget, which Qt replaces whenever the page moves to another process."""
+        """Workaround: input goes to a child widget, which Qt 6.12.1 replaces whenever the page moves to another process."""
         if event.polished() and event.child() is not self.cover:
             event.child().installEventFilter(self)
             if self.cover is not None:

@@ -78,7 +78,7 @@ class Tabs(QStackedWidget):
         tab.web_page.windowCloseRequested.connect(lambda: self.remove(tab))
         self.added.emit(tab)
         self.strip.insertTab(index, "")
-        close = IconButton("close", tr("browser.close_tab"), lambda: self.request_close(tab), "Ctrl+W", 14)
+        close = IconButton("close", "browser.close_tab", lambda: self.request_close(tab), "Ctrl+W", 14)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.setFixedSize(26, 20)
         close.setObjectName("close")

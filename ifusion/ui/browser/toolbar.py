@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QToolButton, QWidget
 
@@ -11,7 +11,7 @@ from ifusion.ui.browser.address_bar import AddressBar
 from ifusion.ui.browser.indicator import Indicator
 from ifusion.ui.browser.options import BrowserOptions, Library
 from ifusion.ui.browser.tab import Tab
-from ifusion.ui.widgets import Button, IconButton, icon, tooltip, with_keys
+from ifusion.ui.widgets import Button, IconButton, escape_mnemonic, icon, tooltip, with_keys
 
 
 class Toolbar(QFrame):
@@ -23,30 +23,25 @@ class Toolbar(QFrame):
         self._library = library
         self._address: str | None = None
         self._progress = 100
-        self.back = IconButton("back", tr("browser.back"), self._choose("back"), "Alt+Left")
-        self.forward = IconButton("forward", tr("browser.forward"), self._choose("forward"), "Alt+Right")
-        self.reload = IconButton("reload", tr("browser.reload"), self._choose("reload_or_stop"))
-        self.address = AddressBar(tr("browser.address"), library)
+        self.back = IconButton("back", "browser.back", self._choose("back"), "Alt+Left")
+        self.forward = IconButton("forward", "browser.forward", self._choose("forward"), "Alt+Right")
+        self.reload = IconButton("reload", "browser.reload", self._choose("reload_or_stop"))
+        self.address = AddressBar(library)
         self.zoom = QToolButton()
-        self.zoom.setAccessibleName(tr("browser.zoom_reset"))
-        self.zoom.setToolTip(tooltip(with_keys(tr("browser.zoom_reset"), "Ctrl+0")))
         self.zoom.clicked.connect(self._choose("zoom_reset"))
-        self.star = IconButton("star", tr("browser.bookmark"), self._choose("toggle_bookmark"))
+        self.star = IconButton("star", "browser.bookmark", self._choose("toggle_bookmark"))
         self.indicator = Indicator("private" if options.private else "recording")
-        self.end = Button(tr("browser.end"), self._choose("end"), click_focus=False)
+        self.end = Button("", self._choose("end"), click_focus=False)
         self.end.setObjectName("end")
-        self.end.setToolTip(tooltip(with_keys(tr("browser.end_hint"), "Ctrl+E")))
-        self.menu = IconButton("menu", tr("browser.menu"), self._choose("menu"), "Alt+F")
+        self.menu = IconButton("menu", "browser.menu", self._choose("menu"), "Alt+F")
         self._warning = self.address.addAction(icon("failing"), QLineEdit.ActionPosition.LeadingPosition)
-        self._warning.setText(tr("browser.not_secure"))
-        self._warning.setToolTip(tooltip(tr("browser.not_secure")))
         self._warning.setVisible(False)
 
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(8, 5, 8, 6)
         self._row.setSpacing(4)
         self._navigation = options.navigation
-        home = [IconButton("home", tr("browser.home"), self._choose("home"), "Alt+Home")] if options.start_url else []
+        home = [IconButton("home", "browser.home", self._choose("home"), "Alt+Home")] if options.start_url else []
         for widget in (self.back, self.forward, self.reload, *home, self.address, self.zoom, self.star):
             self._add(widget, options.navigation)
         self._row.addStretch(0 if options.navigation else 1)
@@ -60,6 +55,22 @@ class Toolbar(QFrame):
         self._bar.setObjectName("progress")
         self._bar.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._bar.hide()
+        self._set_texts()
+
+    def _set_texts(self) -> None:
+        self.address.setPlaceholderText(tr("browser.address"))
+        self.address.setAccessibleName(tr("browser.address"))
+        self.end.setText(escape_mnemonic(tr("browser.end")))
+        self.zoom.setAccessibleName(tr("browser.zoom_reset"))
+        self.zoom.setToolTip(tooltip(with_keys(tr("browser.zoom_reset"), "Ctrl+0")))
+        self.end.setToolTip(tooltip(with_keys(tr("browser.end_hint"), "Ctrl+E")))
+        self._warning.setText(tr("browser.not_secure"))
+        self._warning.setToolTip(tooltip(tr("browser.not_secure")))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.LanguageChange:
+            self._set_texts()
+        super().changeEvent(event)
 
     def _choose(self, command: str) -> Callable[[], None]:
         return lambda: self.chosen.emit(command)
@@ -80,7 +91,7 @@ class Toolbar(QFrame):
         percent = round(tab.zoomFactor() * 100)
         self.back.setEnabled(tab.history().canGoBack())
         self.forward.setEnabled(tab.history().canGoForward())
-        self.reload.become(*(("close", tr("browser.stop")) if tab.progress < 100 else ("reload", tr("browser.reload"))))
+        self.reload.become(*(("close", "browser.stop") if tab.progress < 100 else ("reload", "browser.reload")))
         self.zoom.setText(f"{percent}%")
         self.zoom.setVisible(percent != 100)
         self.star.setEnabled(bool(tab.address) and not tab.covered)
@@ -91,9 +102,7 @@ class Toolbar(QFrame):
             self.show_star(bool(tab.address) and self._library.is_bookmarked(tab.address))
 
     def show_star(self, bookmarked: bool) -> None:
-        self.star.become(
-            *(("starred", tr("browser.remove_bookmark")) if bookmarked else ("star", tr("browser.bookmark")))
-        )
+        self.star.become(*(("starred", "browser.remove_bookmark") if bookmarked else ("star", "browser.bookmark")))
 
     def _draw_progress(self) -> None:
         self._bar.setGeometry(0, self.height() - 2, self.width() * max(self._progress, 8) // 100, 2)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ifusion.errors import IFusionError
 from ifusion.gaze.source import CameraChoice
+from ifusion.i18n import tr
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from ifusion.ui.browser.options import BrowserOptions
@@ -16,12 +17,6 @@ from ifusion.ui.shell import Shell
 from ifusion.ui.widgets import MessageScreen
 
 SITE = "ifusion://demo/"
-_INTRODUCTION = (
-    "1.  Read a few articles in a small magazine, at your own pace. Skip the dull ones, and bookmark a good one.\n\n"
-    "2.  Choose Finish, and rate each page from 1 to 5.\n\n"
-    "3.  See what iFusion inferred from your reading time, scrolling, bookmarks and, if you allow it, the camera.\n\n"
-    "The demo uses no network, and what it records is erased when you leave it.\n"
-)
 
 
 class Demo(QObject):
@@ -45,8 +40,8 @@ class Demo(QObject):
         shell.closing.connect(self._erase)
 
     def introduce(self) -> None:
-        actions = ("Start", self.personal.browse), ("Leave the demo", self._finish)
-        self._shell.present(MessageScreen("Try iFusion", _INTRODUCTION, *actions))
+        actions = (tr("demo.start"), self.personal.browse), (tr("demo.leave"), self._finish)
+        self._shell.present(MessageScreen(tr("demo.title"), tr("demo.introduction"), *actions))
 
     def _finish(self) -> None:
         """Later, since the request may come from the browser that is to be closed."""

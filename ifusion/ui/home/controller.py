@@ -16,13 +16,14 @@ from ifusion.recording.rating_backlog import unrated
 from ifusion.store.folders import Folder, finish_erasing
 from ifusion.store.store import Store
 from ifusion.ui.application import application
+from ifusion.ui.language import use_own_language
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
 from ifusion.ui.shell import Shell
-from ifusion.ui.widgets import MessageScreen
+from ifusion.ui.widgets import MessageScreen, window_title
 
 if TYPE_CHECKING:
     from ifusion.study.run.enrolments import StudyHere
-    from ifusion.ui.home.screen import Choice
+    from ifusion.ui.home.screen import Choice, StartScreen
 
 _AFTER_FIRST_PAGE_MS = 2000
 
@@ -53,7 +54,7 @@ def show_home(shell: Shell, data_dir: Path, camera: str | None) -> None:
     try:
         Home(shell, data_dir, camera).show()
     except IFusionError as error:
-        shell.present(MessageScreen("iFusion", str(error), ("Quit", shell.close)))
+        shell.present(MessageScreen("iFusion", str(error), (tr("application.quit"), shell.close)))
 
 
 class Home(QObject):
@@ -63,6 +64,8 @@ class Home(QObject):
         self._choice = given_camera(camera)
         store = Store.open(Folder.personal(data_dir))
         self.personal = PersonalBrowsing(shell, store, PersonalOptions(self._choice), self.show)
+        if language := store.settings.language:
+            use_own_language(language)
         shell.closing.connect(self.personal.close_browser)
         shell.closed.connect(store.close)
         application().file_opened.connect(self._open_file)
@@ -76,22 +79,29 @@ class Home(QObject):
             tidy_up(self._data_dir)
 
     def show(self) -> None:
+        self._show_start_screen()
+
+    def _show_start_screen(self) -> "StartScreen":
         from ifusion.ui.home.screen import Choice, StartScreen
 
         self._tidy()
-        choices = [
-            Choice(
-                "Browse",
-                "Read the web as usual. iFusion notes how long you read, how you scroll and what you keep; "
-                "one click pauses it.",
-                self.personal.browse,
-            ),
-            Choice("My preferences", "The pages, sites and topics that you like.", self.personal.show_preferences),
-            Choice("Try the demo", "A few minutes on a small built-in site, with no network.", self._demo),
-            Choice("Open a study", "Take part with the file that a researcher sent you.", self._choose_study),
-            Choice("Researcher's desk", "Design a study, then merge and analyse its results.", self._desk),
-        ]
-        self._shell.present(StartScreen(choices, self._unfinished()))
+        actions = {
+            "browse": self.personal.browse,
+            "preferences": self.personal.show_preferences,
+            "demo": self._demo,
+            "study": self._choose_study,
+            "desk": self._desk,
+        }
+        choices = [Choice(tr(f"home.{name}"), tr(f"home.{name}_about"), action) for name, action in actions.items()]
+        screen = StartScreen(choices, self._unfinished(), self.personal.store.settings.language)
+        screen.language_chosen.connect(self._change_language)
+        self._shell.present(screen)
+        return screen
+
+    def _change_language(self, language: str) -> None:
+        self.personal.store.settings.language = language
+        use_own_language(language)
+        self._show_start_screen().language.setFocus()
 
     def take_part(self, study: Path) -> None:
         from ifusion.ui.study.controller import take_part
@@ -114,14 +124,16 @@ class Home(QObject):
         found = []
         sessions = self.personal.waiting_sessions()
         if count := unrated(self.personal.store, sessions):
-            about = f"Pages from your last browsing that have no rating yet: {count}."
-            found.append(Choice("Rate them", about, partial(self.personal.rate_sessions, sessions)))
+            about = tr("home.unrated", count=count)
+            found.append(Choice(tr("home.rate"), about, partial(self.personal.rate_sessions, sessions)))
         if (self._data_dir / "studies").is_dir():
             from ifusion.study.run.enrolments import stranded_results, studies_here
             from ifusion.ui.study.frame import show_folder
 
             found += [
-                Choice("Reopen" if study.finished else "Resume", study.title, partial(self._reopen, study))
+                Choice(
+                    tr("home.reopen" if study.finished else "home.resume"), study.title, partial(self._reopen, study)
+                )
                 for study in studies_here(self._data_dir)
             ]
             found += [
@@ -135,7 +147,8 @@ class Home(QObject):
 
         from ifusion.resources import PACKED_SUFFIX
 
-        dialog = QFileDialog(self._shell, "Open a study – iFusion", "", f"Studies (*{PACKED_SUFFIX} *.toml)")
+        kinds = f"{tr('home.study_files')} (*{PACKED_SUFFIX} *.toml)"
+        dialog = QFileDialog(self._shell, window_title(tr("home.study")), "", kinds)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(lambda file: self.take_part(Path(file)))
         dialog.finished.connect(dialog.deleteLater)

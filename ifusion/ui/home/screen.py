@@ -3,9 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QGridLayout, QLabel
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel
 
+from ifusion.i18n import tr
+from ifusion.i18n.catalogs import languages
+from ifusion.i18n.translator import Translator
 from ifusion.resources import resource_path
 from ifusion.ui.widgets import Button, Card, Screen, button, label, row
 
@@ -18,7 +22,9 @@ class Choice:
 
 
 class StartScreen(Screen):
-    def __init__(self, choices: Sequence[Choice], unfinished: Sequence[Choice]) -> None:
+    language_chosen = Signal(str)  # empty to follow the system
+
+    def __init__(self, choices: Sequence[Choice], unfinished: Sequence[Choice], language: str) -> None:
         """The first choice is the main one."""
         super().__init__("iFusion", width=900)
         mark = QLabel()
@@ -26,28 +32,42 @@ class StartScreen(Screen):
         self.column.removeWidget(self.title)
         self.column.addStretch(1)
         self.column.addLayout(row(mark, self.title, None))
-        self.column.addWidget(label("A browser that learns what you like from how you read, on this computer alone."))
+        self.column.addWidget(label(tr("home.tagline")))
         grid = QGridLayout()
         grid.setSpacing(14)
         self.column.addLayout(grid)
         for index, choice in enumerate(choices):
             go = _button(choice, primary=index == 0)
+            go.setMinimumWidth(max(170, go.sizeHint().width()))
             card = Card()
             if index == 0:
                 self.first = go
-                go.setMinimumSize(170, 44)
+                go.setMinimumHeight(44)
                 _beside(card, label(choice.about), go)
                 grid.addWidget(card, 0, 0, 1, 2)
             else:
                 _beside(card, label(choice.about, "quiet"), go)
-                go.setMinimumWidth(170)
                 grid.addWidget(card, (index + 1) // 2, (index + 1) % 2)
         if unfinished:
-            card = Card(label("Carry on", "heading"))
+            card = Card(label(tr("home.unfinished"), "heading"))
             for choice in unfinished:
                 _beside(card, label(choice.about), _button(choice))
             self.column.addWidget(card)
+        self.language = _language_chooser(language)
+        self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))
+        self.set_footer(None, label(tr("home.language"), "quiet", wrap=False), self.language)
         self.column.addStretch(2)
+
+
+def _language_chooser(current: str) -> QComboBox:
+    """Each language goes by its own name, so that anyone can find theirs."""
+    chooser = QComboBox()
+    chooser.setAccessibleName(tr("home.language"))
+    chooser.addItem(tr("home.system_language"), "")
+    for language in languages():
+        chooser.addItem(Translator(language)("language.name"), language)
+    chooser.setCurrentIndex(max(0, chooser.findData(current)))
+    return chooser
 
 
 def _button(choice: Choice, primary: bool = False) -> Button:

@@ -15,7 +15,7 @@ from PySide6.QtWebEngineCore import qWebEngineChromiumSecurityPatchVersion
 from ifusion.diagnostics.engine_age import engine_notice
 from ifusion.errors import IFusionError
 from ifusion.gaze.source import CameraChoice
-from ifusion.plural import counted
+from ifusion.i18n import tr
 from ifusion.recording import rating_backlog
 from ifusion.recording.forgetting import finish_forgetting
 from ifusion.recording.privacy import PrivacyFilter
@@ -87,12 +87,12 @@ class PersonalBrowsing(QObject):
         return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
 
     def rate_sessions(self, sessions: list[str]) -> None:
-        cards = rating_backlog.requests_of(self.store, sessions)
-        if not cards:
-            text = "Pages that you read while recording is on can be rated here."
-            return self._shell.present(MessageScreen("Nothing to rate yet", text, ("Back to browsing", self._go_back)))
+        requests = rating_backlog.requests_of(self.store, sessions)
+        if not requests:
+            title, text = tr("personal.nothing_to_rate"), tr("personal.nothing_to_rate_text")
+            return self._shell.present(MessageScreen(title, text, (tr("personal.back_to_browsing"), self._go_back)))
         rating_backlog.await_rating(self.store, sessions)
-        return self._rate(cards, self.show_preferences)
+        return self._rate(requests, self.show_preferences)
 
     def show_preferences(self) -> None:
         from ifusion.ui.preferences.controller import show_preferences
@@ -128,14 +128,14 @@ class PersonalBrowsing(QObject):
         browser.private_requested.connect(self._open_private_window)
         if not self._setup.is_demo:
             SiteMenu(browsing)
-            browser.add_menu_action("My preferences", self.show_preferences, "Ctrl+Shift+M")
+            browser.add_menu_action(lambda: tr("personal.preferences"), self.show_preferences, "Ctrl+Shift+M")
             browser.tab_closed.connect(self._natural_break)
             browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
             for signal in (browsing.moved, browsing.tabs_changed):
                 signal.connect(self._save_tabs)
             self._offer_what_was_left(browsing)
-        browser.add_menu_action("Camera…", lambda: self._check_camera(self.browse))
-        browser.add_menu_action("Start screen", self._leave)
+        browser.add_menu_action(lambda: tr("personal.camera"), lambda: self._check_camera(self.browse))
+        browser.add_menu_action(lambda: tr("personal.start_screen"), self._leave)
         return browsing
 
     def _new_session(self) -> Session:
@@ -176,14 +176,17 @@ class PersonalBrowsing(QObject):
         tabs = self._saved_tabs = list(self.store.state.tabs)  # quitting empties the list
         if tabs:
             browser.notify(
-                f"iFusion did not close normally, with {counted(len(tabs), 'tab')} open.",
-                ("Restore tabs", lambda: [browser.open_tab(url, background=url != tabs[0]) for url in tabs]),
+                tr("personal.tabs_left", count=len(tabs)),
+                (
+                    tr("personal.restore_tabs"),
+                    lambda: [browser.open_tab(url, background=url != tabs[0]) for url in tabs],
+                ),
             )
         if waiting:
             browser.notify(
-                f"You have {counted(rating_backlog.unrated(self.store, waiting), 'page')} from earlier still to rate.",
-                ("Rate now", lambda: self.rate_sessions(waiting)),
-                ("No, thanks", lambda: rating_backlog.stop_awaiting(self.store)),
+                tr("personal.unrated", count=rating_backlog.unrated(self.store, waiting)),
+                (tr("personal.rate_now"), lambda: self.rate_sessions(waiting)),
+                (tr("personal.no_thanks"), lambda: rating_backlog.stop_awaiting(self.store)),
             )
         if notice := engine_notice(str(qWebEngineChromiumSecurityPatchVersion())):
             browser.notify(notice)
@@ -208,10 +211,10 @@ class PersonalBrowsing(QObject):
         sessions, self._sessions = self._sessions, []
         self.rate_sessions(sessions if rating_backlog.requests_of(self.store, sessions) else self.waiting_sessions())
 
-    def _rate(self, cards: list[RatingRequest], then: Callable[[], object]) -> None:
+    def _rate(self, requests: list[RatingRequest], then: Callable[[], object]) -> None:
         from ifusion.ui.rating import RatingScreen
 
-        screen = RatingScreen(RatingQueue(self.store, cards))
+        screen = RatingScreen(RatingQueue(self.store, requests))
         screen.rated.connect(lambda: self._prompting().rated())
         screen.finished.connect(then)
         screen.postponed.connect(self._go_back)
@@ -228,7 +231,7 @@ class PersonalBrowsing(QObject):
             return self.browsing and self.browsing.browser.notify(text, *actions)
 
         self._prompts = self._prompts or RatingPrompts(
-            self.store, self.preferences_worker, notify, lambda cards: self._rate(cards, self._go_back)
+            self.store, self.preferences_worker, notify, lambda requests: self._rate(requests, self._go_back)
         )
         return self._prompts
 

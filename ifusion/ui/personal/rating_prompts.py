@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable
 
+from ifusion.i18n import tr
 from ifusion.preferences.rating_prompts import Schedule, allow_prompts, choose_cards
 from ifusion.preferences.worker import Learn, Nominate, Nominated, PreferencesReply, Summarise
 from ifusion.recording.rating_queue import RatingRequest
@@ -25,18 +26,18 @@ class RatingPrompts:
         self._store, self._notify, self._rate, self._clock = store, notify, rate, clock
         self._schedule = Schedule(store, clock)
         self._break: float | None = None
-        self._analysis = worker
-        self._listening = self._analysis.answered.connect(self._offer)
+        self._worker = worker
+        self._listening = self._worker.answered.connect(self._offer)
 
     def natural_break(self) -> None:
         if self._schedule.is_due():
             self._schedule.note_look()
             self._break = self._clock()
-            self._analysis.ask(Nominate())
+            self._worker.ask(Nominate())
 
     def rated(self) -> None:
-        self._analysis.ask(Learn())
-        self._analysis.ask(Summarise())
+        self._worker.ask(Learn())
+        self._worker.ask(Summarise())
 
     def close(self) -> None:
         """No prompt comes after this. An update that is under way still finishes."""
@@ -47,11 +48,11 @@ class RatingPrompts:
         if not isinstance(answer, Nominated) or self._break is None:
             return
         began, self._break = self._break, None
-        cards = choose_cards(answer.candidates, random.Random())
-        if cards and self._clock() - began <= _BREAK_LASTS:
+        requests = choose_cards(answer.candidates, random.Random())
+        if requests and self._clock() - began <= _BREAK_LASTS:
             self._schedule.note_offer()
             self._notify(
-                f"Rate {len(cards)} pages that you read lately? It takes seconds, and teaches iFusion your taste.",
-                ("Rate them", lambda: self._rate(cards)),
-                ("Don't ask again", lambda: allow_prompts(self._store, False)),
+                tr("personal.prompt", count=len(requests)),
+                (tr("personal.accept_prompt"), lambda: self._rate(requests)),
+                (tr("personal.stop_prompts"), lambda: allow_prompts(self._store, False)),
             )

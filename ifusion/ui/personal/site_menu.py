@@ -2,45 +2,44 @@
 
 from PySide6.QtCore import QObject
 
+from ifusion.i18n import tr
 from ifusion.signals.addresses import site_of
 from ifusion.ui.capture.recorded_browser import RecordedBrowser
-from ifusion.ui.widgets import escape_mnemonic
 
 
 class SiteMenu(QObject):
     def __init__(self, browsing: RecordedBrowser) -> None:
         super().__init__(browsing)
         self._browsing = browsing
-        self._exclude = browsing.browser.add_menu_action("", self._toggle_exclusion, "Ctrl+Shift+X")
-        self._keep = browsing.browser.add_menu_action("", self._toggle_keeping)
-        for signal in (browsing.moved, browsing.tabs_changed, browsing.browser.current_changed):
-            signal.connect(self._relabel)
-        self._relabel()
+        browsing.browser.add_menu_action(self._exclusion_label, self._toggle_exclusion, "Ctrl+Shift+X")
+        browsing.browser.add_menu_action(self._keeping_label, self._toggle_keeping)
 
     def _host(self) -> str:
         document = self._browsing.document_of(self._browsing.browser.current_tab)
         return document.page.host if document and document.page else ""
 
-    def _relabel(self) -> None:
+    def _exclusion_label(self) -> str:
+        if not (host := self._host()):
+            return ""
+        is_excluded = self._browsing.recorder.privacy.is_excluded(host)
+        return tr("personal.include_site" if is_excluded else "personal.exclude_site", site=site_of(host))
+
+    def _keeping_label(self) -> str:
         host, privacy = self._host(), self._browsing.recorder.privacy
-        site = escape_mnemonic(site_of(host))
-        self._exclude.setVisible(bool(host))
-        self._exclude.setText(f"Record {site} again" if privacy.is_excluded(host) else f"Never record {site}")
-        self._keep.setVisible(bool(host) and privacy.is_signed_in(host))
-        self._keep.setText(
-            f"{'Keep' if privacy.is_confidential(host) else 'Stop keeping'} titles and pictures of {site}"
-        )
+        if not (host and privacy.is_signed_in(host)):
+            return ""
+        key = "personal.keep_titles" if privacy.is_confidential(host) else "personal.stop_keeping_titles"
+        return tr(key, site=site_of(host))
 
     def _toggle_exclusion(self) -> None:
         host, recorder = self._host(), self._browsing.recorder
+        if not host:
+            return
         excluding = not recorder.privacy.is_excluded(host)
         recorder.page_content.exclude(host, excluding)
         self._browsing.refresh()
-        self._relabel()
         if excluding:
-            self._browsing.browser.notify(
-                f"{site_of(host)} is no longer recorded. My preferences can forget what was recorded there before."
-            )
+            self._browsing.browser.notify(tr("personal.site_excluded", site=site_of(host)))
 
     def _toggle_keeping(self) -> None:
         self._browsing.keep_titles(self._host(), self._browsing.recorder.privacy.is_confidential(self._host()))

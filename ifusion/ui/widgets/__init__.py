@@ -36,6 +36,7 @@ from ifusion.ui.widgets.text import (
     shorten,
     strong,
     tooltip,
+    window_title,
     with_keys,
 )
 
@@ -71,5 +72,6 @@ __all__ = [
     "text_box",
     "titled",
     "tooltip",
+    "window_title",
     "with_keys",
 ]

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ifusion.i18n import tr
 from ifusion.resources import resource_path
 from ifusion.ui.widgets.text import escape_mnemonic, label, tooltip, with_keys
 
@@ -71,24 +72,30 @@ def button(text: str, action: Callable[[], object], primary: bool = False) -> Bu
 
 
 class IconButton(QToolButton):
-    def __init__(self, picture: str, name: str, action: Callable[[], object], keys: str = "", size: int = 18) -> None:
+    """`message` is the key of its name, so that it can follow a change of language."""
+
+    def __init__(
+        self, picture: str, message: str, action: Callable[[], object], keys: str = "", size: int = 18
+    ) -> None:
         super().__init__()
-        self.picture = ""
-        self._keys = keys
+        self.picture, self._message, self._keys = picture, message, keys
         self.setIconSize(QSize(size, size))
-        self.become(picture, name)
+        self._draw()
         self.clicked.connect(lambda: action())
 
-    def become(self, picture: str, name: str) -> None:
+    def become(self, picture: str, message: str) -> None:
         if picture != self.picture:
-            self.picture = picture
-            self.setIcon(icon(picture))
-            self.setAccessibleName(name)
-            self.setToolTip(tooltip(with_keys(name, self._keys)))
+            self.picture, self._message = picture, message
+            self._draw()
+
+    def _draw(self) -> None:
+        self.setIcon(icon(self.picture))
+        self.setAccessibleName(tr(self._message))
+        self.setToolTip(tooltip(with_keys(tr(self._message), self._keys)))
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self.setIcon(icon(self.picture))
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.LanguageChange):
+            self._draw()
         super().changeEvent(event)
 
 
@@ -146,7 +153,7 @@ class Option(QWidget, Generic[Box]):
         layout.addWidget(self.caption, 1)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Qt aligns a label by its text's script, which would put "18–25" far from its box in an Arabic study."""
+        """Workaround: Qt 6.12.1 aligns a label by its script, which puts "18–25" far from its box in Arabic."""
         side = Qt.AlignmentFlag.AlignRight if self.isRightToLeft() else Qt.AlignmentFlag.AlignLeft
         self.caption.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
 

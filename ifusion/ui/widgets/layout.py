@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from ifusion.ui.widgets.controls import Action, button
-from ifusion.ui.widgets.text import label, narrow
+from ifusion.ui.widgets.text import label, narrow, window_title
 
 GAP = 14
 
@@ -128,6 +128,6 @@ class MessageScreen(Screen):
 
 
 def prepare_dialog(dialog: QDialog, title: str) -> None:
-    dialog.setWindowTitle(f"{title.rstrip('…')} – iFusion")
+    dialog.setWindowTitle(window_title(title))
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     QShortcut(QKeySequence("Ctrl+Q"), dialog, QApplication.closeAllWindows)  # the window's own is blocked meanwhile

@@ -25,6 +25,10 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
+def window_title(title: str) -> str:
+    return f"{title.rstrip('…')} – iFusion"
+
+
 def with_keys(text: str, keys: str) -> str:
     return f"{text} ({QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)})" if keys else text
 
