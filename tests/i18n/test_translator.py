@@ -32,8 +32,15 @@ def polish(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("language", "count", "words"),
-    [("en", 0, "0 pages "), ("en", 1, "1 page "), ("en", 1.5, "1.5 pages "), ("en", 1234, "1,234 pages ")]
-    + [("de", 1, "1 Seite "), ("de", 1.5, "1,5 Seiten "), ("de", 1234, "1.234 Seiten ")],
+    [
+        ("en", 0, "0 pages "),
+        ("en", 1, "1 page "),
+        ("en", 1.5, "1.5 pages "),
+        ("en", 1234, "1,234 pages "),
+        ("de", 1, "1 Seite "),
+        ("de", 1.5, "1,5 Seiten "),
+        ("de", 1234, "1.234 Seiten "),
+    ],
 )
 def test_a_count_chooses_the_form_and_gets_the_separators(language, count, words):
     assert Translator(language)("home.unrated", count=count).startswith(words)

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from ifusion.i18n import tr
 from ifusion.ui.widgets import Action, Button, IconButton, has_keyboard, label
 
 MOST_SHOWN = 3
@@ -20,7 +19,7 @@ class Notice(QFrame):
     dismissed = Signal()
     declined = Signal()  # dismissed with no action chosen
 
-    def __init__(self, text: str, actions: tuple[Action, ...], close: str, tab: QWidget | None, topic: str) -> None:
+    def __init__(self, text: str, actions: tuple[Action, ...], tab: QWidget | None, topic: str) -> None:
         super().__init__()
         self.tab, self.topic = tab, topic
         self.is_open = True
@@ -29,7 +28,7 @@ class Notice(QFrame):
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.set_text(text)
         self.buttons = [Button(name, partial(self._choose, action), click_focus=False) for name, action in actions]
-        self.close_button = IconButton("close", close, self.dismiss, size=16)
+        self.close_button = IconButton("close", "browser.close", self.dismiss, size=16)
         self.row = QHBoxLayout(self)
         self.row.setContentsMargins(14, 5, 8, 5)
         self.row.setSpacing(8)
@@ -96,7 +95,7 @@ class Notices(QWidget):
         """A notice about a tab shows only with that tab. One with a topic replaces the last on that topic."""
         if earlier := self.find_topic(tab, topic):
             earlier.dismiss()
-        notice = Notice(text, actions, tr("browser.close"), tab, topic)
+        notice = Notice(text, actions, tab, topic)
         notice.dismissed.connect(lambda: self._remove(notice))
         self.open.append(notice)
         self._column.addWidget(notice)

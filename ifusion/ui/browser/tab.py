@@ -246,7 +246,7 @@ class Tab(QWebEngineView):
                 self.take_keyboard()
 
     def childEvent(self, event: QChildEvent) -> None:
-        """Workaround: input goes to a child widget, which Qt 6.12.1 replaces whenever the page moves to another process."""
+        """Workaround: input goes to a child widget, which Qt 6.12.1 replaces when the page changes process."""
         if event.polished() and event.child() is not self.cover:
             event.child().installEventFilter(self)
             if self.cover is not None:

@@ -114,7 +114,7 @@ def test_calibrating_by_keyboard_learns_the_edges_or_says_that_it_could_not(open
 def test_with_no_source_the_camera_stays_off_until_asked_for(open_check):
     check = open_check(None)
     check.screen.cameras.setCurrentIndex(1)
-    check.qtbot.wait(300)
+    check.qtbot.waitSignal(check.screen._timer.timeout).wait()
     assert (check.screen.camera_pid, check.screen.hint.text()) == (None, tr("camera.off"))
     check.screen.without_button.click()
     assert check.choices == [CameraChoice(None)]

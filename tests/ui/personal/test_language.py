@@ -11,6 +11,7 @@ from ifusion.ui.home.controller import Home
 from ifusion.ui.language import locale_for, use_own_language
 from ifusion.ui.shell import Shell
 from tests.ui.browser.conftest import downloads, open_browser, person  # noqa: F401
+from tests.ui.browser.test_page_prompts import FILL
 
 # ruff: noqa: F811 (fixtures)
 
@@ -104,12 +105,9 @@ def test_a_choice_takes_effect_at_once_everywhere_and_is_kept(open_home, qtbot, 
 
 def test_a_warning_of_unsaved_work_is_recognised_in_qt_s_translation(person, qtbot, web):
     use_own_language("de")
-    tab = person.visit(web.page("/a", "<title>T</title><script>onbeforeunload = e => e.preventDefault()</script>"))
-    qtbot.mouseClick(tab.focusProxy(), Qt.MouseButton.LeftButton)
-    active = []
-    qtbot.waitUntil(
-        lambda: tab.web_page.runJavaScript("navigator.userActivation.isActive", 0, active.append) or any(active)
-    )
+    tab = person.visit(web.page("/a", f"<button {FILL} onclick='onbeforeunload = e => e.preventDefault()'>"))
+    person.click()
+    person.until(lambda: person.script("!!onbeforeunload"))
     said, timer = [], QTimer(interval=20)
 
     def answer():
