@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.signals.addresses import clean, host_of, within
 from ifusion.store.database import StorageError
 from ifusion.store.erasing import Eraser
@@ -21,6 +22,7 @@ _NESTED = re.compile(r"(?=(https?://.+))")
 @dataclass(frozen=True)
 class OnePage:
     url: str  # the cleaned address
+    page: str = ""  # its id. With it, pages of another title that are stored under the same address stay
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,8 @@ def request_forgetting(store: Store, target: Target) -> None:
 def finish_forgetting(store: Store) -> None:
     """Do what a kill or a fault left undone. Call it before recording starts and the profile opens."""
     match store.state.forgetting:
-        case ["OnePage", url]:
-            _delete(store, OnePage(url))
+        case ["OnePage", *fields]:
+            _delete(store, OnePage(*fields))
         case ["Site", domain]:
             _delete(store, Site(domain))
         case ["DateRange", since, until]:
@@ -80,7 +82,7 @@ def _delete(store: Store, target: Target) -> None:
         elif isinstance(target, Site):
             _forget_site(store, eraser, target.domain)
         elif isinstance(target, OnePage):
-            _forget_addresses(store, eraser, {target.url})
+            _forget_addresses(store, eraser, {target.url}, eraser.other_titles(target.page))
         else:
             _forget_period(store, eraser, target)
         eraser.void_results()
@@ -121,18 +123,19 @@ def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> None:
     for page in last_seen:
         store.pages.blank(page)
     addresses = eraser.addresses()
-    gone = {addresses[page] for page in eraser.unvisited(last_seen)}
-    if gone:
-        _forget_addresses(store, eraser, gone)
+    gone = eraser.unvisited(last_seen)
+    if urls := {addresses[page] for page in gone}:
+        # Searches share a stored address, and those from outside the period stay.
+        _forget_addresses(store, eraser, urls, {page for page, url in addresses.items() if url in urls} - set(gone))
 
 
-def _forget_addresses(store: Store, eraser: Eraser, urls: Collection[str]) -> None:
+def _forget_addresses(store: Store, eraser: Eraser, urls: Collection[str], spared: Collection[str]) -> None:
     hosts = {host_of(url) for url in urls}
 
     def is_gone(url: str) -> bool:
         return url in urls or ("http" in url[1:] and any(each in urls for each in _addresses_in(url)))
 
-    _remove_pages(eraser, is_gone)
+    _remove_pages(eraser, is_gone, spared)
     eraser.remove_links(min(hosts) if len(hosts) == 1 else "", lambda url, _: is_gone(url))
     _drop_from_lists(
         store,
@@ -157,8 +160,8 @@ def _addresses_in(url: str) -> list[str]:
     return found
 
 
-def _remove_pages(eraser: Eraser, is_gone: Callable[[str], bool]) -> None:
-    pages = [page for page, url in eraser.addresses().items() if is_gone(url)]
+def _remove_pages(eraser: Eraser, is_gone: Callable[[str], bool], spared: Collection[str] = ()) -> None:
+    pages = [page for page, url in eraser.addresses().items() if is_gone(url) and page not in spared]
     eraser.remove_documents(eraser.documents_of(pages))
     eraser.remove_pages(pages)
 
@@ -176,7 +179,4 @@ def _remove(folder: Path) -> None:
         if folder.exists():
             shutil.rmtree(folder)
     except OSError as error:
-        raise IFusionError(
-            f"It is gone from your history, but not all files could be cleared: {error.strerror}. "
-            f"Quit iFusion and delete the folder {folder}."
-        ) from error
+        raise IFusionError(tr("storage.not_cleared", folder=folder, cause=error.strerror)) from error

@@ -5,7 +5,6 @@ A view depends on its own document's events alone, so removing a page changes no
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from copy import copy
 from dataclasses import make_dataclass
 from typing import Any
 
@@ -87,47 +86,33 @@ class _ViewState:
             self.inactive_time += self.quiet_time
         self.quiet = self.quiet_time = 0.0
 
-    def view(self, document: int, visit: int, until: float) -> PageView:
-        end = copy(self)
-        end.advance(until)
-        end.notice_person()
-        active_time = max(0.0, end.reading_time - end.inactive_time)
-        log = ViewLog(self.details, end.reading_time, active_time, end.media_time, self.samples)
+    def finish(self, document: int, visit: int, until: float) -> PageView:
+        self.advance(until)
+        self.notice_person()
+        active_time = max(0.0, self.reading_time - self.inactive_time)
+        log = ViewLog(self.details, self.reading_time, active_time, self.media_time, self.samples)
         version = self.opening.get("version", 1)
         values = [signal.fold(log) if signal.since <= version else None for signal in SIGNALS]
         return PageView(document, self.opening["page"], self.opening["utc"], visit, *values)
 
 
-class Fold:
-    """Takes events in the order recorded, and can give the views at any point."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._views: dict[int, _ViewState] = {}
-
-    def add(self, event: Event) -> None:
+def page_views(events: Iterable[Event], until: float, rules: Rules) -> list[PageView]:
+    """From events in the order recorded, the views in the order first shown. One still shown counts up to `until`."""
+    states: dict[int, _ViewState] = {}
+    for event in events:
         if event.document is None:
             if event.kind == Kind.START:  # after a crash, nothing said that the last page was hidden
-                for state in self._views.values():
-                    state.advance(event.time)
-                    state.shown = False
+                for each in states.values():
+                    each.advance(event.time)
+                    each.shown = False
         elif event.kind == _OPEN:
-            self._views[event.document] = _ViewState(event, self._rules)
-        elif event.document in self._views:
-            self._views[event.document].add(event)
-
-    def views(self, until: float) -> list[PageView]:
-        """The views in the order first shown. One that is still being read counts up to `until`."""
-        visits: Counter[str] = Counter()
-        views = []
-        for document, state in self._views.items():
-            visits[state.opening["page"]] += 1
-            views.append(state.view(document, visits[state.opening["page"]], until))
-        return views
-
-
-def page_views(events: Iterable[Event], until: float, rules: Rules) -> list[PageView]:
-    fold = Fold(rules)
-    for event in events:
-        fold.add(event)
-    return fold.views(until)
+            states[event.document] = _ViewState(event, rules)
+        elif state := states.get(event.document):
+            state.add(event)
+    visits: Counter[str] = Counter()
+    views = []
+    for document, state in states.items():
+        page = state.opening["page"]
+        visits[page] += 1
+        views.append(state.finish(document, visits[page], until))
+    return views

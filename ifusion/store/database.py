@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 BUSY_SECONDS = 10
+AMONG = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list of any length as its parameter
 
 
 class StorageError(IFusionError):
@@ -25,19 +27,16 @@ class BusyError(StorageError):
 class DamagedError(StorageError):
     def __init__(self, path: Path) -> None:
         self.path = path
-        advice = (
-            "`ifusion doctor --repair`, with the same data folder, keeps a copy of it and recovers what can be read."
-            if path.parent.name == "personal"
-            else "Restore it from a backup, or move it away to start afresh."
+        super().__init__(
+            tr("storage.damaged_personal" if path.parent.name == "personal" else "storage.damaged", path=path)
         )
-        super().__init__(f"{path}: it is damaged. {advice}")
 
 
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full; free some space",
-    sqlite3.SQLITE_IOERR: "the disk is full or failing",
-    sqlite3.SQLITE_READONLY: "it cannot be written",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened",
+    sqlite3.SQLITE_FULL: "storage.disk_full",
+    sqlite3.SQLITE_IOERR: "storage.disk_failing",
+    sqlite3.SQLITE_READONLY: "storage.read_only",
+    sqlite3.SQLITE_CANTOPEN: "storage.cannot_open",
 }
 
 
@@ -48,8 +47,8 @@ def _explain(error: sqlite3.Error, path: Path) -> StorageError | None:
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or is_bad_text:
         return DamagedError(path)
     if code == sqlite3.SQLITE_BUSY:
-        return BusyError(f"{path}: another program has locked it; close that program")
-    return StorageError(f"{path}: {_CAUSES[code]}") if code in _CAUSES else None
+        return BusyError(tr("storage.locked", path=path))
+    return StorageError(tr(_CAUSES[code], path=path)) if code in _CAUSES else None
 
 
 @contextmanager
@@ -106,7 +105,7 @@ def connect(path: Path, migrate: bool) -> sqlite3.Connection:
         on_failure.callback(connection.close)
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
-            raise IFusionError(f"{path} was written by a newer iFusion. Update this one to open it.")
+            raise IFusionError(tr("storage.newer", path=path))
         if version < len(MIGRATIONS) and not migrate:
             raise IFusionError(f"{path} is from an older iFusion. Start `ifusion` once to bring it up to date.")
         if migrate:
@@ -134,5 +133,5 @@ def scrub(connection: sqlite3.Connection, patience: float) -> None:
     with waiting_at_most(connection, 0):  # a checkpoint that waits would hold up every writer
         while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             if time.monotonic() >= deadline:
-                raise BusyError("Another program is reading iFusion's data. Close it and try again.")
+                raise BusyError(tr("storage.being_read"))
             time.sleep(0.05)

@@ -4,10 +4,10 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterable
 
-Document = tuple[int, int]  # the session's number and the document's
+from ifusion.store.database import AMONG
 
+DocumentKey = tuple[int, int]  # the session's number and the document's
 
-_AMONG = "(SELECT value FROM json_each(?))"
 # A tab opened before the period belongs to it too if it was still being read then. A session ends after half an
 # hour unused, so none that stopped two days earlier can reach into the period.
 _IN_PERIOD = """
@@ -33,27 +33,35 @@ class Eraser:
         """Every page's, by its id."""
         return dict(self._sql.execute("SELECT id, url FROM pages"))
 
-    def documents_of(self, pages: Collection[str]) -> list[Document]:
-        query = f"SELECT session, document FROM documents WHERE page IN {_AMONG}"
+    def other_titles(self, page: str) -> set[str]:
+        """The pages that are stored under this one's address, and that a title tells apart from it."""
+        query = (
+            "SELECT other.id FROM pages AS this JOIN pages AS other USING (url) "
+            "WHERE this.id = ? AND other.title NOT IN ('', this.title)"
+        )
+        return {other for (other,) in self._sql.execute(query, (page,))}
+
+    def documents_of(self, pages: Collection[str]) -> list[DocumentKey]:
+        query = f"SELECT session, document FROM documents WHERE page IN {AMONG}"
         return self._sql.execute(query, (json.dumps(list(pages)),)).fetchall()
 
-    def documents_between(self, since: str, until: str) -> list[Document]:
+    def documents_between(self, since: str, until: str) -> list[DocumentKey]:
         return self._sql.execute(_IN_PERIOD, {"since": since, "until": until}).fetchall()
 
-    def last_seen_in(self, documents: Collection[Document]) -> list[str]:
+    def last_seen_in(self, documents: Collection[DocumentKey]) -> list[str]:
         """The pages whose latest visit is one of these, and whose title, picture and content come from it."""
         among = set(documents)
         latest = self._sql.execute("SELECT page, session, document, max(opened) FROM documents GROUP BY page")
         return [page for page, session, document, _ in latest if (session, document) in among]
 
-    def remove_documents(self, documents: Iterable[Document]) -> None:
+    def remove_documents(self, documents: Iterable[DocumentKey]) -> None:
         """With their events, views and ratings, and the sessions that this leaves empty."""
         by_session: dict[int, list[int]] = {}
         for session, document in documents:
             by_session.setdefault(session, []).append(document)
         for session, numbers in by_session.items():
             for table in ("events", "views", "documents"):
-                query = f"DELETE FROM {table} WHERE session = ? AND document IN {_AMONG}"
+                query = f"DELETE FROM {table} WHERE session = ? AND document IN {AMONG}"
                 self._sql.execute(query, (session, json.dumps(numbers)))
             left = "SELECT page FROM documents WHERE session = :n"
             for query in (
@@ -69,7 +77,7 @@ class Eraser:
 
     def remove_pages(self, pages: Collection[str]) -> None:
         """With their thumbnails and contents."""
-        self._sql.execute(f"DELETE FROM pages WHERE id IN {_AMONG}", (json.dumps(list(pages)),))
+        self._sql.execute(f"DELETE FROM pages WHERE id IN {AMONG}", (json.dumps(list(pages)),))
 
     def remove_links(self, hint: str, is_gone: Callable[[str, str], bool]) -> None:
         """Take links, by address and text, from other pages' contents. Only contents with the hint are read."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 
 OWNER_ONLY = 0o700
 STUDY_COPY = "study"  # the study as it was agreed to
@@ -77,14 +78,9 @@ class Folder:
             lock.execute("BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                raise AlreadyOpenError(
-                    f"iFusion is already running with the data folder {self.root}. "
-                    "Switch to its window, or give this one another folder with --data-dir."
-                ) from error
+                raise AlreadyOpenError(tr("storage.already_running", folder=self.root)) from error
             cause = getattr(error, "strerror", None) or error
-            raise IFusionError(
-                f"The data folder {self.root} cannot be written: {cause}. Choose another with --data-dir."
-            ) from error
+            raise IFusionError(tr("storage.data_folder_unwritable", folder=self.root, cause=cause)) from error
         return lock
 
     def mark(self) -> None:
@@ -92,7 +88,7 @@ class Folder:
         try:
             (self.path / _MARK).touch()
         except OSError as error:
-            raise IFusionError(f"The folder {self.path} cannot be written: {error.strerror}.") from error
+            raise IFusionError(tr("storage.folder_unwritable", folder=self.path, cause=error.strerror)) from error
 
     def erase(self) -> None:
         """Its store and profile must be closed. A file that someone else put here stays, and the folder with it."""
@@ -120,9 +116,7 @@ class Folder:
                 else:
                     path.unlink(missing_ok=True)
         except OSError as error:
-            raise IFusionError(
-                f"Not everything in {self.path} could be erased: {error.strerror}. Quit iFusion and start it again."
-            ) from error
+            raise IFusionError(tr("storage.not_erased", folder=self.path, cause=error.strerror)) from error
 
 
 def finish_erasing(root: Path) -> None:

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ifusion.signals.columns import PAGE_VIEWS
+from ifusion.store.database import AMONG
 
 _MEASURES = [column for column in PAGE_VIEWS if column.attribute and column.type not in ("text", "time")]
 VIEW_COLUMNS = ("session", "PageID", "Time", *(column.name for column in _MEASURES))
 RATING_COLUMNS = ("session", "PageID", "ER", "Prompt")
-_AMONG = "(SELECT value FROM json_each(?))"
 
 
 class SessionState(NamedTuple):
@@ -34,7 +34,7 @@ class History:
         """Rows of VIEW_COLUMNS, with Time in Unix seconds."""
         return self._sql.execute(
             "SELECT session, page, (julianday(start) - julianday('1970-01-01')) * 86400, "
-            f"{', '.join(column.attribute for column in _MEASURES)} FROM views WHERE session IN {_AMONG}",
+            f"{', '.join(column.attribute for column in _MEASURES)} FROM views WHERE session IN {AMONG}",
             (json.dumps(list(sessions)),),
         ).fetchall()
 
@@ -52,7 +52,7 @@ class History:
 
     def contents(self, pages: Collection[str]) -> Iterator[tuple[str, str]]:
         yield from self._sql.execute(
-            f"SELECT page, content FROM contents WHERE page IN {_AMONG}", (json.dumps(list(pages)),)
+            f"SELECT page, content FROM contents WHERE page IN {AMONG}", (json.dumps(list(pages)),)
         )
 
     def has_views(self) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.store.database import connect, translate_sqlite_errors
 from ifusion.store.folders import Folder
 from ifusion.store.store import DAMAGED_COPY
@@ -26,11 +27,7 @@ class Repaired:
     ratings: int
 
     def __str__(self) -> str:
-        return (
-            f"Pages recovered: {self.pages}. Ratings recovered: {self.ratings}. Recording is paused, so that you can "
-            f"first check the sites that you had excluded. The damaged file is kept in {self.copy}, until you delete "
-            "it or have iFusion forget everything."
-        )
+        return tr("storage.repaired", pages=self.pages, ratings=self.ratings, folder=self.copy)
 
 
 def is_sound(sql: sqlite3.Connection) -> bool:
@@ -63,7 +60,7 @@ def repair(folder: Folder) -> Repaired:
             (work / "new").replace(folder.database)
             shutil.rmtree(work)
     except OSError as error:
-        raise IFusionError(f"{folder.database} could not be repaired: {error.strerror}.") from error
+        raise IFusionError(tr("storage.not_repaired", path=folder.database, cause=error.strerror)) from error
     return Repaired(copy, pages, ratings)
 
 

@@ -72,14 +72,14 @@ def test_reasons_are_the_plain_facts_and_need_no_ratings(store):
     add_session(store, EARLIER, [loved, skipped, *ordinary(200)])
     found = Preferences().find(store, Query(limit=300)).rows
     assert (found[0]["title"], found[-1]["title"]) == ("Loved", "Skipped")
-    assert set(found[0]["why"]) == {"read three times longer than you usually do", "bookmarked"}
-    assert found[-1]["why"] == ["left far sooner than you usually do"]
+    assert set(found[0]["why"]) == {"You read it 3 times as long as you usually do.", "You bookmarked it."}
+    assert found[-1]["why"] == ["You left far sooner than you usually do."]
 
 
 def test_usual_means_usual_for_this_person_even_with_few_pages(store):
     add_session(store, EARLIER, [(f"https://a.example/{seconds}", "", seconds) for seconds in (1, 2, 3, 4, 5)])
     for page in Preferences().summary(store)["pages"]:
-        assert any(reason.startswith(("left", "but left")) for reason in page["why"]) == (page["seconds"] < 3)
+        assert any("You left" in reason for reason in page["why"]) == (page["seconds"] < 3)
 
 
 def test_files_are_pages_but_no_site(store):

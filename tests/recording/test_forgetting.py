@@ -97,6 +97,29 @@ def test_a_page_leaves_its_neighbours_and_their_site(store):
     assert store.settings.allowed_sites == ["a.example"]
 
 
+def searches_under_one_address(store, titles):
+    """A day apart, the first at noon. Gives their ids."""
+    urls = [f"https://a.example/find?q={number}" for number in range(len(titles))]
+    for day, (url, title) in enumerate(zip(urls, titles, strict=True)):
+        add_session(store, NOON + timedelta(days=day), [(url, title, 10)])
+    store.sql.execute("UPDATE pages SET url = 'https://a.example/find'")
+    return [page_id(url) for url in urls]
+
+
+def test_a_page_leaves_those_at_its_address_that_a_title_tells_apart(store):
+    pages = searches_under_one_address(store, ["zzferns", "Roses", "zzferns", ""])
+    forget(store, OnePage("https://a.example/find", pages[0]))
+    assert [view.page for view in all_views(store).values()] == [pages[1]]
+    assert files_holding(store.folder.root, "zzferns") == []
+
+
+def test_a_period_leaves_other_days_searches_at_the_same_address(store):
+    pages = searches_under_one_address(store, ["Results", "Results"])
+    forget(store, DateRange(NOON, NOON + timedelta(hours=1)))
+    assert [view.page for view in all_views(store).values()] == [pages[1]]
+    assert store.pages.get(pages[0]) is None
+
+
 def test_a_period_takes_what_was_being_read_in_it_and_leaves_other_visits(store):
     often = ("https://often.example/", "Often", 60)
     early, straddling = ("https://early.example/", "", 60), ("https://straddling.example/", "", 600, 9)

@@ -26,7 +26,7 @@ class ForgetPanel(Card):
         )
         self.choices: dict[QRadioButton, Callable[[], Target]] = {}
         if page:
-            self._offer(f"This page: {words.name_of(page)[:80]}", lambda: OnePage(page["url"]))
+            self._offer(f"This page: {words.name_of(page)[:80]}", lambda: OnePage(page["url"], page["id"]))
             if page["site"]:
                 self._offer(f"This site: all of {page['site']}", lambda: Site(page["site"]))
         self._offer("The last hour", lambda: _last(timedelta(hours=1)))
