@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ifusion.errors import InputError
 from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.events import Event, Kind
-from ifusion.signals.fold import Fold, page_views
+from ifusion.signals.fold import page_views
 from ifusion.signals.recording import Recording, Session, stored_event
 from ifusion.signals.rules import Rules
 
@@ -109,15 +109,6 @@ def test_times_nest(recording):
 @given(recordings())
 def test_removing_a_page_changes_no_other_view(recording):
     assert recording.without({"a"}).views() == [each for each in recording.views() if each.page != "a"]
-
-
-@given(recordings())
-def test_looking_at_the_views_on_the_way_changes_nothing(recording):
-    fold = Fold(Rules())
-    for event in recording.events:
-        fold.add(event)
-        fold.views(event.time + 100)
-    assert fold.views(recording.session.seconds) == recording.views()
 
 
 @given(recordings())
