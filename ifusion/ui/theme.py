@@ -46,7 +46,7 @@ BROWSER_STYLE = """
 #toolbar, #find { background: palette(base); border-bottom: 1px solid palette(mid); }
 #notice { background: palette(window); border-bottom: 1px solid palette(mid); }
 #notice QPushButton { padding: 3px 12px; }
-#cover { background: palette(base); }
+#placeholder { background: palette(base); }
 #bubble { background: palette(window); border: 1px solid palette(mid); border-radius: 4px; padding: 3px 8px; }
 QToolButton { border: 2px solid transparent; border-radius: 7px; padding: 3px; background: transparent; }
 QToolButton:hover { background: rgba(128, 128, 128, 45); }

@@ -25,7 +25,7 @@ def make_commands(browser: BrowserView, show_menu: Callable[[], object]) -> dict
         return lambda: tabs.current and act(tabs.current)
 
     def on_page(act: Callable[[Tab], object]) -> Callable[[], object]:
-        return on_tab(lambda tab: not tab.covered and act(tab))
+        return on_tab(lambda tab: not tab.shows_placeholder and act(tab))
 
     def select(index: int) -> None:
         if index < len(tabs.all):

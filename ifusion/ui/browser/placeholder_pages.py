@@ -41,7 +41,7 @@ class PlaceholderPage(QFrame):
     def __init__(self, title: str, text: str, *actions: Action, detail: str = "") -> None:
         super().__init__()
         self.title, self.text = title, text
-        self.setObjectName("cover")
+        self.setObjectName("placeholder")
         self.setAccessibleName(f"{title}. {text}")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -73,10 +73,10 @@ def new_tab_page(
     private: bool, bookmarks: Sequence[tuple[str, str]], visit: Callable[[str], object]
 ) -> PlaceholderPage:
     if private:
-        cover = PlaceholderPage(tr("browser.private"), tr("browser.private_hint"))
+        placeholder = PlaceholderPage(tr("browser.private"), tr("browser.private_hint"))
     else:
-        cover = PlaceholderPage(tr("browser.bookmarks"), "" if bookmarks else tr("browser.no_bookmarks"))
-    cover.title = tr("browser.new_tab")
+        placeholder = PlaceholderPage(tr("browser.bookmarks"), "" if bookmarks else tr("browser.no_bookmarks"))
+    placeholder.title = tr("browser.new_tab")
     grid = QGridLayout()
     grid.setSpacing(10)
     for index, (url, title) in enumerate(bookmarks[:_MOST_BOOKMARKS]):
@@ -87,9 +87,9 @@ def new_tab_page(
         button.setText(escape_mnemonic(words))
         button.setToolTip(tooltip(url))
         button.setProperty("role", "link")
-        cover.buttons.append(button)
+        placeholder.buttons.append(button)
         grid.addWidget(button, *divmod(index, 2))
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
-    cover.column.addLayout(grid)
-    return cover
+    placeholder.column.addLayout(grid)
+    return placeholder

@@ -1,4 +1,4 @@
-"""One tab: a page, and the cover that explains when there is none to show."""
+"""One tab: a page, and the placeholder that explains when there is none to show."""
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
@@ -34,7 +34,7 @@ _ZOOM_STEPS = (0.3, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.
 
 class Tab(QWebEngineView):
     navigating = Signal(QUrl, QWebEnginePage.NavigationType)
-    covered_changed = Signal(bool)
+    placeholder_changed = Signal(bool)
     changed = Signal()  # something that the toolbar or the tab strip shows
     refused = Signal()  # an address was not allowed, and the page stays as it was
     searched = Signal(str, str)  # these words are about to go to the search engine, in this address
@@ -43,13 +43,15 @@ class Tab(QWebEngineView):
     def __init__(self, profile: QWebEngineProfile, options: BrowserOptions, trusted: set[tuple[str, bytes]]) -> None:
         """`trusted` holds the sites and certificates that the person chose to open anyway."""
         super().__init__()
-        self.cover: PlaceholderPage | None = None
+        self.placeholder: PlaceholderPage | None = None
         self.opener: Tab | None = None
         self.progress = 100
         self.is_pdf = False
         self._options, self._trusted = options, trusted
         self._bad_certificate: tuple[str, bytes] | None = None
-        self._lifted: PlaceholderPage | None = None  # put back if the load that it made way for brings no page
+        self._last_placeholder: PlaceholderPage | None = (
+            None  # put back if the load that it made way for brings no page
+        )
         self._strayed = False
         self._link: QLabel | None = None
         self.web_page = page = WebPage(profile, self, options.allows)
@@ -70,8 +72,8 @@ class Tab(QWebEngineView):
         self._soon.timeout.connect(self.changed)
 
     @property
-    def covered(self) -> bool:
-        return self.cover is not None
+    def shows_placeholder(self) -> bool:
+        return self.placeholder is not None
 
     @property
     def address(self) -> str:
@@ -86,8 +88,8 @@ class Tab(QWebEngineView):
 
     @property
     def label(self) -> str:
-        if self.cover is not None:
-            return self.cover.title
+        if self.placeholder is not None:
+            return self.placeholder.title
         title = shorten(self.title(), 200).removeprefix("about:blank")
         return title or (site_name(self.url()) if self.address else tr("browser.new_tab"))
 
@@ -106,7 +108,7 @@ class Tab(QWebEngineView):
             self._refuse()
 
     def take_keyboard(self) -> None:
-        (self.cover or self).setFocus()
+        (self.placeholder or self).setFocus()
 
     def zoom(self, direction: int) -> None:
         """One step in or out, or back to the actual size for 0."""
@@ -115,23 +117,23 @@ class Tab(QWebEngineView):
         self.setZoomFactor(min(further, key=lambda step: abs(step - now), default=now) if direction else 1.0)
         self.changed.emit()
 
-    def set_cover(self, cover: PlaceholderPage | None) -> None:
-        old, had_keyboard = self.cover, has_keyboard(self)
-        if old is cover:
+    def set_placeholder(self, placeholder: PlaceholderPage | None) -> None:
+        old, had_keyboard = self.placeholder, has_keyboard(self)
+        if old is placeholder:
             return
-        if self._lifted is not None and self._lifted is not cover:
-            self._lifted.deleteLater()
-        self.cover, self._lifted = cover, old
-        if cover is not None:
-            cover.setParent(self)
-            cover.setGeometry(self.rect())
-            cover.show()
+        if self._last_placeholder is not None and self._last_placeholder is not placeholder:
+            self._last_placeholder.deleteLater()
+        self.placeholder, self._last_placeholder = placeholder, old
+        if placeholder is not None:
+            placeholder.setParent(self)
+            placeholder.setGeometry(self.rect())
+            placeholder.show()
         if had_keyboard:
             self.take_keyboard()
         if old is not None:
             old.hide()
-        if (old is None) != (cover is None):
-            self.covered_changed.emit(cover is not None)
+        if (old is None) != (placeholder is None):
+            self.placeholder_changed.emit(placeholder is not None)
         self.changed.emit()
 
     def _way_back(self) -> list[Action]:
@@ -167,14 +169,14 @@ class Tab(QWebEngineView):
         if load.status() == _Status.LoadStartedStatus:
             self._bad_certificate = None
             if self.web_page.may_show(load.url()):
-                self.set_cover(None)
+                self.set_placeholder(None)
             return
         self.progress = 100
         if load.isErrorPage():
             self.is_pdf = False
             self._explain(load)
-        elif load.status() == _Status.LoadStoppedStatus and self._lifted is not None and not self.has_page:
-            self.set_cover(self._lifted)
+        elif load.status() == _Status.LoadStoppedStatus and self._last_placeholder is not None and not self.has_page:
+            self.set_placeholder(self._last_placeholder)
         else:
             self.web_page.runJavaScript(_WHAT_IS_SHOWN, _OUR_WORLD, self._note_document)
         self._change_soon()
@@ -183,8 +185,8 @@ class Tab(QWebEngineView):
         # Workaround: Qt 6.12.1 also calls back when the page is deleted.
         if isinstance(kind, str) and isValid(self):
             self.is_pdf = kind == "application/pdf"
-            if kind == "error" and self.progress == 100 and self.cover is None:
-                self.set_cover(self._lifted)
+            if kind == "error" and self.progress == 100 and self.placeholder is None:
+                self.set_placeholder(self._last_placeholder)
 
     def _explain(self, load: QWebEngineLoadingInfo) -> None:
         actions = [(tr("browser.try_again"), self.reload), *self._way_back()]
@@ -197,7 +199,7 @@ class Tab(QWebEngineView):
             title, text = tr("browser.failed_title"), failure_text(load.errorCode(), load.url())
         code = load.errorCode()
         detail = f"HTTP {code}" if code > 0 else load.errorString().removeprefix("net::")
-        self.set_cover(PlaceholderPage(title, text, *actions, detail=detail))
+        self.set_placeholder(PlaceholderPage(title, text, *actions, detail=detail))
 
     def _check_certificate(self, error: QWebEngineCertificateError) -> None:
         if not error.isOverridable() or not error.certificateChain():
@@ -222,21 +224,21 @@ class Tab(QWebEngineView):
         if self._strayed and not strayed:
             # `back()` would pass over entries that the page made without a click.
             back = tr("browser.go_back"), lambda: self.web_page.runJavaScript("history.back()", _OUR_WORLD)
-            self.set_cover(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text), back))
+            self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text), back))
         elif strayed and not self._strayed:
-            self.set_cover(None)
+            self.set_placeholder(None)
         self._change_soon()
 
     def _refuse(self) -> None:
         if self.has_page:
             self.refused.emit()
         else:
-            self.set_cover(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text)))
+            self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text)))
 
     def _crashed(self, status: QWebEnginePage.RenderProcessTerminationStatus) -> None:
         if status != QWebEnginePage.RenderProcessTerminationStatus.NormalTerminationStatus:
             self.progress = 100
-            self.set_cover(
+            self.set_placeholder(
                 PlaceholderPage(
                     tr("browser.crashed_title"), tr("browser.crashed_text"), (tr("browser.reload"), self.reload)
                 )
@@ -247,10 +249,10 @@ class Tab(QWebEngineView):
 
     def childEvent(self, event: QChildEvent) -> None:
         """Workaround: input goes to a child widget, which Qt 6.12.1 replaces when the page changes process."""
-        if event.polished() and event.child() is not self.cover:
+        if event.polished() and event.child() is not self.placeholder:
             event.child().installEventFilter(self)
-            if self.cover is not None:
-                self.cover.raise_()
+            if self.placeholder is not None:
+                self.placeholder.raise_()
         super().childEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -265,10 +267,10 @@ class Tab(QWebEngineView):
         super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.cover is not None:
-            self.cover.setGeometry(self.rect())
+        if self.placeholder is not None:
+            self.placeholder.setGeometry(self.rect())
         super().resizeEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.cover is None:
+        if self.placeholder is None:
             self.menu_requested.emit(event)

@@ -95,7 +95,7 @@ class Tabs(QStackedWidget):
 
     def request_close(self, tab: Tab) -> None:
         """The page is asked, so that it can report its end and warn of unsaved work."""
-        if tab.covered or not tab.web_page.renderProcessPid():
+        if tab.shows_placeholder or not tab.web_page.renderProcessPid():
             self.remove(tab)
         else:
             tab.triggerPageAction(QWebEnginePage.WebAction.RequestClose)
@@ -154,7 +154,7 @@ class Tabs(QStackedWidget):
         if page.isAudioMuted() or page.recentlyAudible():
             picture = icon("muted" if page.isAudioMuted() else "sound")
         else:
-            picture = QIcon() if tab.covered else tab.icon()
+            picture = QIcon() if tab.shows_placeholder else tab.icon()
         if picture.cacheKey() != self.strip.tabIcon(index).cacheKey():
             self.strip.setTabIcon(index, picture)
         if escape_mnemonic(tab.label) != self.strip.tabText(index):

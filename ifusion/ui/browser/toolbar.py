@@ -94,8 +94,8 @@ class Toolbar(QFrame):
         self.reload.become(*(("close", "browser.stop") if tab.progress < 100 else ("reload", "browser.reload")))
         self.zoom.setText(f"{percent}%")
         self.zoom.setVisible(percent != 100)
-        self.star.setEnabled(bool(tab.address) and not tab.covered)
-        self._warning.setVisible(not tab.is_secure and not tab.covered)
+        self.star.setEnabled(bool(tab.address) and not tab.shows_placeholder)
+        self._warning.setVisible(not tab.is_secure and not tab.shows_placeholder)
         if afresh or tab.address != self._address:
             self._address = tab.address
             self.address.show_address(tab.url(), discard_typing=afresh)

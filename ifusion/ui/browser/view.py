@@ -99,7 +99,7 @@ class BrowserView(QWidget):
         if url:
             tab.visit(url)
         else:
-            tab.set_cover(new_tab_page(self.options.private, self.library.bookmarks(), self.go))
+            tab.set_placeholder(new_tab_page(self.options.private, self.library.bookmarks(), self.go))
             if not background:
                 self.setFocus()
         return tab
@@ -225,7 +225,7 @@ class BrowserView(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         tab = self.current_tab
-        if tab is not None and (tab.address or not tab.covered or not self.options.navigation):
+        if tab is not None and (tab.address or not tab.shows_placeholder or not self.options.navigation):
             tab.take_keyboard()
         else:
             self.toolbar.address.take_keyboard()

@@ -71,7 +71,7 @@ class TabTracker(QObject):
         self._missed_timer = QTimer(self, singleShot=True, interval=_MISSED_MS)
         self._missed_timer.timeout.connect(self._measure_if_missed)
         bridge.listen(self._page, self._hear)
-        tab.covered_changed.connect(self.changed)
+        tab.placeholder_changed.connect(self.changed)
         tab.searched.connect(self.forms.searched)
         self._page.answered.connect(self.forms.answered)
         self._page.navigating.connect(self._navigating)
@@ -81,7 +81,7 @@ class TabTracker(QObject):
 
     @property
     def document(self) -> Document | None:
-        return self._shown.document if self._shown and not self._tab.covered else None
+        return self._shown.document if self._shown and not self._tab.shows_placeholder else None
 
     def note(self, kind: Kind, **details: Any) -> None:
         if self.document:

@@ -38,7 +38,7 @@ def test_bookmarking_twice_keeps_the_bookmark_and_the_star_removes_it(person, we
     assert QApplication.activeModalWidget() is None
     person.press("Ctrl+T", "Ctrl+D")
     assert len(person.library.marks) == 1
-    person.choose(person.tab.cover, "/a")
+    person.choose(person.tab.placeholder, "/a")
     person.shows("/a")
     person.browser.toolbar.star.click()
     assert not person.library.marks

@@ -53,7 +53,7 @@ def test_downloads_never_overwrite_and_leave_the_page(person, web, downloads):
         "notes (1).zip": "theirs",
     }
     person.until(lambda: person.address == f"{web.root}/a")
-    assert not tab.covered
+    assert not tab.shows_placeholder
     assert not person.heard["saved"]
 
 

@@ -11,12 +11,12 @@ FAILED, BLOCKED = "This page did not load", "This page is not available here"
 def test_a_failed_address_stays_and_f5_tries_it_again(person, web):
     url = web.answer("/flaky", lambda request: request.connection.close())
     changes = []
-    person.tab.covered_changed.connect(changes.append)
+    person.tab.placeholder_changed.connect(changes.append)
     person.browser.go(url)
     tab = person.shows(FAILED)
-    assert "127.0.0.1" in tab.cover.text
+    assert "127.0.0.1" in tab.placeholder.text
     assert person.address == url
-    assert has_keyboard(tab.cover)
+    assert has_keyboard(tab.placeholder)
     web.page("/flaky", "<title>back</title>")
     person.press("F5")
     person.shows("back")
@@ -25,21 +25,21 @@ def test_a_failed_address_stays_and_f5_tries_it_again(person, web):
 
 
 def test_a_readable_404_is_shown_and_an_empty_one_explained(person, web):
-    assert not person.visit(web.page("/a", "<title>Lost?</title><p>Try our search.</p>", 404)).covered
+    assert not person.visit(web.page("/a", "<title>Lost?</title><p>Try our search.</p>", 404)).shows_placeholder
     person.browser.go(web.page("/b", "", 404))
-    assert person.shows(FAILED).cover.text == "There is nothing at this address."
-    person.choose(person.tab.cover, "Go back")
+    assert person.shows(FAILED).placeholder.text == "There is nothing at this address."
+    person.choose(person.tab.placeholder, "Go back")
     person.shows("Lost?")
 
 
 def test_a_load_that_brings_no_page_leaves_the_cover(person, web):
     person.visit(web.page("/nothing", "", 204))
-    assert person.shows("New tab").covered
+    assert person.shows("New tab").shows_placeholder
     person.browser.go(web.page("/broken", "", 500))
     person.shows(FAILED)
     person.visit(f"{web.root}/nothing")
-    person.until(lambda: person.tab.covered)
-    assert person.tab.cover.title == FAILED
+    person.until(lambda: person.tab.shows_placeholder)
+    assert person.tab.placeholder.title == FAILED
 
 
 def test_a_bad_certificate_is_refused_until_the_person_insists(person, tmp_path):
@@ -51,7 +51,7 @@ def test_a_bad_certificate_is_refused_until_the_person_insists(person, tmp_path)
             person.press("Return")  # the obvious next step is never the unsafe one
         person.shows("This connection is not safe")
         assert not site.requests
-        person.choose(person.tab.cover, "Open it anyway (unsafe)")
+        person.choose(person.tab.placeholder, "Open it anyway (unsafe)")
         assert not person.shows("/a").is_secure
     finally:
         site.close()
@@ -90,7 +90,7 @@ def test_the_guard_keeps_the_page_and_says_why(guarded, web, way):
     assert not web.asked_for("/forbidden")
     assert guarded.browser.tabs == [tab]
     assert guarded.script("location.pathname") == "/a"
-    assert not tab.covered
+    assert not tab.shows_placeholder
 
 
 def test_the_guard_covers_a_tab_that_has_no_page(guarded, web):
@@ -109,10 +109,10 @@ def test_the_guard_holds_through_the_history(open_browser, web):
     person.visit(f"{web.root}/a")
     person.visit(f"{web.root}/b")
     person.script("history.pushState(0, '', '/forbidden')")
-    person.choose(person.shows(BLOCKED).cover, "Go back")
+    person.choose(person.shows(BLOCKED).placeholder, "Go back")
     person.shows("/b")
     forbidden.add(f"{web.root}/a")
     person.press("Alt+Left")
     person.notice("not part of this study")
     assert person.script("location.pathname") == "/b"
-    person.until(lambda: not person.tab.covered)
+    person.until(lambda: not person.tab.shows_placeholder)

@@ -179,6 +179,6 @@ def test_another_program_is_started_only_when_the_person_agrees(person, web):
         assert not opened
         person.choose(notice, "Open")
         assert opened == ["mailto:a@example.org"]
-        assert not person.tab.covered
+        assert not person.tab.shows_placeholder
     finally:
         QDesktopServices.unsetUrlHandler("mailto")

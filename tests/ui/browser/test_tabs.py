@@ -8,7 +8,7 @@ from tests.ui.browser.driver import FILL
 def test_keys_open_switch_close_and_reopen_tabs(person, web):
     first = person.visit(f"{web.root}/a")
     person.press("Ctrl+T")
-    assert person.tab.covered
+    assert person.tab.shows_placeholder
     assert QApplication.focusWidget() is person.browser.toolbar.address
     person.visit(f"{web.root}/b")
     second = person.visit(f"{web.root}/c")
@@ -63,7 +63,7 @@ def test_a_blank_link_opens_a_tab_that_is_announced_before_it_loads(person, web)
     person.click()
     person.shows("b")
     assert said == ["first words"]
-    assert not person.tab.covered
+    assert not person.tab.shows_placeholder
     assert QApplication.focusWidget() is person.tab.focusProxy()
 
 
