@@ -186,7 +186,7 @@ class Recorder:
         if now - self._input_entered >= _INPUT_EVERY:
             self._enter_input()
         self._end_if_idle(now)
-        # A study's clock is saved even between pages, as it times the sitting.
+        # A study's clock is saved even between pages, as it times the session.
         clock_matters = self._being_read or (self._running and not self._renew)
         if now - self._saved >= _SAVE_EVERY and (clock_matters or self._buffer.has_news or self.failure):
             self._saved = now

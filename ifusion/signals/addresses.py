@@ -51,7 +51,7 @@ _SECRET_NAMES = frozenset(
 # These also name ordinary things (`code=FR`, `state=ohio`, `key=title`), so the value decides.
 _DOUBTFUL_NAMES = frozenset({"code", "state", "key", "hash"})
 _ORDINARY_VALUE = re.compile(r"[^\W\d_]{1,15}([ _-][^\W\d_]{1,15}){0,3}|[\w.-]{0,10}|\d{0,14}")
-# With a short number, these name a story, a sitting or a help request. No secret is that easy to guess.
+# With a short number, these name a story, a meeting or a help request. No secret is that easy to guess.
 _NUMBERED_NAMES = frozenset({"sid", "session", "sessionid", "ticket", "key", "state"})
 _SIGN_IN_PATH = re.compile(
     r"auth(?!or(?!i[sz]))|callback|(?<!b)log-?in|(?<!de)sign-?in|verif|confirm|(?<!p)reset|activat|invit|"

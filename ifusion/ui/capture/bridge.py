@@ -24,7 +24,8 @@ class Bridge:
         script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
         script.setWorldId(WORLD)
         script.setRunsOnSubFrames(True)
-        profile.scripts().insert(script)  # on a page's own scripts, a third of documents miss it
+        # Workaround: among a page's own scripts, a third of documents miss it (Qt 6.12.1).
+        profile.scripts().insert(script)
 
     def listen(self, page: WebPage, hear: Callable[[dict[str, Any]], None]) -> None:
         secret = self._secret

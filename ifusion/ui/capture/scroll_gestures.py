@@ -124,7 +124,7 @@ class ScrollGestures(QObject):
         self._released = event.key(), event.timestamp()
 
     def _is_held(self, event: QKeyEvent) -> bool:
-        """X repeats a key as a release and a press at one instant. On a busy machine, Qt misses some such pairs."""
+        """Workaround: X repeats a key as a release and a press at one instant, and a busy Qt 6.12.1 misses some."""
         return event.isAutoRepeat() or (event.timestamp() > 0 and (event.key(), event.timestamp()) == self._released)
 
     def _press(self, event: QMouseEvent) -> None:

@@ -26,7 +26,7 @@ class Drawn:
 
 
 class Painting:
-    """Chromium goes on showing the page before until the next has drawn something, however long that takes."""
+    """Workaround: Chromium 140 shows the page before until the next has drawn something, however long that takes."""
 
     def __init__(self, tab: Tab, needs_text: Callable[[], bool], drawn: Callable[[Drawn], None]) -> None:
         self._page, self._needs_text, self._drawn = tab.web_page, needs_text, drawn
