@@ -1,6 +1,7 @@
 """Writing results: whole or not at all, and over nothing but an earlier result of the same kind."""
 
 import mimetypes
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -33,6 +34,11 @@ class Output:
             return file.is_file() and self.wrote(file)
         except (OSError, ValueError):
             return False
+
+
+def is_device_name(name: str) -> bool:
+    """Windows takes a file of such a name for a device, whatever its ending."""
+    return bool(re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name, re.IGNORECASE))
 
 
 def check_file(target: Path | None, kind: Output, inputs: Iterable[Path | None] = ()) -> None:

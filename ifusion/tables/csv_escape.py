@@ -7,7 +7,7 @@ _STARTS_FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
 _HARMLESS = r"^(-|[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)$"
 
 
-def guarded(text: pa.ChunkedArray) -> pa.ChunkedArray:
+def escape_formulas(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """With an apostrophe before each text that a spreadsheet would compute."""
     risky = pc.match_substring_regex(text, _STARTS_FORMULA)
     if not pc.any(risky).as_py():
@@ -16,7 +16,7 @@ def guarded(text: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
 
 
-def unguarded(text: pa.ChunkedArray) -> pa.ChunkedArray:
+def unescape_formulas(text: pa.ChunkedArray) -> pa.ChunkedArray:
     marked = pc.starts_with(text, "'")
     if not pc.any(marked).as_py():
         return text

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ifusion.errors import InputError
-from ifusion.study.results.returned import Returned
-from ifusion.study.results.withdrawals import Removals, receipt_key
+from ifusion.study.results.returned import ReturnedBundle
+from ifusion.study.results.withdrawals import WithdrawalList, receipt_key
 from ifusion.tables.read.raw_table import quoted
 
 
@@ -15,7 +15,7 @@ def tagged(name: str, enrolment: str) -> str:
     return f"{name}-{hashlib.sha256(enrolment.encode()).hexdigest()[:6]}"
 
 
-def _by_typed_id(bundles: Iterable[Returned]) -> dict[str, dict[str, str]]:
+def _by_typed_id(bundles: Iterable[ReturnedBundle]) -> dict[str, dict[str, str]]:
     """The enrolments under each id, with their spellings of it. P01 and p01 are too alike to tell people apart."""
     first: dict[str, str] = {}
     for bundle in sorted(bundles, key=lambda each: each.session_number):
@@ -26,7 +26,7 @@ def _by_typed_id(bundles: Iterable[Returned]) -> dict[str, dict[str, str]]:
     return groups
 
 
-def user_ids(bundles: Sequence[Returned], same_person: Collection[str]) -> dict[str, str]:
+def user_ids(bundles: Sequence[ReturnedBundle], same_person: Collection[str]) -> dict[str, str]:
     """The UserId of each enrolment. Those who share an id are told apart, unless `same_person` lists it."""
     joined = {name.strip().casefold() for name in same_person}
     users: dict[str, str] = {}
@@ -38,7 +38,7 @@ def user_ids(bundles: Sequence[Returned], same_person: Collection[str]) -> dict[
     return users
 
 
-def shared_id_notes(bundles: Sequence[Returned], users: Mapping[str, str]) -> list[str]:
+def shared_id_notes(bundles: Sequence[ReturnedBundle], users: Mapping[str, str]) -> list[str]:
     notes = []
     for spellings in _by_typed_id(bundles).values():
         if len(apart := sorted({users[enrolment] for enrolment in spellings})) > 1:
@@ -50,35 +50,40 @@ def shared_id_notes(bundles: Sequence[Returned], users: Mapping[str, str]) -> li
 
 
 def joined_ids(
-    bundles: Sequence[Returned], same_person: Collection[str], separate: Collection[str], removals: Removals
+    bundles: Sequence[ReturnedBundle],
+    same_person: Collection[str],
+    separate: Collection[str],
+    withdrawals: WithdrawalList,
 ) -> set[str]:
     """The ids that are each one person, by these requests or by earlier ones."""
     ids = {(bundle.study.id, bundle.participant.casefold()) for bundle in bundles}
     for study, typed in ids:
         for names, is_one in ((same_person, True), (separate, False)):
             if typed in (name.strip().casefold() for name in names):
-                removals.set_one_person(study, typed, is_one)
-    return {typed for study, typed in ids if removals.is_one_person(study, typed)}
+                withdrawals.set_one_person(study, typed, is_one)
+    return {typed for study, typed in ids if withdrawals.is_one_person(study, typed)}
 
 
 def withdrawn_users(
-    bundles: Sequence[Returned], users: Mapping[str, str], joined: Collection[str], removals: Removals
+    bundles: Sequence[ReturnedBundle], users: Mapping[str, str], joined: Collection[str], withdrawals: WithdrawalList
 ) -> set[str]:
     """Also lists all that is known of each, so that they stay out whichever of their bundles a later merge finds."""
 
-    def names(bundle: Returned) -> list[str]:
+    def names(bundle: ReturnedBundle) -> list[str]:
         typed = bundle.participant.casefold()
         return [bundle.enrolment, *([f"all {bundle.study.id} {typed}"] if typed in joined else [])]
 
-    gone = {users[bundle.enrolment] for bundle in bundles if any(name in removals for name in names(bundle))}
+    gone = {users[bundle.enrolment] for bundle in bundles if any(name in withdrawals for name in names(bundle))}
     for bundle in bundles:
         if users[bundle.enrolment] in gone:
             for name in names(bundle):
-                removals.add(name)
+                withdrawals.add(name)
     return gone
 
 
-def withdraw(request: str, bundles: Sequence[Returned], same_person: Collection[str], removals: Removals) -> None:
+def withdraw(
+    request: str, bundles: Sequence[ReturnedBundle], same_person: Collection[str], withdrawals: WithdrawalList
+) -> None:
     """Put the person whom this id or receipt names on the list. A doubtful request removes nobody."""
     name = request.strip().casefold()
     groups = _by_typed_id(bundles)
@@ -96,7 +101,7 @@ def withdraw(request: str, bundles: Sequence[Returned], same_person: Collection[
             f"{len(found)} people have the id {quoted(request)}, so nobody was removed. "
             f"Give --remove the receipt of the one who asked: {receipts}."
         )
-    if not found and f"asked {name}" not in removals:
+    if not found and f"asked {name}" not in withdrawals:
         raise InputError(f"None of these bundles has the id or receipt {quoted(request)}, so nothing was written.")
     for entry in (*found, f"asked {name}"):  # the same command still works once their bundles are deleted
-        removals.add(entry)
+        withdrawals.add(entry)

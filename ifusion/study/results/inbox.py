@@ -17,17 +17,17 @@ _AGE, _ZIP = b"age-encryption.org/", b"PK\x03\x04"
 _FOLDER_NOTES = (".ds_store", "thumbs.db", "desktop.ini")
 
 
-def _is_sealed(path: Path) -> bool:
+def _is_encrypted(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(_AGE)) == _AGE
 
 
 # Only the key could tell more, but a pilot writes under names that no participant's bundle has.
-PILOT_BUNDLES = Output("a pilot", _is_sealed)
+PILOT_BUNDLES = Output("a pilot", _is_encrypted)
 
 
 @dataclass(frozen=True)
-class Found:
+class BundleFile:
     name: Path  # as the researcher knows it, such as download.zip/x.ifusion
     file: Path  # where it can be read
 
@@ -35,7 +35,7 @@ class Found:
 class Inbox:
     def __init__(self, paths: Iterable[Path], unzipped: Path) -> None:
         """Bundles from ZIP files are copied, still encrypted, to the folder `unzipped`."""
-        self.bundles: list[Found] = []
+        self.bundles: list[BundleFile] = []
         self.folders: set[Path] = set()  # those that were named, and those that hold a bundle
         self.problems: list[str] = []
         self.others: list[Path] = []  # files that are no bundles
@@ -47,7 +47,7 @@ class Inbox:
                 self.folders.add(path)
                 self._walk(path)
             elif self._is_new(path):
-                self._look_at(path, named=True)
+                self._inspect(path, named=True)
 
     def _is_new(self, path: Path) -> bool:
         real = os.path.realpath(path)
@@ -62,12 +62,12 @@ class Inbox:
             ]
             for name in sorted(files):
                 if self._is_new(Path(folder, name)):
-                    self._look_at(Path(folder, name), named=False)
+                    self._inspect(Path(folder, name), named=False)
 
     def _unreadable(self, error: OSError) -> None:
         self.problems.append(f"{error.filename}: cannot be read: {error.strerror}")
 
-    def _look_at(self, path: Path, named: bool) -> None:
+    def _inspect(self, path: Path, named: bool) -> None:
         before, start = len(self.bundles), b""
         try:
             if path.is_file():
@@ -80,8 +80,8 @@ class Inbox:
             self._entries = self._bytes = 0
             self._open_zip(path, path, 1)
         elif named or _may_be_bundle(path, start):
-            self.bundles.append(Found(path, path))
-        elif not _is_litter(path):
+            self.bundles.append(BundleFile(path, path))
+        elif not _is_system_file(path):
             self.others.append(path)
         if len(self.bundles) > before and path.is_file():
             self.folders.add(path.parent)
@@ -118,7 +118,7 @@ class Inbox:
                 start = file.read(len(_AGE))
                 is_zip = start.startswith(_ZIP)
                 if not is_zip and not _may_be_bundle(name, start):
-                    self.others += [] if _is_litter(name) else [name]
+                    self.others += [] if _is_system_file(name) else [name]
                     return
                 size = entry.file_size if is_zip else min(entry.file_size, MAX_BUNDLE_BYTES + 1)
                 self._bytes += size
@@ -130,7 +130,7 @@ class Inbox:
             else:
                 copy = self._unzipped / str(len(self.bundles))
                 copy.write_bytes(content)
-                self.bundles.append(Found(name, copy))
+                self.bundles.append(BundleFile(name, copy))
         except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
             self.problems.append(f"{name}: damaged in its ZIP file. Download it again.")
         except OSError as error:
@@ -143,9 +143,9 @@ def _printable(name: str) -> str:
 
 def _may_be_bundle(path: Path, start: bytes) -> bool:
     """A file that only looks like a bundle counts too, so that reading it says what is wrong."""
-    return start == _AGE or ((SUFFIX in path.name.lower() or b"age-encry" in start) and not _is_litter(path))
+    return start == _AGE or ((SUFFIX in path.name.lower() or b"age-encry" in start) and not _is_system_file(path))
 
 
-def _is_litter(path: Path) -> bool:
+def _is_system_file(path: Path) -> bool:
     """What macOS and Windows leave beside the files that they copy or show."""
     return path.name.startswith("._") or path.name.lower() in _FOLDER_NOTES or path.name.endswith(":Zone.Identifier")

@@ -15,11 +15,17 @@ from ifusion.study.results import quality
 from ifusion.study.results.bundle import SUFFIX
 from ifusion.study.results.identity import joined_ids, shared_id_notes, tagged, user_ids, withdraw, withdrawn_users
 from ifusion.study.results.inbox import Inbox
-from ifusion.study.results.returned import Returned, read_returned
-from ifusion.study.results.withdrawals import Removals
-from ifusion.tables.export.dataset import Progress, Written, write_sessions
-from ifusion.tables.export.existing_dataset import ANY_STUDY, QUALITY_REPORT, REMOVED_LIST, check_folder, dataset_in
-from ifusion.tables.export.options import DEFAULT_LICENCE, About, ExportOptions
+from ifusion.study.results.returned import ReturnedBundle, read_returned
+from ifusion.study.results.withdrawals import WithdrawalList
+from ifusion.tables.export.dataset import ExportSummary, ProgressCallback, write_sessions
+from ifusion.tables.export.existing_dataset import (
+    ANY_STUDY,
+    QUALITY_REPORT,
+    REMOVED_LIST,
+    check_dataset_folder,
+    dataset_in,
+)
+from ifusion.tables.export.options import DEFAULT_LICENCE, DatasetMetadata, ExportOptions
 from ifusion.tables.export.session_rows import SessionRows
 
 _DEFAULTS = ExportOptions()
@@ -35,8 +41,8 @@ class MergedSession:
 
 
 @dataclass(frozen=True)
-class Merged:
-    written: Written
+class MergeResult:
+    written: ExportSummary
     sessions: Sequence[MergedSession]
     problems: Sequence[str]  # each names a bundle that could not be merged, and why
     notes: Sequence[str]  # all else that was left out or decided
@@ -53,20 +59,20 @@ def merge(
     same_person: Collection[str] = (),
     separate: Collection[str] = (),
     study: str | None = None,
-    progress: Progress | None = None,
-) -> Merged:
+    progress: ProgressCallback | None = None,
+) -> MergeResult:
     """Replace the data set in `folder` with what can be read of these bundles, or folders and ZIP files of them.
 
     `remove` takes ids and receipts. Like `same_person`, which `separate` undoes, it holds for every later merge with
     this key file, from these bundles' folders or into this folder.
     Raises InputError, and writes no data set, if no bundle can be merged.
     """
-    check_folder(folder, options.public, [ANY_STUDY])
+    check_dataset_folder(folder, options.public, [ANY_STUDY])
     inbox, bundles = _read_all(list(paths), key, options.idle_limit, progress)
-    check_folder(folder, options.public, {bundle.study.id for bundle in bundles} or [ANY_STUDY])
+    check_dataset_folder(folder, options.public, {bundle.study.id for bundle in bundles} or [ANY_STUDY])
     lists = [place / REMOVED_LIST for place in (key.parent, *sorted(inbox.folders))]
-    removals = Removals([*lists, folder / REMOVED_LIST])
-    problems, known = inbox.problems, len(removals)
+    withdrawals = WithdrawalList([*lists, folder / REMOVED_LIST])
+    problems, known = inbox.problems, len(withdrawals)
     notes: list[str] = []
     pilots = [bundle for bundle in bundles if bundle.pilot and not include_pilot]
     if pilots:
@@ -74,13 +80,13 @@ def merge(
         bundles = [bundle for bundle in bundles if not bundle.pilot]
     bundles = _of_one_study(bundles, study, key, problems, notes)
 
-    joined = joined_ids(bundles, same_person, separate, removals)
+    joined = joined_ids(bundles, same_person, separate, withdrawals)
     for request in remove:
-        withdraw(request, bundles, joined, removals)
+        withdraw(request, bundles, joined, withdrawals)
     users = user_ids(bundles, joined)  # before anybody leaves, so that the others keep their ids
-    decided = len(removals) > known
-    gone = withdrawn_users(bundles, users, joined, removals)
-    unsaved = _save(removals, lists, decided)
+    decided = len(withdrawals) > known
+    gone = withdrawn_users(bundles, users, joined, withdrawals)
+    unsaved = _save(withdrawals, lists, decided)
     if remove:
         notes.append(
             f"The removal is kept in {REMOVED_LIST}, beside the key and with the bundles; keep that file with both. "
@@ -97,23 +103,23 @@ def merge(
         bundles = _agreed(bundles, users, notes)
     if not bundles and not withdrawn:
         raise InputError(
-            "\n".join(["No bundle could be merged.", *problems, *notes, *_passed_over(inbox, key, folder)])
+            "\n".join(["No bundle could be merged.", *problems, *notes, *_skipped_file_notes(inbox, key, folder)])
         )
 
     rows, sessions = _labelled(bundles, users)
     flagged = {f"{each.user}, session {each.number}": each.flags for each in sessions if each.flags}
     texts = {QUALITY_REPORT: quality.report(len(sessions), flagged, notes, problems)}
-    if len(removals):
-        texts[REMOVED_LIST] = removals.text()
+    if len(withdrawals):
+        texts[REMOVED_LIST] = withdrawals.text()
     written = write_sessions(rows, folder, options, _about(bundles or withdrawn), texts)
     # Only now, because the quality report must not name them.
     notes += [f"{bundle.path}: left out, as this participant withdrew. Delete the file." for bundle in withdrawn]
-    return Merged(written, sessions, problems, [*notes, *unsaved, *_passed_over(inbox, key, folder)])
+    return MergeResult(written, sessions, problems, [*notes, *unsaved, *_skipped_file_notes(inbox, key, folder)])
 
 
 def _read_all(
-    paths: Sequence[Path], key: Path, idle_limit: float | None, progress: Progress | None
-) -> tuple[Inbox, list[Returned]]:
+    paths: Sequence[Path], key: Path, idle_limit: float | None, progress: ProgressCallback | None
+) -> tuple[Inbox, list[ReturnedBundle]]:
     identity = read_key(key)
     bundles = []
     with tempfile.TemporaryDirectory(prefix="ifusion-") as unzipped:
@@ -130,19 +136,19 @@ def _read_all(
     return inbox, bundles
 
 
-def _passed_over(inbox: Inbox, key: Path, folder: Path) -> list[str]:
+def _skipped_file_notes(inbox: Inbox, key: Path, folder: Path) -> list[str]:
     """Any of them could be a damaged bundle, or a mail or an archive that holds one."""
     ours = {key.resolve(), *(folder.resolve() / name for name in dataset_in(folder).parts)}
     others = [file for file in inbox.others if file.name != REMOVED_LIST and Path(os.path.realpath(file)) not in ours]
     return [f"{file}: not a bundle, so passed over. If it holds bundles, take them out of it." for file in others]
 
 
-def _save(removals: Removals, lists: Sequence[Path], must: bool) -> list[str]:
+def _save(withdrawals: WithdrawalList, lists: Sequence[Path], must: bool) -> list[str]:
     """A place may be read-only, but a new decision has to be kept in at least one."""
     failures = []
     for path in lists:
         try:
-            removals.save(path)
+            withdrawals.save(path)
         except InputError as error:
             failures.append(f"{error}. This copy of the list of withdrawals is out of date.")
     if must and len(failures) == len(lists):
@@ -159,8 +165,8 @@ def _study_beside(key: Path) -> object:
 
 
 def _of_one_study(
-    bundles: Sequence[Returned], study: str | None, key: Path, problems: list[str], notes: list[str]
-) -> list[Returned]:
+    bundles: Sequence[ReturnedBundle], study: str | None, key: Path, problems: list[str], notes: list[str]
+) -> list[ReturnedBundle]:
     """Two studies share a key when one began as a copy of the other's folder."""
     counts = Counter(bundle.study.id for bundle in bundles)
     if study is None:
@@ -177,9 +183,9 @@ def _of_one_study(
     return kept
 
 
-def _latest(bundles: Sequence[Returned], notes: list[str]) -> list[Returned]:
+def _latest(bundles: Sequence[ReturnedBundle], notes: list[str]) -> list[ReturnedBundle]:
     """One bundle per session. The later wins, as its participant may have removed more pages."""
-    latest: dict[tuple[str, int], Returned] = {}
+    latest: dict[tuple[str, int], ReturnedBundle] = {}
     for bundle in sorted(bundles, key=lambda each: each.made, reverse=True):
         kept = latest.setdefault((bundle.enrolment, bundle.session_number), bundle)
         if kept is not bundle:
@@ -188,7 +194,7 @@ def _latest(bundles: Sequence[Returned], notes: list[str]) -> list[Returned]:
     return list(latest.values())
 
 
-def _agreed(bundles: Sequence[Returned], users: dict[str, str], notes: list[str]) -> list[Returned]:
+def _agreed(bundles: Sequence[ReturnedBundle], users: dict[str, str], notes: list[str]) -> list[ReturnedBundle]:
     """A person who said no in any session is left out altogether."""
     declined = {users[bundle.enrolment] for bundle in bundles if not bundle.consent.publication}
     if declined:
@@ -196,7 +202,9 @@ def _agreed(bundles: Sequence[Returned], users: dict[str, str], notes: list[str]
     return [bundle for bundle in bundles if users[bundle.enrolment] not in declined]
 
 
-def _labelled(bundles: Sequence[Returned], users: dict[str, str]) -> tuple[list[SessionRows], list[MergedSession]]:
+def _labelled(
+    bundles: Sequence[ReturnedBundle], users: dict[str, str]
+) -> tuple[list[SessionRows], list[MergedSession]]:
     """Each session under its final ids, with its receipt and its quality."""
     usual_minutes = statistics.median([bundle.quality.minutes for bundle in bundles] or [0])
     ids = Counter(bundle.rows.session.id for bundle in bundles)
@@ -223,8 +231,10 @@ def _labelled(bundles: Sequence[Returned], users: dict[str, str]) -> tuple[list[
     return rows, sessions
 
 
-def _about(bundles: Sequence[Returned]) -> About:
+def _about(bundles: Sequence[ReturnedBundle]) -> DatasetMetadata:
     """From the version of the study that most people ran, so that one odd bundle cannot set the licence."""
     newest_first = sorted(bundles, key=lambda each: each.made, reverse=True)
     study = Counter(bundle.study for bundle in newest_first).most_common(1)[0][0]
-    return About(study.title or study.id, study.licence or DEFAULT_LICENCE, study.citation, study.authors, study.id)
+    return DatasetMetadata(
+        study.title or study.id, study.licence or DEFAULT_LICENCE, study.citation, study.authors, study.id
+    )

@@ -25,7 +25,7 @@ def without_quotations(kept: Sequence[Page], removed: Sequence[Page]) -> list[Pa
 
 def _cleared(page: Page, traces: Sequence["_Trace"]) -> Page:
     origin, host, path, query = _parts(page.url)
-    in_path, in_query, in_title = map(_readings, (path, query, page.title))
+    in_path, in_query, in_title = map(_decodings, (path, query, page.title))
     # The title of such a page tends to hold some of the removed page's, which no search could be sure to find.
     if any(trace.address_in(in_path, host, after=in_query) for trace in traces):
         return replace(page, url=f"{origin}/{_CUT}", title="")
@@ -97,7 +97,7 @@ def _plain(text: str) -> str:
     return " ".join(_unescaped(text).casefold().split())
 
 
-def _readings(text: str) -> str:
+def _decodings(text: str) -> str:
     """The text, and whatever it may carry in Base64 or hexadecimal, one to a line."""
     return "\n".join(map(_plain, (text, *_unpacked(_unescaped(text).replace(" ", "+")))))
 

@@ -8,13 +8,13 @@ from pyrage.x25519 import Identity
 
 from ifusion.errors import InputError
 from ifusion.study.results.bundle import Consent, StudyInfo, read_bundle
-from ifusion.study.results.inbox import Found
+from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
 
 
 @dataclass(frozen=True)
-class Returned:
+class ReturnedBundle:
     path: Path
     study: StudyInfo
     participant: str
@@ -28,11 +28,11 @@ class Returned:
     quality: Quality
 
 
-def read_returned(found: Found, key: Identity, idle_limit: float | None) -> Returned:
+def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) -> ReturnedBundle:
     try:
         bundle = read_bundle(found.file, key)
     except InputError as error:
-        raise InputError(str(error).removeprefix(f"{found.file}: "), found.name) from error
+        raise InputError(error.cause, found.name) from error
     recording = bundle.recording
     if bundle.pilot:
         recording = replace(recording, session=replace(recording.session, scripted=True))
@@ -43,7 +43,7 @@ def read_returned(found: Found, key: Identity, idle_limit: float | None) -> Retu
         {"Questionnaire": answer.questionnaire, "Question": answer.question, "Answer": answer.value or None}
         for answer in bundle.answers
     ]
-    return Returned(
+    return ReturnedBundle(
         found.name,
         bundle.study,
         bundle.participant.strip() or bundle.enrolment,

@@ -32,7 +32,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-class Removals:
+class WithdrawalList:
     """Holds enrolments, and the receipts that they were named by."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
@@ -70,7 +70,7 @@ class Removals:
         return _File(removed=sorted(self._digests)).model_dump_json(indent=2) + "\n"
 
     def save(self, path: Path) -> None:
-        if self._digests <= Removals([path])._digests:
+        if self._digests <= WithdrawalList([path])._digests:
             return
         with atomic_file(path) as scratch:
             scratch.write_bytes(self.text().encode())

@@ -13,7 +13,7 @@ from ifusion import __version__
 from ifusion.signals.columns import Column
 from ifusion.signals.recording import Session
 from ifusion.signals.rules import RULES_VERSION
-from ifusion.tables.export.options import About
+from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.export.public_release import LICENCE_FILE, LICENCES, citation, sha256
 from ifusion.tables.schema import RULES, TABLES
 
@@ -28,7 +28,7 @@ _RELEASE = (
 
 @dataclass(frozen=True)
 class Description:
-    about: About
+    about: DatasetMetadata
     frames: Mapping[str, pd.DataFrame]
     sessions: Sequence[Session]  # under the user ids that the tables have
     public: bool

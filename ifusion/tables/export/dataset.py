@@ -11,19 +11,19 @@ from ifusion.signals.recording import Recording
 from ifusion.store.store import Store
 from ifusion.tables.export import public_release
 from ifusion.tables.export.codebook import PACKAGE, Description, write_codebook, write_package
-from ifusion.tables.export.existing_dataset import check_folder, dataset_in
+from ifusion.tables.export.existing_dataset import check_dataset_folder, dataset_in
 from ifusion.tables.export.formats import WRITERS
-from ifusion.tables.export.options import About, ExportOptions
+from ifusion.tables.export.options import DatasetMetadata, ExportOptions
 from ifusion.tables.export.session_rows import SessionRows, assemble, rules_for, session_rows
 from ifusion.tables.export.writer import write_table
 
 _DEFAULTS = ExportOptions()
 
-Progress = Callable[[int, int], None]  # steps done, and steps in all
+ProgressCallback = Callable[[int, int], None]  # steps done, and steps in all
 
 
 @dataclass(frozen=True)
-class Written:
+class ExportSummary:
     folder: Path
     people: int
     sessions: int
@@ -39,8 +39,8 @@ class Written:
 
 
 def export_store(
-    store: Store, folder: Path, options: ExportOptions = _DEFAULTS, progress: Progress | None = None
-) -> Written:
+    store: Store, folder: Path, options: ExportOptions = _DEFAULTS, progress: ProgressCallback | None = None
+) -> ExportSummary:
     """Everything in the store as it stands at one moment, while a window may go on recording."""
 
     def recordings() -> Iterable[Recording]:
@@ -56,19 +56,19 @@ def export_store(
     return write_dataset(recordings(), folder, options)
 
 
-def write_dataset(recordings: Iterable[Recording], folder: Path, options: ExportOptions = _DEFAULTS) -> Written:
-    check_folder(folder, options.public)
+def write_dataset(recordings: Iterable[Recording], folder: Path, options: ExportOptions = _DEFAULTS) -> ExportSummary:
+    check_dataset_folder(folder, options.public)
     sessions = []
     for recording in recordings:
         rules = rules_for(recording.session, options.idle_limit)
         sessions.append(session_rows(recording, recording.views(rules), rules))
-    return write_sessions(sessions, folder, options, About(), {})
+    return write_sessions(sessions, folder, options, DatasetMetadata(), {})
 
 
 def write_sessions(
-    rows: Sequence[SessionRows], folder: Path, options: ExportOptions, about: About, texts: Mapping[str, str]
-) -> Written:
-    """Replace the data set in a folder that passed `check_folder`. A public release goes without the files `texts`."""
+    rows: Sequence[SessionRows], folder: Path, options: ExportOptions, about: DatasetMetadata, texts: Mapping[str, str]
+) -> ExportSummary:
+    """Replace the data set in a folder that passed `check_dataset_folder`. A public release omits `texts`."""
     about = replace(about, licence=options.licence or about.licence, citation=options.citation or about.citation)
     frames, sessions = assemble(rows), [each.session for each in rows]
     if options.public:
@@ -93,4 +93,4 @@ def write_sessions(
             public_release.write_checksums(scratch)
     views = frames["page_views"]
     people = len({session.user for session in sessions})
-    return Written(folder, people, len(sessions), len(views), int(views["ER"].count()), dataset.warning())
+    return ExportSummary(folder, people, len(sessions), len(views), int(views["ER"].count()), dataset.warning())

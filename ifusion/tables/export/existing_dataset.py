@@ -12,7 +12,7 @@ from ifusion import atomic
 from ifusion.errors import InputError
 from ifusion.tables.export.codebook import CODEBOOK, PACKAGE
 from ifusion.tables.export.formats import WORKBOOK
-from ifusion.tables.export.options import About
+from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.export.public_release import RELEASE_FILES, sha256
 from ifusion.tables.schema import TABLES
 
@@ -27,13 +27,13 @@ _TEMPORARY = re.compile(r"(\.ifusion-|tmp)[a-z0-9_]{8}")
 
 
 @dataclass(frozen=True)
-class _Earlier:
+class _ExistingDataset:
     files: Mapping[str, str | None] = field(default_factory=dict)  # with their hashes, where those were kept
     public: bool = False
     study: str = ""  # empty for personal browsing
 
 
-def _earlier_in(folder: Path) -> _Earlier:
+def _existing_in(folder: Path) -> _ExistingDataset:
     try:
         package = json.loads((folder / PACKAGE).read_bytes())
         mark = package["ifusion"]
@@ -41,14 +41,14 @@ def _earlier_in(folder: Path) -> _Earlier:
         hashes |= mark.get("hashes", {})
         files = {name: hashes.get(name) for name in _OUR_FILES.intersection(mark["files"])}
         study = mark["study"] if "study" in mark else _unmarked_study(folder, package["title"], QUALITY_REPORT in files)
-        return _Earlier(files, bool(mark["public"]), study)
+        return _ExistingDataset(files, bool(mark["public"]), study)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return _Earlier()
+        return _ExistingDataset()
 
 
 def _unmarked_study(folder: Path, title: str, merged: bool) -> str:
     """iFusion 0.1 named the study only in the table of sessions, which a public release lacks."""
-    if not merged and title == About().title:
+    if not merged and title == DatasetMetadata().title:
         return ""
     try:
         with (folder / "sessions.csv").open(encoding="utf-8", newline="") as file:
@@ -59,7 +59,7 @@ def _unmarked_study(folder: Path, title: str, merged: bool) -> str:
 
 def dataset_in(folder: Path, merging: bool = False) -> atomic.Output:
     """The files there that `datapackage.json` lists, unless they were changed. A merge also keeps its own records."""
-    files = {**_earlier_in(folder).files, **({REMOVED_LIST: None} if merging else {})}
+    files = {**_existing_in(folder).files, **({REMOVED_LIST: None} if merging else {})}
     return atomic.Output(
         "a data set",
         lambda file: file.name in files and files[file.name] in (None, sha256(file)),
@@ -68,7 +68,7 @@ def dataset_in(folder: Path, merging: bool = False) -> atomic.Output:
     )
 
 
-def check_folder(folder: Path, is_public: bool, studies: Collection[str] = ()) -> None:
+def check_dataset_folder(folder: Path, is_public: bool, studies: Collection[str] = ()) -> None:
     """Refuses to replace another kind of data set or anybody's own files, or to mix a release with anything else.
 
     `studies` are those whose bundles a merge has at hand, so that their data sets could be made again.
@@ -76,7 +76,7 @@ def check_folder(folder: Path, is_public: bool, studies: Collection[str] = ()) -
     atomic.check_folder(folder, atomic.Output("a data set", lambda file: False))  # undoes an unfinished write
     for place in (folder, folder.resolve().parent):
         _delete_unmarked_leftovers(place)
-    earlier = _earlier_in(folder)
+    earlier = _existing_in(folder)
     if earlier.public and not is_public:
         raise InputError("this folder holds a public release. Write the full data set to another.", folder)
     if is_public:

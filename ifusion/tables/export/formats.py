@@ -78,11 +78,13 @@ def write_workbook(sheets: Frames, path: Path) -> None:
 def _fill(sheet: Any, frame: pd.DataFrame, bold: object) -> None:
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, frame.shape[1] - 1, 14)
-    for place, title in enumerate(_inert(pd.Series(frame.columns, dtype="str"))):
+    for place, title in enumerate(_escape_rich_text(pd.Series(frame.columns, dtype="str"))):
         sheet.write_string(0, place, title, bold)
     by_kind = {"b": sheet.write_boolean, "i": sheet.write_number, "u": sheet.write_number, "f": sheet.write_number}
     writers = [by_kind.get(dtype.kind, sheet.write_string) for dtype in frame.dtypes]
-    columns = [_inert(column).astype(object).where(column.notna(), None).tolist() for _, column in frame.items()]
+    columns = [
+        _escape_rich_text(column).astype(object).where(column.notna(), None).tolist() for _, column in frame.items()
+    ]
     for row, values in enumerate(zip(*columns, strict=True), 1):
         for place, value in enumerate(values):
             if value is not None:
@@ -97,7 +99,7 @@ def workbook_header(path: Path) -> list[str]:
     return [html.unescape(text) for text in re.findall("<is><t[^>]*>([^<]*)", first_row) if is_alone]
 
 
-def _inert(column: pd.Series) -> pd.Series:
+def _escape_rich_text(column: pd.Series) -> pd.Series:
     """XlsxWriter copies a text between <r> and </r> into the sheet as XML, where it could hold a formula."""
     return column.str.replace(r"</r>$", "</r> ", regex=True) if column.dtype == "str" else column
 
@@ -140,7 +142,7 @@ def write_sav(frame: pd.DataFrame, path: Path, **labels: Any) -> None:
     try:
         pyreadstat.write_sav(pd.DataFrame(cells), path, row_compress=True, **labels)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        if "Unable to write" in str(error) or "open" in str(error):
+        if "Unable to write" in str(error) or "open" in str(error):  # pyreadstat's errors carry no code
             raise OSError(errno.EIO, "the disk is full, or cannot be written to") from error
         raise InputError(f"SPSS cannot hold this table: {error}. Rename the column, or use CSV.") from error
 

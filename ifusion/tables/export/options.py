@@ -11,7 +11,7 @@ DEFAULT_LICENCE = "CC-BY-4.0"
 
 
 @dataclass(frozen=True)
-class About:
+class DatasetMetadata:
     title: str = "Reading behaviour and ratings recorded with iFusion"
     licence: str = DEFAULT_LICENCE
     citation: str = ""

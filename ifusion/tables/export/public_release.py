@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion import __version__
-from ifusion.tables.export.options import About
+from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.schema import TABLES
 
 RELEASE_FILES = LICENCE_FILE, CITATION_FILE, CHECKSUM_FILE = ("LICENSE.txt", "CITATION.txt", "SHA256SUMS")
@@ -61,7 +61,7 @@ def _rounded(words: pd.Series) -> pd.Series:
     return rounded.astype("Int64")
 
 
-def citation(about: About) -> str:
+def citation(about: DatasetMetadata) -> str:
     if about.citation:
         return about.citation
     year = datetime.now(UTC).year
@@ -69,7 +69,7 @@ def citation(about: About) -> str:
     return f"{lead} [Data set]. Recorded with iFusion {__version__}."
 
 
-def write_terms(folder: Path, about: About) -> None:
+def write_terms(folder: Path, about: DatasetMetadata) -> None:
     licence = f"This data set is published under the licence {about.licence}\n"
     if about.licence in LICENCES:
         licence += f"Its terms are at {LICENCES[about.licence]}\n"

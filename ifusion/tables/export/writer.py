@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ifusion.atomic import Output, atomic_file
-from ifusion.tables.csv_escape import guarded
+from ifusion.tables.csv_escape import escape_formulas
 from ifusion.tables.export import formats
 from ifusion.tables.read.raw_table import as_text
 
@@ -93,7 +93,7 @@ def _fields(column: pd.Series) -> pa.ChunkedArray:
     if column.dtype.kind in "biuf":
         return text
     encoded = text.combine_chunks().dictionary_encode()  # ids repeat, so each is examined once
-    spellings = guarded(encoded.dictionary)
+    spellings = escape_formulas(encoded.dictionary)
     needs_quotes = pc.match_substring_regex(spellings, '[,;"\t\r\n]')
     if pc.any(needs_quotes).as_py():
         enclosed = pc.binary_join_element_wise(

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ifusion.errors import InputError
-from ifusion.tables.csv_escape import unguarded
+from ifusion.tables.csv_escape import unescape_formulas
 from ifusion.tables.read.header import HEADER_WITHIN, MAX_COLUMNS, header_row, known_names, tidy
 from ifusion.tables.read.raw_table import BLANKS, RawTable, quoted
 
@@ -56,7 +56,7 @@ def read_delimited(path: Path, data: bytes, encoding: str | None, expected: Coll
     try:
         cells = _parse(text[header_end:].encode(), separator, len(header))
     except pa.ArrowInvalid as error:
-        raise _misshapen(path, body(), separator, len(header)) from error
+        raise _row_width_error(path, body(), separator, len(header)) from error
     table = RawTable(cells, str(path), line_of, first_line, separator)
     last = cells.iloc[-1, -1] if len(cells) else None
     if isinstance(last, str) and "\n" in last and '"' not in text.rstrip()[-1:]:
@@ -159,7 +159,7 @@ def _parse(data: bytes, separator: str, width: int) -> pd.DataFrame:
     if not data.isascii() or any(blank in data for blank in {b" ", b"\t", b"\0"} - {separator.encode()}):
         columns = [_trimmed(column) for column in columns]
     if b"'" in data:
-        columns = [unguarded(column) for column in columns]
+        columns = [unescape_formulas(column) for column in columns]
     cells: pd.DataFrame = pa.table(columns, names).to_pandas()
     return cells
 
@@ -169,7 +169,9 @@ def _trimmed(text: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(pc.equal(text, ""), None, text)
 
 
-def _misshapen(path: Path, records: Iterator[tuple[int, int, list[str]]], separator: str, width: int) -> InputError:
+def _row_width_error(
+    path: Path, records: Iterator[tuple[int, int, list[str]]], separator: str, width: int
+) -> InputError:
     for line, _, cells in records:
         if len(cells) != width and not _NO_DATA.fullmatch(separator.join(cells)):
             if "\n" in cells[-1]:

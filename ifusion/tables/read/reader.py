@@ -12,8 +12,8 @@ import pandas as pd
 import pyarrow as pa
 
 from ifusion.errors import InputError
-from ifusion.tables.read.header import refuse_repeats
-from ifusion.tables.read.raw_table import RawTable
+from ifusion.tables.read.header import MAX_CELLS, refuse_repeats
+from ifusion.tables.read.raw_table import BLANKS, RawTable
 
 MAX_FILE_BYTES = 2**30
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -60,9 +60,7 @@ def _read_file(path: Path, encoding: str | None, expected: Collection[str]) -> R
             raise InputError("this Parquet file is damaged.", path) from error
         return _typed(frame, str(path))
     if signature in _SPSS_SIGNATURES:
-        from ifusion.tables.read.spss import read_spss
-
-        return _typed(read_spss(path, with_labels=not expected), str(path))
+        return _typed(_read_spss(path, with_labels=not expected), str(path))
     if signature in _WORKBOOK_SIGNATURES:
         from ifusion.tables.read.workbooks import read_workbook
 
@@ -70,6 +68,27 @@ def _read_file(path: Path, encoding: str | None, expected: Collection[str]) -> R
     from ifusion.tables.read.delimited import read_delimited
 
     return read_delimited(path, _unpacked(path), encoding, expected)
+
+
+def _read_spss(path: Path, with_labels: bool) -> pd.DataFrame:
+    """With `with_labels`, a column in which every code has a label holds the labels."""
+    import pyreadstat
+
+    try:
+        _, about = pyreadstat.read_sav(path, metadataonly=True)
+        most_rows = MAX_CELLS // (about.number_columns or 1)
+        frame: pd.DataFrame = pyreadstat.read_sav(path, row_limit=min(about.number_rows or most_rows, most_rows))[0]
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
+        raise InputError(f"this SPSS file is damaged ({error}).", path) from error
+    if len(frame) == most_rows:
+        raise InputError(f"the table has more than {MAX_CELLS:,} cells.", path)
+    for name, cells in frame.items():
+        labels = about.variable_value_labels.get(str(name))
+        if with_labels and labels and name != frame.columns[0] and cells.dropna().isin(list(labels)).all():
+            frame[name] = cells.map(labels).astype("str")
+        elif isinstance(cells.dtype, pd.StringDtype):
+            frame[name] = cells.str.strip(BLANKS).replace("", None)
+    return frame
 
 
 def _unpacked(path: Path) -> bytes:

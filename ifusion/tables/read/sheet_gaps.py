@@ -1,7 +1,7 @@
 """Shortens the runs of empty rows and columns in a zipped workbook, before it is parsed.
 
-python-calamine 0.12 sets 32 bytes aside for every cell up to a sheet's last, so one cell in the far corner asks for
-550 GB and ends the process.
+Workaround: python-calamine 0.12 sets 32 bytes aside for every cell up to a sheet's last, so one cell in the far corner
+asks for 550 GB and ends the process.
 """
 
 import io

@@ -35,9 +35,9 @@ _SCREENSHOTS = ("1-introduction", "2-front-page", "3-article", "4-rating", "5-pr
 def play_demo(out: Path, camera: CameraChoice, tell: Callable[[str], object], software_rendering: bool) -> None:
     from ifusion.reports.scripted import scripted_warnings
     from ifusion.tables.export.dataset import export_store
-    from ifusion.tables.export.existing_dataset import check_folder, dataset_in
+    from ifusion.tables.export.existing_dataset import check_dataset_folder, dataset_in
 
-    check_folder(out, is_public=False)
+    check_dataset_folder(out, is_public=False)
     earlier = dataset_in(out)
     if earlier.parts and not scripted_warnings(out):
         raise InputError("this folder holds a data set of real browsing, so nothing was changed. Choose another.", out)
