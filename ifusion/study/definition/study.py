@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ifusion import i18n
+from ifusion.atomic import is_device_name
 from ifusion.errors import InputError
 from ifusion.i18n.catalogs import ENGLISH, best_language
 from ifusion.i18n.translator import Translator
@@ -22,14 +23,15 @@ MAX_FILES = 20_000
 MAX_FILE_BYTES = 50 * 2**20
 MAX_TOTAL_BYTES = 500 * 2**20
 
-# What some system would take for a way out of the folder, a drive or a device.
-_UNSAFE_PART = re.compile(r'.*[<>:"|?*\x00-\x1f].*|.*[. ]|(con|prn|aux|nul|com\d|lpt\d)(\..*)?', re.I | re.S)
+# What some system would take for a way out of the folder, or for a drive.
+_UNSAFE_PART = re.compile(r'.*[<>:"|?*\x00-\x1f].*|.*[. ]', re.S)
 
 
 def inner_path(name: str) -> PurePosixPath:
     """A name that stays inside its folder on every system."""
     path = PurePosixPath(name.replace("\\", "/"))
-    if len(name) > 250 or path.is_absolute() or not path.parts or any(map(_UNSAFE_PART.fullmatch, path.parts)):
+    is_unsafe = any(_UNSAFE_PART.fullmatch(part) or is_device_name(part) for part in path.parts)
+    if len(name) > 250 or path.is_absolute() or not path.parts or is_unsafe:
         raise InputError(f'"{name[:250]}" must be the plain name of a file inside the study\'s folder')
     return path
 

@@ -25,9 +25,11 @@ _Format = QWebEngineDownloadRequest.SavePageFormat
 
 def file_name(title: str) -> str:
     """A name that every system accepts, and that stays in its folder."""
+    from ifusion.atomic import is_device_name  # not needed for the first page
+
     name = " ".join(re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*\u202a-\u202e\u2066-\u2069]', " ", title[:500]).split())
     name = name.encode(errors="ignore")[:150].decode(errors="ignore").strip(". ") or "page"
-    return f"_{name}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name, re.IGNORECASE) else name
+    return f"_{name}" if is_device_name(name) else name
 
 
 def show_folder(folder: Path) -> None:
