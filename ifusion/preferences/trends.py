@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ifusion.fusion.arrays import Floats
 from ifusion.preferences.topics.cluster import Topic, strength
 from ifusion.preferences.types import Group, Period
-from ifusion.recommender.attributes import Floats
 
 MOST_SITES = 20
 MOST_PERIODS = 14

@@ -9,10 +9,8 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
+from ifusion.fusion.arrays import Floats, Integers
 from ifusion.tables.read.raw_table import as_text, folded, measured
-
-Floats = NDArray[np.float64]
-Rows = NDArray[np.intp]  # positions in the catalog
 
 OUTLIER = 3.0  # z-scores are clipped here
 
@@ -75,7 +73,7 @@ class TextAttribute:
         """For each distinct cell, the sum of its values' numbers."""
         return np.asarray(self.members @ np.asarray(by_value, np.float64), np.float64)
 
-    def held_by(self, rows: Rows) -> tuple[Rows, Rows]:
+    def held_by(self, rows: Integers) -> tuple[Integers, Integers]:
         """For every value of these items: the item's position in `rows`, and the value's in `values`."""
         owners, places = spans(self.members.indptr, self.cells[rows])
         return owners, self.members.indices[places].astype(np.intp)
@@ -100,13 +98,13 @@ class NumberAttribute:
 class ViewingHistory:
     """The items that one person has seen, each once."""
 
-    rows: Rows
+    rows: Integers  # positions in the catalog
     interest: Floats  # seconds or a rating; NaN when unknown
     is_time: bool = True
     chosen: bool = True  # false when the items were set for them, so that having opened one says nothing
 
 
-def spans(starts: NDArray[np.integer], rows: NDArray[np.integer]) -> tuple[Rows, Rows]:
+def spans(starts: NDArray[np.integer], rows: NDArray[np.integer]) -> tuple[Integers, Integers]:
     """Each entry of some rows of a compressed sparse matrix: which of `rows` it is in, and where it is stored.
 
     For the dozen rows of one person this is many times quicker than slicing the matrix.

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, lsqr
 
-from ifusion.recommender.attributes import Floats, NumberAttribute, Rows, Scale, TextAttribute, ViewingHistory, spans
+from ifusion.fusion.arrays import Floats, Integers
+from ifusion.recommender.attributes import NumberAttribute, Scale, TextAttribute, ViewingHistory, spans
 from ifusion.recommender.catalog import Catalog
-from ifusion.recommender.explain import Ground, in_words, quantity
+from ifusion.recommender.explain import Factor, reason_from
 
 TILT = 0.5  # an item viewed one standard deviation longer counts this much more in the likeness
 FIT_SHARE = 1 / 3  # the ridge fit's weight beside the likeness
@@ -40,7 +41,7 @@ def _number_features(attribute: NumberAttribute) -> NDArray[np.float32]:
     return np.asarray(np.nan_to_num(np.sqrt(attribute.weight) * np.stack([TREND * z, BEND * bend])), np.float32)
 
 
-def _ridge(owners: Rows, columns: Rows, values: Floats, targets: Floats, penalty: float) -> Floats:
+def _ridge(owners: Integers, columns: Integers, values: Floats, targets: Floats, penalty: float) -> Floats:
     """Each feature's weight, given the non-zero features of the items and their targets. The intercept is free."""
     shape = (len(targets), int(columns.max()) + 1)
     if len(targets) <= _MOST_DENSE:
@@ -78,7 +79,7 @@ class Features:
         self.variances = np.maximum(squares - self.means**2, 0)
         self.squared_length = float(squares.sum())
 
-    def of(self, rows: Rows) -> tuple[Rows, Rows, Floats]:
+    def of(self, rows: Integers) -> tuple[Integers, Integers, Floats]:
         """These items' features as a sparse matrix: position in `rows`, feature and value."""
         cells, places = spans(self.by_cell.indptr, self.cells[:, rows].ravel())
         numbers = np.arange(len(self.numbers) * len(rows))
@@ -117,15 +118,15 @@ class BlendProfile:
         features = self.features
         _, columns, values = features.of(np.array([row]))
         strengths = self.weights[columns] * (values - features.means[columns])
-        grounds = []
+        factors = []
         for column, strength in zip(columns[columns < features.text_count], strengths, strict=False):
             place = int(np.searchsorted(features.first_values, column, side="right")) - 1
             text = self.catalog.texts[place]
-            grounds.append(Ground(strength, text.name, text.values[column - features.first_values[place]]))
+            factors.append(Factor(strength, text.name, text.values[column - features.first_values[place]]))
         pairs = strengths[columns >= features.text_count].reshape(-1, 2).sum(axis=1)
         for number, strength in zip(self.catalog.numbers, pairs, strict=True):
-            grounds.append(Ground(strength, number.name, quantity(number.numbers[row]), "in a range that you lean to"))
-        return in_words(grounds, "items that you spent time on")
+            factors.append(Factor(strength, number.name, number.numbers[row]))
+        return reason_from(factors, "recommender.shares_with_viewed")
 
 
 class Blend:
@@ -144,7 +145,7 @@ class Blend:
         owners, columns, values = features.of(history.rows)
         met, columns = np.unique(columns, return_inverse=True)
 
-        def levelled(part: Floats) -> Floats:
+        def standardised(part: Floats) -> Floats:
             """Scaled to a spread of about 1 over the catalog, so that the two parts can be weighed."""
             spread = np.sqrt(part**2 @ features.variances[met])
             return part / spread if spread > 1e-9 else np.zeros(len(met))
@@ -152,13 +153,13 @@ class Blend:
         blend = np.zeros(len(met))
         if history.chosen:
             counts_for = np.maximum(1 + TILT * np.where(known, z, 0), 0)
-            blend += levelled(np.bincount(columns, values * counts_for[owners]).astype(np.float64))
+            blend += standardised(np.bincount(columns, values * counts_for[owners]).astype(np.float64))
         if (timed := known[owners]).any():
             fit = np.zeros(len(met))
             among_known = (np.cumsum(known) - 1)[owners[timed]]
             penalty = RIDGE * features.squared_length or 1.0
             found = _ridge(among_known, columns[timed], values[timed], z[known], penalty)
             fit[: len(found)] = found
-            blend += FIT_SHARE * levelled(fit)
-        weights[met] = blend = levelled(blend)
+            blend += FIT_SHARE * standardised(fit)
+        weights[met] = blend = standardised(blend)
         return BlendProfile(self._catalog, features, weights, float(blend @ features.means[met]))

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.recommender.attributes import Floats, NumberAttribute, Rows, TextAttribute
+from ifusion.fusion.arrays import Floats, Integers
+from ifusion.recommender.attributes import NumberAttribute, TextAttribute
 from ifusion.tables.read.numbers import read_numbers, share_of_numbers
 from ifusion.tables.read.raw_table import RawTable, as_text, measured, name_key, quoted, text_series
 from ifusion.tables.read.reader import Source, read_table
@@ -56,7 +57,7 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def rows_of(self, ids: Iterable[str]) -> Rows:
+    def rows_of(self, ids: Iterable[str]) -> Integers:
         """Each id's position, or -1. Only the ids asked for are hashed, not the million that there may be."""
         asked = pd.Index(ids if isinstance(ids, pd.Series) else list(ids), dtype="str")
         found = np.flatnonzero(self.ids.isin(asked.unique()))

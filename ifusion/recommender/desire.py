@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifusion.recommender.attributes import OUTLIER, Floats, Rows, Scale, TextAttribute, ViewingHistory
+from ifusion.fusion.arrays import Floats, Integers
+from ifusion.recommender.attributes import OUTLIER, Scale, TextAttribute, ViewingHistory
 from ifusion.recommender.catalog import Catalog
-from ifusion.recommender.explain import Ground, in_words, quantity
+from ifusion.recommender.explain import Factor, reason_from
 
 NEUTRAL = 0.5
 _NOISE = 1e-12
@@ -23,7 +24,7 @@ class DesireProfile:
     """The paper's customer object."""
 
     catalog: Catalog
-    met: dict[str, tuple[Rows, Floats]]  # per text attribute: the values met, and their weights
+    met: dict[str, tuple[Integers, Floats]]  # per text attribute: the values met, and their weights
     ideals: dict[str, float]  # per numeric attribute, in its own unit; absent with no positive example
 
     def value_weights(self) -> dict[str, dict[str, float]]:
@@ -69,22 +70,21 @@ class DesireProfile:
         return means
 
     def reason(self, row: int) -> str:
-        grounds = []
+        factors = []
         for text in self.catalog.texts:
             met, weights = self.met[text.name]
             held = text.held_by(np.array([row]))[1]
             for place in np.flatnonzero(np.isin(met, held)):
                 strength = text.weight * weights[place] / 2 / len(held)
-                grounds.append(Ground(strength, text.name, text.values[met[place]]))
+                factors.append(Factor(strength, text.name, text.values[met[place]]))
         for number in self.catalog.numbers:
             if number.name in self.ideals:
                 ideal = self.ideals[number.name]
                 # Only what is nearer than half a standard deviation is worth calling near.
                 distance = abs(number.numbers[row] - ideal) / number.scale.deviation
                 strength = number.weight * (0.5 - distance) / (2 * OUTLIER)
-                remark = f"near your ideal of {quantity(ideal)}"
-                grounds.append(Ground(float(strength), number.name, quantity(number.numbers[row]), remark))
-        return in_words(grounds, "the items that held your interest")
+                factors.append(Factor(float(strength), number.name, number.numbers[row], ideal))
+        return reason_from(factors, "recommender.shares_with_liked")
 
 
 class Desire:

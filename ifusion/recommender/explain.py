@@ -1,38 +1,51 @@
 """Why an item was recommended, in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-_MOST_GROUNDS = 3
-_WORTH_SAYING = 0.15  # of the strongest ground
+from ifusion.i18n import tr
+
+_MOST_FACTORS = 3
+_WORTH_SAYING = 0.15  # of the strongest factor
 
 
 @dataclass(frozen=True)
-class Ground:
+class Factor:
     """One thing about an item that moved its score."""
 
     strength: float
     attribute: str
-    value: str
-    remark: str = ""  # a number needs one; a text value speaks for itself
+    value: str | float
+    ideal: float | None = None  # of a number, if the method has one
 
 
-def quantity(number: float) -> str:
-    return f"{number:.0f}" if abs(number) >= 100 else f"{number:.4g}"
+def listed(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = words
+    return tr("recommender.list", others=", ".join(others), last=last) if others else last
 
 
-def in_words(grounds: Iterable[Ground], compared_with: str) -> str:
-    best = sorted((ground for ground in grounds if ground.strength > 1e-9), key=lambda ground: -ground.strength)
-    best = [ground for ground in best[:_MOST_GROUNDS] if ground.strength >= _WORTH_SAYING * best[0].strength]
+def _quantity(number: float) -> str:
+    written = f"{number:.0f}" if abs(number) >= 100 else f"{number:.4g}"  # ungrouped, since it may be a year
+    return written.replace(".", tr("language.decimal"))
+
+
+def reason_from(factors: Iterable[Factor], shares_key: str) -> str:
+    """`shares_key` names the sentence for the values that the item shares with others."""
+    best = sorted((each for each in factors if each.strength > 1e-9), key=lambda each: -each.strength)
+    best = [each for each in best[:_MOST_FACTORS] if each.strength >= _WORTH_SAYING * best[0].strength]
     shared: dict[str, list[str]] = {}
     sentences = []
-    for ground in best:
-        label = ground.attribute.replace("_", " ")
-        if ground.remark:
-            sentences.append(f"Its {label} ({ground.value}) is {ground.remark}.")
+    for factor in best:
+        attribute, value = factor.attribute.replace("_", " "), factor.value
+        if isinstance(value, str):
+            shared.setdefault(attribute, []).append(value)
+        elif factor.ideal is None:
+            sentences.append(tr("recommender.in_range", attribute=attribute, value=_quantity(value)))
         else:
-            shared.setdefault(label, []).append(ground.value)
+            ideal = _quantity(factor.ideal)
+            sentences.append(tr("recommender.near_ideal", attribute=attribute, value=_quantity(value), ideal=ideal))
     if shared:
-        *others, last = (f"{label} ({', '.join(values)})" for label, values in shared.items())
-        sentences.insert(0, f"Shares its {', '.join(others)}{' and ' if others else ''}{last} with {compared_with}.")
-    return " ".join(sentences) or "Nothing that you have looked at speaks for this one."
+        attributes = [f"{attribute} ({', '.join(values)})" for attribute, values in shared.items()]
+        sentences.insert(0, tr(shares_key, attributes=listed(attributes)))
+    return " ".join(sentences) or tr("recommender.no_reason")

@@ -1,4 +1,4 @@
-"""The recommenders behind one face, and the choice of the best items from their scores."""
+"""The recommenders behind one interface, and the choice of the best items from their scores."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifusion.errors import InputError
-from ifusion.recommender.attributes import Floats, Rows, ViewingHistory
+from ifusion.fusion.arrays import Floats, Integers
+from ifusion.recommender.attributes import ViewingHistory
 from ifusion.recommender.blend import Blend
 from ifusion.recommender.catalog import Catalog
 from ifusion.recommender.desire import Desire
@@ -45,7 +46,7 @@ class Selection:
     above: float | None = None
     allowed: NDArray[np.bool_] | None = None
 
-    def best(self, profile: Profile, seen: Rows) -> tuple[Rows, Floats]:
+    def best(self, profile: Profile, seen: Integers) -> tuple[Integers, Floats]:
         """The unseen items, best first, with their desirabilities. Ties keep catalog order."""
         scores = profile.desirabilities()
         scores[seen] = -1
@@ -53,9 +54,7 @@ class Selection:
             scores[~self.allowed] = -1
         floor = 0.0
         if self.top is not None and self.top < len(scores):
-            # The n-th best of a sample is no better than the n-th best of all, and far quicker to find.
-            sample = scores[:: max(1, int((len(scores) / self.top) ** 0.5) // 4)]
-            floor = max(floor, np.partition(sample, -self.top)[-self.top] - 10.0**-DECIMALS)
+            floor = max(floor, np.partition(scores, -self.top)[-self.top] - 10.0**-DECIMALS)
         rows = np.flatnonzero(scores >= floor)
         rounded = np.round(scores[rows], DECIMALS)
         if self.above is not None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ifusion.fusion.arrays import Floats, Integers
 from ifusion.preferences.topics.tfidf import Terms, by_term
-from ifusion.recommender.attributes import Floats, Rows
 
 MOST_TOPICS = 12
 _ABOUT = 0.4  # a page is about a term from this prominence
@@ -58,7 +58,7 @@ def find_topics(terms: Terms, weights: "pd.Series[float]") -> list[Topic]:
 
 def _naming_keys(stems: list[str], seed: int, presence: Floats) -> list[int]:
     """The name, then related terms. A word gives way to a phrase that it mostly stands in, as tern to Arctic tern."""
-    order: Rows = np.argsort(-presence, kind="stable")[:40]
+    order: Integers = np.argsort(-presence, kind="stable")[:40]
     strongest = [key for key in order.tolist() if presence[key] > 0]
     phrases = (key for key in strongest if presence[key] >= 0.6 * presence[seed] and _is_part(stems[seed], stems[key]))
     chosen = [next(phrases, seed)]

@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from ifusion.fusion.arrays import Floats
 from ifusion.preferences.topics.contents import Contents
 from ifusion.preferences.topics.vocabulary import key_of, terms_in
-from ifusion.recommender.attributes import Floats
 
 _FAINTEST = 0.15  # of a page's strongest term; fainter ones are dropped
 _MOST_LANGUAGES = 3

@@ -13,7 +13,7 @@ import stopwordsiso
 import wordfreq
 from scipy.sparse import csr_array
 
-from ifusion.recommender.attributes import Floats, Rows
+from ifusion.fusion.arrays import Floats, Integers
 
 _LANGUAGES = sorted(stopwordsiso.langs(), key=lambda language: (language != "en", language))  # English wins ties
 _TERM = re.compile(r"[^\W\d_][^\x00-\x1f<>\d]{1,60}")
@@ -139,7 +139,7 @@ class Vocabulary:
             self._meanings[number, language] = key, telling
         return self._meanings[number, language]
 
-    def read(self, rows: Rows, spellings: Rows, pages: int) -> tuple[Rows, Floats, list[str]]:
+    def read(self, rows: Integers, spellings: Integers, pages: int) -> tuple[Integers, Floats, list[str]]:
         """For each term of each page: its key, or -1 if it says nothing there, and how telling it is.
 
         Also each page's language: the one with most stop words on it, so "war" stays in English and goes in German.

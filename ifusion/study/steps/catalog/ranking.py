@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ifusion.recommender.attributes import Floats, Rows, ViewingHistory
+from ifusion.fusion.arrays import Floats, Integers
+from ifusion.recommender.attributes import ViewingHistory
 from ifusion.recommender.catalog import Catalog
 from ifusion.recommender.methods import DECIMALS, Method
 
@@ -30,7 +31,7 @@ class Ranker:
         history = ViewingHistory(self._training, times, chosen=False)
         return np.round(self._method.profile(history).desirabilities(), DECIMALS)
 
-    def _order(self, scores: Floats) -> Rows:
+    def _order(self, scores: Floats) -> Integers:
         return self._unseen[np.lexsort((self._luck[self._unseen], -scores[self._unseen]))]
 
     def _shuffle(self) -> list[int]:
