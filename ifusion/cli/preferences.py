@@ -26,16 +26,16 @@ def command(as_json: bool, pages: int | None, search: str, data_dir: Path, softw
 
 def _summary(data_dir: Path, pages: int | None, search: str) -> object:
     from ifusion.preferences.cache import current_summary
-    from ifusion.preferences.types import PAGES_AT_ONCE, Query, empty_summary
+    from ifusion.preferences.types import PAGES_AT_ONCE, PageQuery, empty_summary
     from ifusion.store.folders import Folder
     from ifusion.store.store import Store
 
     folder = Folder.personal(data_dir)
     if not folder.database.exists():
         return empty_summary()
-    query = Query(search, limit=PAGES_AT_ONCE if pages is None else pages)
+    query = PageQuery(search, limit=PAGES_AT_ONCE if pages is None else pages)
     with Store.join(folder) as store:
-        if query == Query() and (summary := current_summary(store)):
+        if query == PageQuery() and (summary := current_summary(store)):
             return summary
         from ifusion.preferences.summary import Preferences
 

@@ -4,13 +4,20 @@ import json
 from pathlib import Path
 
 from ifusion import __version__
+from ifusion.i18n import active
 from ifusion.preferences.types import SUMMARY_VERSION, Summary
 from ifusion.signals.rules import RULES_VERSION
 from ifusion.store.history import History
 from ifusion.store.store import Store
 
-_CACHE = "preferences"
-_FORMAT = f"{SUMMARY_VERSION}/{RULES_VERSION}/{__version__}/"
+
+def _cache_name() -> str:
+    """One for each language, so that a command, which speaks English, does not replace the window's."""
+    return f"preferences/{active().language}"
+
+
+def _format() -> str:
+    return f"{SUMMARY_VERSION}/{RULES_VERSION}/{__version__}/{active().language}/"
 
 
 def catalog_version(store: Store) -> str:
@@ -25,13 +32,13 @@ def catalog_version(store: Store) -> str:
 def stamp_of(store: Store) -> str:
     """Changes whenever the summary would."""
     settings = json.dumps([store.state.forgotten, store.settings.excluded, catalog_version(store)])
-    return _FORMAT + History(store.sql).fingerprint(settings)
+    return _format() + History(store.sql).fingerprint(settings)
 
 
-def last_summary(store: Store, stamp: str = _FORMAT) -> Summary | None:
+def last_summary(store: Store, stamp: str = "") -> Summary | None:
     """The one last worked out, however old, or only if it has this stamp."""
-    cached = store.cached(_CACHE)
-    if cached is None or not cached[0].startswith(stamp):
+    cached = store.cached(_cache_name())
+    if cached is None or not cached[0].startswith(stamp or _format()):
         return None
     summary: Summary = json.loads(cached[1])
     return summary
@@ -47,4 +54,4 @@ def keep_summary(store: Store, summary: Summary, stamp: str, forgotten: int) -> 
     value = json.dumps(summary).encode()
     with store.transaction():
         if store.state.forgotten == forgotten:
-            store.cache(_CACHE, stamp, value)
+            store.cache(_cache_name(), stamp, value)

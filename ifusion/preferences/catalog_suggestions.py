@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.preferences.link_suggestions import Taste, host_to_open, mentions
 from ifusion.preferences.types import CatalogSuggestions, Suggestion
 from ifusion.recommender.attributes import ViewingHistory
@@ -15,13 +16,13 @@ from ifusion.recommender.catalog import Catalog, read_catalog
 from ifusion.recommender.methods import Selection
 from ifusion.tables.read.raw_table import name_key
 
-MOST_PICKS = 8
+MOST_ITEMS = 8
 _MOST_BY_WORDS = 20_000  # items that are read for liked terms, when no item has been visited
 _ADDRESS_COLUMNS = ("url", "link", "address", "producturl")
 _AFTER_THE_NAME = r"(?: [-–—|·] | by | \(| on Steam$).*"  # "Emma by Jane Austen | Books" is about "Emma"
 
 
-class _Shelf:
+class _PreparedCatalog:
     """A catalog, ready to be matched with pages and ranked."""
 
     def __init__(self, catalog: Catalog) -> None:
@@ -38,8 +39,8 @@ class _Shelf:
 
 
 @lru_cache(1)
-def _shelf(file: Path, _version: str) -> _Shelf:
-    return _Shelf(read_catalog(file))
+def _prepare(file: Path, _version: str) -> _PreparedCatalog:
+    return _PreparedCatalog(read_catalog(file))
 
 
 def _bare(titles: "pd.Series[str]") -> "pd.Series[str]":
@@ -51,25 +52,23 @@ def suggest_items(
 ) -> CatalogSuggestions:
     """`version` changes when the file does. `items` are those that visited pages describe."""
     try:
-        shelf = _shelf(file, version)
+        prepared = _prepare(file, version)
     except IFusionError as error:
         return CatalogSuggestions(file=file.name, note=str(error), items=[])
-    history = _visited(shelf, pages, items)
+    history = _visited(prepared, pages, items)
     if len(history.rows):
-        profile = shelf.recommender.profile(history)
-        rows, _ = Selection(MOST_PICKS, None, None).best(profile, history.rows)
-        note = f"Ranked from the {len(history.rows):,} of its {len(shelf.catalog):,} items that you have looked at."
+        profile = prepared.recommender.profile(history)
+        rows, _ = Selection(MOST_ITEMS, None, None).best(profile, history.rows)
+        note = tr("preferences.catalog_ranked", count=len(history.rows), total=len(prepared.catalog))
         return CatalogSuggestions(
-            file=file.name, note=note, items=[shelf.suggestion(r, profile.reason(r)) for r in rows]
+            file=file.name, note=note, items=[prepared.suggestion(r, profile.reason(r)) for r in rows]
         )
-    picked = _by_words(shelf, taste)
-    note = "You have not looked at any of its items yet, " + (
-        "so these are matched to your topics by their words." if picked else "and none mentions your topics."
-    )
-    return CatalogSuggestions(file=file.name, note=note, items=picked)
+    matched = _by_words(prepared, taste)
+    note = tr("preferences.catalog_by_words" if matched else "preferences.catalog_no_match")
+    return CatalogSuggestions(file=file.name, note=note, items=matched)
 
 
-def _visited(shelf: _Shelf, pages: pd.DataFrame, items: pd.DataFrame) -> ViewingHistory:
+def _visited(prepared: _PreparedCatalog, pages: pd.DataFrame, items: pd.DataFrame) -> ViewingHistory:
     """An item was looked at if a page had its id, its address or its title."""
     liking = pages["liking"]
     by_name = pd.concat([liking.set_axis(_bare(pages["title"])), items["liking"].set_axis(_bare(items["name"]))])
@@ -78,17 +77,17 @@ def _visited(shelf: _Shelf, pages: pd.DataFrame, items: pd.DataFrame) -> Viewing
     found = np.fmax.reduce(
         [
             known.reindex(keys).to_numpy(np.float64)
-            for known, keys in ((liking, shelf.catalog.ids), (by_address, shelf.urls), (by_name, shelf.names))
+            for known, keys in ((liking, prepared.catalog.ids), (by_address, prepared.urls), (by_name, prepared.names))
         ]
     )
     rows = np.flatnonzero(~np.isnan(found))
     return ViewingHistory(rows, found[rows], is_time=False)
 
 
-def _by_words(shelf: _Shelf, taste: Taste) -> list[Suggestion]:
-    catalog = shelf.catalog
+def _by_words(prepared: _PreparedCatalog, taste: Taste) -> list[Suggestion]:
+    catalog = prepared.catalog
     described = [catalog.roles["description"]] if "description" in catalog.roles else []
-    texts = shelf.titles[:_MOST_BY_WORDS]
+    texts = prepared.titles[:_MOST_BY_WORDS]
     for name in [*described, *(each.name for each in catalog.texts[:5])]:
         texts = texts + " " + catalog.cells(name)[:_MOST_BY_WORDS].fillna("").str[:200]
     scored = [(*taste.of_text(text), row) for row, text in enumerate(texts.tolist())]
@@ -96,4 +95,4 @@ def _by_words(shelf: _Shelf, taste: Taste) -> list[Suggestion]:
     for score, liked, row in sorted(scored, key=lambda each: -each[0]):
         if score > 0 and liked:
             best.setdefault(liked[0], (row, liked))
-    return [shelf.suggestion(row, mentions(liked)) for row, liked in list(best.values())[:MOST_PICKS]]
+    return [prepared.suggestion(row, mentions(liked)) for row, liked in list(best.values())[:MOST_ITEMS]]

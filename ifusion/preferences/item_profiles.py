@@ -46,25 +46,25 @@ def seen_items(contents: Contents, pages: pd.DataFrame) -> pd.DataFrame:
 
 
 def item_profiles(items: pd.DataFrame) -> list[ItemProfile]:
-    found = [_leaning(str(kind), own) for kind, own in items.groupby("kind") if len(own) >= _FEWEST_ITEMS]
+    found = [_profile(str(kind), own) for kind, own in items.groupby("kind") if len(own) >= _FEWEST_ITEMS]
     return sorted((each for each in found if each["weights"] or each["ideals"]), key=lambda each: -each["items"])
 
 
-def _leaning(kind: str, items: pd.DataFrame) -> ItemProfile:
-    leaning = ItemProfile(kind=kind, items=len(items), weights={}, ideals={})
+def _profile(kind: str, items: pd.DataFrame) -> ItemProfile:
+    profile = ItemProfile(kind=kind, items=len(items), weights={}, ideals={})
     table = items[[*_TEXTS, *_NUMBERS]].astype(dict.fromkeys(_NUMBERS, float)).reset_index(drop=True)
     # Prices in different currencies cannot be averaged, so only the commonest one counts.
     for currency in items["currency"][items["price"].notna()].mode()[:1]:
         table[f"price in {currency[:8]}"] = table.pop("price").where(items["currency"].to_numpy() == currency)
     table = table.dropna(axis="columns", how="all")
     if table.columns.empty:
-        return leaning
+        return profile
     texts = [name for name in table.columns if name in _TEXTS]
     numbers = [name for name in table.columns if name not in _TEXTS]
     catalog = read_catalog(table.reset_index(names="id"), Columns(text=texts, numbers=numbers))
-    profile = Desire(catalog).profile(ViewingHistory(np.arange(len(items)), items["liking"].to_numpy(), is_time=False))
-    leaning["ideals"] = {name: round(ideal, 2) for name, ideal in profile.ideals.items()}
-    every = profile.value_weights()
+    desire = Desire(catalog).profile(ViewingHistory(np.arange(len(items)), items["liking"].to_numpy(), is_time=False))
+    profile["ideals"] = {name: round(ideal, 2) for name, ideal in desire.ideals.items()}
+    every = desire.value_weights()
     for attribute in catalog.texts:
         weights, counts = every[attribute.name], dict(zip(attribute.values, attribute.counts, strict=True))
         # One item can give its author the top weight, so values met more often are listed first.
@@ -72,5 +72,5 @@ def _leaning(kind: str, items: pd.DataFrame) -> ItemProfile:
         liked = [value for value in ranked if weights[value] >= _STANDS_OUT][:_MOST_LIKED]
         disliked = [value for value in ranked if weights[value] <= -_STANDS_OUT][-_MOST_DISLIKED:]
         if liked:
-            leaning["weights"][attribute.name] = {value: round(weights[value], 3) for value in liked + disliked}
-    return leaning
+            profile["weights"][attribute.name] = {value: round(weights[value], 3) for value in liked + disliked}
+    return profile

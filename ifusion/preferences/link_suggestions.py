@@ -8,8 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ifusion.i18n import tr
 from ifusion.preferences.topics.tfidf import Terms, by_term
 from ifusion.preferences.types import Suggestion
+from ifusion.recommender.explain import listed
 from ifusion.signals.addresses import host_of, site_of, within
 
 MOST_LINKS = 12
@@ -31,29 +33,29 @@ class Taste:
     """How far each term and site goes with pages that are liked more, or less, than is usual."""
 
     terms: Terms
-    leanings: list[float]
+    affinities: list[float]
     sites: dict[str, float]
 
     @classmethod
     def of(cls, terms: Terms, pages: pd.DataFrame) -> "Taste":
         above = pages["weight"] - pages["weight"].mean()
         total = by_term(terms.prominence, above.reindex(terms.pages).to_numpy())
-        # One more page of no leaning, so that little evidence gives a small one.
-        leanings = total / (by_term(terms.prominence, np.ones(len(terms.pages))) + 1)
+        # One more page of no affinity, so that little evidence gives a small one.
+        affinities = total / (by_term(terms.prominence, np.ones(len(terms.pages))) + 1)
         sites = above.groupby(pages["site"])
-        return cls(terms, leanings.tolist(), (sites.sum() / (sites.size() + 1)).to_dict())
+        return cls(terms, affinities.tolist(), (sites.sum() / (sites.size() + 1)).to_dict())
 
     def of_text(self, text: str) -> tuple[float, list[str]]:
         """The text's score, and the liked terms in it."""
         keys = set(self.terms.keys_in(text))
-        best = sorted(keys, key=lambda key: (-abs(self.leanings[key]), key))[:3]
-        liked = [self.terms.spellings[key] for key in best if self.leanings[key] > 0.04]
+        best = sorted(keys, key=lambda key: (-abs(self.affinities[key]), key))[:3]
+        liked = [self.terms.spellings[key] for key in best if self.affinities[key] > 0.04]
         liked = [term for term in liked if not any(term != other and term.lower() in other.lower() for other in liked)]
-        return sum(self.leanings[key] for key in best), liked[:2]
+        return sum(self.affinities[key] for key in best), liked[:2]
 
 
 def mentions(terms: list[str]) -> str:
-    return f"Mentions {' and '.join(terms)}, like the pages that hold your interest."
+    return tr("preferences.why_mentions", terms=listed(terms))
 
 
 def suggest_links(
@@ -79,13 +81,13 @@ def suggest_links(
         score, liked = taste.of_text(text)
         from_site = _SITE_SHARE * taste.sites.get(site, 0.0)
         from_source = _SOURCE_SHARE * (source["weight"] - usual)
-        seen_on = f"“{source['title'] or source['site']}”"
+        seen_on = source["title"] or source["site"]
         if liked:
-            why = f"{mentions(liked)} Seen on {seen_on}."
+            why = tr("preferences.why_mentions_seen", terms=listed(liked), page=seen_on)
         elif from_site > max(from_source, 0.02):
-            why = f"Pages on {site} tend to hold your interest. Seen on {seen_on}."
+            why = tr("preferences.why_site", site=site, page=seen_on)
         elif from_source > 0.02:
-            why = f"Seen on {seen_on}, which held your interest."
+            why = tr("preferences.why_source", page=seen_on)
         else:
             continue
         if (score := score + from_site + from_source) > 0:

@@ -13,7 +13,7 @@ PROMPTS_A_DAY = 2
 _FEWEST_CANDIDATES = 5
 _DAY = 86_400  # these are seconds
 _APART = 3 * 3600
-_SETTLING = 15 * 60  # after the start, and after a look that found too little to ask about
+_SETTLING = 15 * 60  # after the start, and after a check that found too little to ask about
 
 
 def prompts_allowed(store: Store) -> bool:
@@ -32,11 +32,11 @@ def choose_cards(candidates: Sequence[RatingCandidate], chance: random.Random) -
     if len(candidates) < _FEWEST_CANDIDATES:
         return []
     drawn = chance.choice(candidates)
-    doubtful = sorted((each for each in candidates if each is not drawn), key=lambda each: -each.doubt)
-    cards = [RatingRequest(drawn.session, drawn.page, "random")]
-    cards += [RatingRequest(each.session, each.page, "uncertain") for each in doubtful[: PAGES_A_PROMPT - 1]]
-    chance.shuffle(cards)
-    return cards
+    uncertain = sorted((each for each in candidates if each is not drawn), key=lambda each: -each.doubt)
+    requests = [RatingRequest(drawn.session, drawn.page, "random")]
+    requests += [RatingRequest(each.session, each.page, "uncertain") for each in uncertain[: PAGES_A_PROMPT - 1]]
+    chance.shuffle(requests)
+    return requests
 
 
 class Schedule:
@@ -44,20 +44,20 @@ class Schedule:
 
     def __init__(self, store: Store, clock: Callable[[], float] = time.time) -> None:
         self._store, self._clock = store, clock
-        self._looked = clock()
+        self._checked = clock()
 
     def _recent(self) -> list[float]:
         return [when for when in self._store.state.prompted if abs(self._clock() - when) < _DAY]
 
     def is_due(self) -> bool:
         now = self._clock()
-        if abs(now - self._looked) < _SETTLING or not prompts_allowed(self._store):
+        if abs(now - self._checked) < _SETTLING or not prompts_allowed(self._store):
             return False
         recent = self._recent()
         return len(recent) < PROMPTS_A_DAY and all(abs(now - when) >= _APART for when in recent)
 
     def note_look(self) -> None:
-        self._looked = self._clock()
+        self._checked = self._clock()
 
     def note_offer(self) -> None:
         self._store.state.prompted = [*self._recent(), self._clock()]

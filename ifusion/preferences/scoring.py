@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.api import predict
-from ifusion.preferences.types import FEWEST_TO_SCORE, Score
+from ifusion.preferences.types import FEWEST_TO_SCORE, ModelScore
 
 _FOLDS = 4
 _SCORED = ("random", "session")
@@ -30,17 +30,17 @@ def held_out(table: pd.DataFrame) -> pd.DataFrame:
     return scored
 
 
-def score_of(held: pd.DataFrame, prompt: str) -> Score:
+def score_of(held: pd.DataFrame, prompt: str) -> ModelScore:
     own = held[held["Prompt"] == prompt]
     if len(own) < FEWEST_TO_SCORE:
-        return Score(ratings=len(own), model=None, constant=None, verdict="too few")
+        return ModelScore(ratings=len(own), model=None, constant=None, verdict="too few")
     from scipy import stats  # slow to import, and a new person's summary does without it
 
     # The constant has the benefit of hindsight, and none is nearer than the median. So beating it means something.
     model, constant = (own["PR"] - own["ER"]).abs(), (own["ER"].median() - own["ER"]).abs()
     lead = constant - model
     clear = stats.ttest_1samp(lead, 0).pvalue < 0.05 if lead.nunique() > 1 else lead.any()
-    return Score(
+    return ModelScore(
         ratings=len(own),
         model=round(float(model.mean()), 3),
         constant=round(float(constant.mean()), 3),

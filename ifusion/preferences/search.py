@@ -7,18 +7,18 @@ import pandas as pd
 
 from ifusion.preferences.explain import reasons_for
 from ifusion.preferences.inference import CHANCES, Inference
-from ifusion.preferences.types import Found, PageRow, Query, RatingCandidate
+from ifusion.preferences.types import FoundPages, PageQuery, PageRow, RatingCandidate
 
 _MOST_WORDS = 12
 _ORDERS = {"rating": "ER", "unsure": "doubt", "latest": "last", "time": "seconds"}
 _REMEMBERED_FOR, _LONG_ENOUGH = 86_400, 5  # seconds
 
 
-def moment(unix: float) -> str:
+def utc_text(unix: float) -> str:
     return datetime.fromtimestamp(round(unix), UTC).isoformat().replace("+00:00", "Z")
 
 
-def find_pages(inference: Inference, query: Query, of_topic: "pd.Index[str] | None" = None) -> Found:
+def find_pages(inference: Inference, query: PageQuery, of_topic: "pd.Index[str] | None" = None) -> FoundPages:
     pages = inference.pages
     if of_topic is not None:
         pages = pages[pages.index.isin(of_topic)]
@@ -37,7 +37,7 @@ def find_pages(inference: Inference, query: Query, of_topic: "pd.Index[str] | No
         pages = pages.sort_values(_ORDERS[query.order], ascending=False, kind="stable")
     followed = _rows(inference, inference.pages.loc[[query.follow]]) if query.follow in inference.pages.index else []
     rows = _rows(inference, pages.iloc[query.offset : query.offset + query.limit])
-    return Found(query, len(pages), rows, next(iter(followed), None))
+    return FoundPages(query, len(pages), rows, next(iter(followed), None))
 
 
 def _folded(text: "pd.Series[str]") -> "pd.Series[str]":
@@ -64,7 +64,7 @@ def _rows(inference: Inference, pages: pd.DataFrame) -> list[PageRow]:
             corrected=page["corrected"],
             seconds=round(page["seconds"], 1),
             visits=page["visits"],
-            last=moment(page["last"]),
+            last=utc_text(page["last"]),
         )
         for page, reading in zip(pages.to_dict("records"), readings, strict=True)
     ]

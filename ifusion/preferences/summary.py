@@ -16,12 +16,12 @@ from ifusion.preferences.inference import Inference, Views, fold_due_sessions
 from ifusion.preferences.item_profiles import item_profiles, seen_items
 from ifusion.preferences.link_suggestions import Taste, suggest_links
 from ifusion.preferences.scoring import held_out, score_of
-from ifusion.preferences.search import candidates, find_pages, moment
+from ifusion.preferences.search import candidates, find_pages, utc_text
 from ifusion.preferences.topics.cluster import Topic, find_topics
 from ifusion.preferences.topics.contents import Contents, links_on
 from ifusion.preferences.topics.tfidf import Terms
 from ifusion.preferences.trends import Timeline, site_groups, topic_groups
-from ifusion.preferences.types import Found, Query, RatingCandidate, Summary, Totals, empty_summary
+from ifusion.preferences.types import FoundPages, PageQuery, RatingCandidate, Summary, Totals, empty_summary
 from ifusion.store.history import History
 from ifusion.store.store import Store
 
@@ -67,10 +67,10 @@ class Preferences:
         with self._up_to_date(store) as inference:
             return candidates(inference) if inference else []
 
-    def find(self, store: Store, query: Query) -> Found:
+    def find(self, store: Store, query: PageQuery) -> FoundPages:
         with self._up_to_date(store, for_a_search=True) as inference:
             if inference is None:
-                return Found(query, 0, [], None)
+                return FoundPages(query, 0, [], None)
             if not query.topic:
                 return find_pages(inference, query)
             topics = self._terms_and_topics(store, inference)[1]
@@ -125,9 +125,9 @@ def _outline(store: Store, inference: Inference, timeline: Timeline) -> Summary:
             sites=pages["site"][pages["site"] != ""].nunique(),
             seconds=round(float(pages["seconds"].sum()), 1),
             ratings=int(readings["ER"].count()),
-            since=moment(readings["Time"].min()),
+            since=utc_text(readings["Time"].min()),
         ),
-        "pages": find_pages(inference, Query()).rows,
+        "pages": find_pages(inference, PageQuery()).rows,
         "sites": site_groups(pages, timeline),
         "period": timeline.unit,
         "periods": timeline.periods(pages),

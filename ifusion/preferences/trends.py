@@ -8,7 +8,7 @@ import pandas as pd
 
 from ifusion.fusion.arrays import Floats
 from ifusion.preferences.topics.cluster import Topic, strength
-from ifusion.preferences.types import Group, Period
+from ifusion.preferences.types import InterestGroup, Period
 
 MOST_SITES = 20
 MOST_PERIODS = 14
@@ -56,13 +56,13 @@ class Timeline:
         return shares, "rising" if later > _CHANGE * earlier else "fading" if earlier > _CHANGE * later else ""
 
 
-def topic_groups(topics: list[Topic], pages: pd.DataFrame, timeline: Timeline) -> list[Group]:
+def topic_groups(topics: list[Topic], pages: pd.DataFrame, timeline: Timeline) -> list[InterestGroup]:
     members = [(topic.name, topic.related, pages.loc[topic.pages]) for topic in topics]
     least = pages["liking"].mean() - _LUKEWARM
     return _groups([each for each in members if each[2]["liking"].mean() >= least], timeline)
 
 
-def site_groups(pages: pd.DataFrame, timeline: Timeline) -> list[Group]:
+def site_groups(pages: pd.DataFrame, timeline: Timeline) -> list[InterestGroup]:
     weights = pages[pages["site"] != ""].groupby("site")["weight"].agg(["sum", "size"])  # files have no site
     strengths = pd.Series(strength(weights["sum"].to_numpy(), weights["size"].to_numpy()), weights.index)
     return _groups(
@@ -70,7 +70,7 @@ def site_groups(pages: pd.DataFrame, timeline: Timeline) -> list[Group]:
     )
 
 
-def _groups(members: list[tuple[str, list[str], pd.DataFrame]], timeline: Timeline) -> list[Group]:
+def _groups(members: list[tuple[str, list[str], pd.DataFrame]], timeline: Timeline) -> list[InterestGroup]:
     strengths = strength(
         np.array([pages["weight"].sum() for *_, pages in members]), np.array([len(pages) for *_, pages in members])
     )
@@ -79,7 +79,7 @@ def _groups(members: list[tuple[str, list[str], pd.DataFrame]], timeline: Timeli
         name, related, pages = members[index]
         shares, trend = timeline.of(pages)
         groups.append(
-            Group(
+            InterestGroup(
                 name=name,
                 related=related,
                 pages=len(pages),

@@ -7,8 +7,8 @@ SUMMARY_VERSION = 1
 PAGES_AT_ONCE = 50
 FEWEST_TO_SCORE = 8
 
-Order = Literal["interest", "rating", "unsure", "latest", "time"]
-Only = Literal["all", "rated", "unrated", "kept"]
+PageOrder = Literal["interest", "rating", "unsure", "latest", "time"]
+PageFilter = Literal["all", "rated", "unrated", "kept"]
 
 
 class PageRow(TypedDict):
@@ -30,7 +30,7 @@ class PageRow(TypedDict):
     last: str
 
 
-class Group(TypedDict):
+class InterestGroup(TypedDict):
     """A topic or a site."""
 
     name: str
@@ -48,7 +48,7 @@ class Period(TypedDict):
     top_page: str  # its title; empty if nothing was read
 
 
-class Score(TypedDict):
+class ModelScore(TypedDict):
     """Mean distances from the person's ratings: of the model trained without them, and of the best constant."""
 
     ratings: int
@@ -93,19 +93,19 @@ class Summary(TypedDict):
     scripted: bool
     totals: Totals
     pages: list[PageRow]
-    topics: list[Group]
-    sites: list[Group]
+    topics: list[InterestGroup]
+    sites: list[InterestGroup]
     period: str  # day, week, month or year
     periods: list[Period]
-    score: Score  # on the pages picked at random
-    session_score: Score  # on the pages rated at the end of a session, where every page is asked about
+    score: ModelScore  # on the pages picked at random
+    session_score: ModelScore  # on the pages rated at the end of a session, where every page is asked about
     links: list[Suggestion]
     catalog: CatalogSuggestions | None
     leanings: list[ItemProfile]
 
 
 def empty_summary() -> Summary:
-    unscored = Score(ratings=0, model=None, constant=None, verdict="too few")
+    unscored = ModelScore(ratings=0, model=None, constant=None, verdict="too few")
     return Summary(
         version=SUMMARY_VERSION,
         scripted=False,
@@ -124,21 +124,21 @@ def empty_summary() -> Summary:
 
 
 @dataclass(frozen=True)
-class Query:
+class PageQuery:
     text: str = ""  # every word must be in the title or the address
     topic: str = ""
     site: str = ""
-    only: Only = "all"
+    only: PageFilter = "all"
     days: int | None = None  # read within so many
-    order: Order = "interest"
+    order: PageOrder = "interest"
     offset: int = 0
     limit: int = PAGES_AT_ONCE
     follow: str = ""  # a page to give as well, wherever it now ranks
 
 
 @dataclass(frozen=True)
-class Found:
-    query: Query
+class FoundPages:
+    query: PageQuery
     total: int
     rows: list[PageRow]
     followed: PageRow | None

@@ -1,4 +1,4 @@
-"""Works out preferences in a child process, so that the window never waits: the messages, the client and the server."""
+"""Works out preferences in a child process, so that the window never waits."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 from ifusion import i18n
 from ifusion.errors import IFusionError
 from ifusion.i18n.translator import Translator
-from ifusion.preferences.types import Found, Query, RatingCandidate, Summary
+from ifusion.preferences.types import FoundPages, PageQuery, RatingCandidate, Summary
 from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from ifusion.worker import Channel
+
+if TYPE_CHECKING:
+    from ifusion.preferences.summary import Preferences
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,11 @@ class Reply:
     answer: "PreferencesReply"
 
 
-PreferencesRequest = Learn | Summarise | Nominate | Query
-PreferencesReply = Learn | Summarised | Nominated | Found | Failed
+PreferencesRequest = Learn | Summarise | Nominate | PageQuery
+PreferencesReply = Learn | Summarised | Nominated | FoundPages | Failed
 
 
-if TYPE_CHECKING:
-    from ifusion.preferences.summary import Preferences
-
-_MOST_URGENT_FIRST = (Query, Nominate, Learn, Summarise)
+_MOST_URGENT_FIRST = (PageQuery, Nominate, Learn, Summarise)
 
 
 def serve(channel: Channel[PreferencesRequest, Reply], folder: Folder, translator: Translator) -> None:
@@ -86,7 +86,7 @@ def _answer(
     """The store is open only meanwhile, so an idle child keeps nobody from deleting the folder."""
     try:
         with Store.join(folder) as store:
-            if isinstance(request, Query):
+            if isinstance(request, PageQuery):
                 return preferences.find(store, request)
             if isinstance(request, Nominate):
                 return Nominated(preferences.candidates(store))

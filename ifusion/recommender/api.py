@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import InputError
+from ifusion.fusion.arrays import PROBABILITY_COLUMNS
 from ifusion.recommender.attributes import Scale, ViewingHistory
 from ifusion.recommender.catalog import Catalog, Columns, catalog_of, some_of
 from ifusion.recommender.filters import matching
@@ -84,7 +85,7 @@ def _interest_of(views: pd.DataFrame, name: str, interest: Interest, model: Path
     if interest == "fusion":
         from ifusion.fusion.api import predict
 
-        chances = predict(views, model)[[f"P{rating}" for rating in range(1, 6)]]
+        chances = predict(views, model)[PROBABILITY_COLUMNS]
         return chances @ np.arange(1.0, 6.0)  # the expected rating parts items that PR would tie
     if interest not in ("time", "rating"):
         raise InputError(f"interest is {quoted(interest)}, but must be time, fusion or rating.")

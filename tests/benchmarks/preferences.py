@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from ifusion.preferences.summary import Preferences
-from ifusion.preferences.types import Query
+from ifusion.preferences.types import PageQuery
 from ifusion.recording.forgetting import OnePage, forget
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
@@ -40,7 +40,7 @@ def _measured(store, data):
 
     yield "Every page re-ranked after a rating (Python)", median_seconds(lambda: correct(preferences.learn))
     yield "All preferences after a rating (Python)", median_seconds(lambda: correct(preferences.summary), 1)
-    yield "Searching pages (Python)", median_seconds(lambda: preferences.find(store, Query("dark comet")))
+    yield "Searching pages (Python)", median_seconds(lambda: preferences.find(store, PageQuery("dark comet")))
     command = [sys.executable, "-m", "ifusion", "preferences", "--json", "--data-dir", data]
     printing = median_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
     yield "Preferences, with nothing new (command)", printing

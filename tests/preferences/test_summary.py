@@ -11,7 +11,7 @@ from ifusion.preferences.cache import current_summary, last_summary
 from ifusion.preferences.inference import Inference, Views
 from ifusion.preferences.scoring import held_out
 from ifusion.preferences.summary import Preferences
-from ifusion.preferences.types import Query, empty_summary
+from ifusion.preferences.types import PageQuery, empty_summary
 from ifusion.signals.addresses import page_id
 from ifusion.store.folders import Folder
 from ifusion.store.history import History
@@ -39,7 +39,7 @@ def ordinary(count, seconds=20):
 
 def test_no_data_gives_a_valid_empty_summary(store):
     assert Preferences().summary(store) == empty_summary()
-    assert Preferences().find(store, Query("anything")).total == 0
+    assert Preferences().find(store, PageQuery("anything")).total == 0
 
 
 def test_the_planted_taste_is_found_again(summary):
@@ -70,7 +70,7 @@ def test_pages_are_ranked_and_say_how_sure_and_why(summary):
 def test_reasons_are_the_plain_facts_and_need_no_ratings(store):
     loved, skipped = ("https://a.example/", "Loved", 63, 2, 800, True), ("https://b.example/", "Skipped", 2)
     add_session(store, EARLIER, [loved, skipped, *ordinary(200)])
-    found = Preferences().find(store, Query(limit=300)).rows
+    found = Preferences().find(store, PageQuery(limit=300)).rows
     assert (found[0]["title"], found[-1]["title"]) == ("Loved", "Skipped")
     assert set(found[0]["why"]) == {"You read it 3 times as long as you usually do.", "You bookmarked it."}
     assert found[-1]["why"] == ["You left far sooner than you usually do."]
@@ -100,10 +100,10 @@ def test_the_model_follows_a_correction(store):
     preferences = Preferences()
     top, second = preferences.summary(store)["pages"][:2]
     store.sessions.rate(top["session"], top["id"], 1, 0, "correction")
-    found = preferences.find(store, Query(limit=1, follow=top["id"]))
+    found = preferences.find(store, PageQuery(limit=1, follow=top["id"]))
     assert (found.followed["rating"], found.followed["interest"], found.followed["corrected"]) == (1, 1, True)
     assert found.followed["expected"] < top["expected"]
-    assert preferences.find(store, Query(follow=second["id"])).followed["expected"] < second["expected"]
+    assert preferences.find(store, PageQuery(follow=second["id"])).followed["expected"] < second["expected"]
     assert top["id"] != found.rows[0]["id"]
 
 
@@ -142,7 +142,7 @@ def test_search_and_filters(history, summary):
     preferences = Preferences()
 
     def rows(**query):
-        found = preferences.find(history, Query(limit=5000, **query))
+        found = preferences.find(history, PageQuery(limit=5000, **query))
         assert found.total == len(found.rows)
         return found.rows
 
@@ -156,7 +156,7 @@ def test_search_and_filters(history, summary):
     assert {page["url"] for page in rows(only="kept")} == {url for url, _ in history.pages.bookmarks()}
     assert 0 < len(rows(days=1)) <= 50
     assert [page["last"] for page in rows(order="latest")] == sorted((p["last"] for p in everything), reverse=True)
-    assert preferences.find(history, Query(offset=50, limit=10)).rows == everything[50:60]
+    assert preferences.find(history, PageQuery(offset=50, limit=10)).rows == everything[50:60]
 
 
 def test_an_update_gives_what_a_fresh_start_does(store):

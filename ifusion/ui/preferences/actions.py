@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ifusion.preferences.types import PageRow, Query
+from ifusion.preferences.types import PageQuery, PageRow
 from ifusion.recording.forgetting import Target
 
 
@@ -12,7 +12,7 @@ from ifusion.recording.forgetting import Target
 class Actions:
     back: Callable[[], object]
     retry: Callable[[], object]
-    search: Callable[[Query], object]
+    search: Callable[[PageQuery], object]
     thumbnail: Callable[[str], bytes | None]
     open_url: Callable[[str], object] | None
     read_only: bool  # hides everything that leads to those below

@@ -2,47 +2,46 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import get_args
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
 
-from ifusion.plural import counted
-from ifusion.preferences.types import PAGES_AT_ONCE, Found, PageRow, Query, Summary
+from ifusion.i18n import tr
+from ifusion.preferences.types import PAGES_AT_ONCE, FoundPages, PageFilter, PageOrder, PageQuery, PageRow, Summary
 from ifusion.ui.preferences.actions import Actions
-from ifusion.ui.preferences.details import Details
+from ifusion.ui.preferences.details import PageDetails
 from ifusion.ui.preferences.page_list import PageList
 from ifusion.ui.widgets import GAP, Card, ScrollArea, beside, narrow, row
 
 _TYPING_PAUSE = 150  # milliseconds
-_ONLY = {"All pages": "all", "Rated": "rated", "Not rated": "unrated", "Bookmarked or saved": "kept"}
-_DAYS = {"Any time": None, "Past day": 1, "Past week": 7, "Past month": 31, "Past year": 366}
-_ORDERS = {
-    "Most interesting": "interest",
-    "Your rating": "rating",
-    "Least sure": "unsure",
-    "Latest": "latest",
-    "Longest read": "time",
-}
+_DAYS = {"any": None, "day": 1, "week": 7, "month": 31, "year": 366}
 
 
 class AllPages(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self._actions = actions
-        self._asked: Query | None = None
+        self._asked: PageQuery | None = None
         self._answered = True
-        self.search = QLineEdit(placeholderText="Search titles and addresses", clearButtonEnabled=True, maxLength=200)
-        self.search.setAccessibleName("Search pages")
+        self.search = QLineEdit(placeholderText=tr("preferences.search_hint"), clearButtonEnabled=True, maxLength=200)
+        self.search.setAccessibleName(tr("preferences.search"))
         self.search.setObjectName("search")
-        self.topic = self._choice("Topic", [("All topics", "")])
-        self.site = self._choice("Site", [("All sites", "")])
-        self.only = self._choice("Which pages", _ONLY.items())
-        self.days = self._choice("When read", _DAYS.items())
-        self.order = self._choice("Order", _ORDERS.items())
+        self.topic = self._choice(tr("preferences.topic"), [(tr("preferences.all_topics"), "")])
+        self.site = self._choice(tr("preferences.site"), [(tr("preferences.all_sites"), "")])
+        self.only = self._choice(
+            tr("preferences.which_pages"), [(tr(f"preferences.only_{each}"), each) for each in get_args(PageFilter)]
+        )
+        self.days = self._choice(
+            tr("preferences.when_read"), [(tr(f"preferences.past_{name}"), days) for name, days in _DAYS.items()]
+        )
+        self.order = self._choice(
+            tr("preferences.order"), [(tr(f"preferences.order_{each}"), each) for each in get_args(PageOrder)]
+        )
         self.count = narrow(role="quiet")
-        self.list = PageList("Pages found", actions.thumbnail)
-        self.details = Details(actions)
-        side = ScrollArea("The chosen page")
+        self.list = PageList(tr("preferences.pages_found"), actions.thumbnail)
+        self.details = PageDetails(actions)
+        side = ScrollArea(tr("preferences.chosen_page"))
         side.hold(beside((self.details, 1)))
         self.details.show_page(None)
 
@@ -74,9 +73,9 @@ class AllPages(QWidget):
         box.currentIndexChanged.connect(self._ask_afresh)
         return box
 
-    def _query(self) -> Query:
+    def _query(self) -> PageQuery:
         boxes = (self.topic, self.site, self.only, self.days, self.order)
-        return Query(self.search.text().strip(), *(box.currentData() for box in boxes))
+        return PageQuery(self.search.text().strip(), *(box.currentData() for box in boxes))
 
     def show_summary(self, summary: Summary) -> None:
         for box, groups in ((self.topic, summary["topics"]), (self.site, summary["sites"])):
@@ -88,7 +87,7 @@ class AllPages(QWidget):
                     box.addItem(group["name"], group["name"])
                 box.setCurrentIndex(max(0, box.findData(chosen)))
         self.topic.setHidden(not summary["topics"])
-        if self._query() == Query() and not self.list.pages.rows:
+        if self._query() == PageQuery() and not self.list.pages.rows:
             self._show_rows(summary["pages"], summary["totals"]["pages"], None)
         else:
             self.reload()
@@ -115,7 +114,7 @@ class AllPages(QWidget):
             self._ask(replace(self._query(), follow=page["id"] if page else ""))
         self.list.setFocus()
 
-    def show_found(self, found: Found) -> None:
+    def show_found(self, found: FoundPages) -> None:
         if found.query != self._asked:
             return
         self._answered = True
@@ -142,20 +141,20 @@ class AllPages(QWidget):
         page = page or next(iter(rows), None)
         self.list.show_rows(rows, total, page["id"] if page else "")
         self.details.show_page(page)
-        self.count.setText(counted(total, "page") if total else "No page matches. Try fewer words or filters.")
+        self.count.setText(tr("preferences.pages", count=total) if total else tr("preferences.no_match"))
 
     def _follow_selection(self) -> None:
         if page := self.list.current_page():
             self.details.show_page(page)
 
     def _ask_afresh(self) -> None:
-        self.count.setText("Searching…")
+        self.count.setText(tr("preferences.searching"))
         self._ask(self._query())
 
     def _ask_for_more(self) -> None:
         if self._answered and self.isVisible() and not self._typing.isActive():
             self._ask(replace(self._query(), offset=len(self.list.pages.rows)))
 
-    def _ask(self, query: Query) -> None:
+    def _ask(self, query: PageQuery) -> None:
         self._asked, self._answered = query, False
         self._actions.search(query)

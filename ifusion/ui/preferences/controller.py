@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ifusion.errors import IFusionError
+from ifusion.i18n import tr
 from ifusion.preferences.cache import last_summary
 from ifusion.preferences.rating_prompts import allow_prompts, prompts_allowed
-from ifusion.preferences.types import Found, PageRow, empty_summary
+from ifusion.preferences.types import FoundPages, PageRow, empty_summary
 from ifusion.preferences.worker import Failed, Learn, PreferencesReply, PreferencesRequest, Reply, Summarise, Summarised
 from ifusion.recording.forgetting import Target, forget, request_forgetting
 from ifusion.store.folders import Folder
@@ -85,12 +86,12 @@ class PreferencesController(QObject):
         if (summary := last_summary(self._store)) and summary["pages"]:
             self._screen.show_summary(summary)
         else:
-            self._screen.show_waiting("Working out what you like", "From how you read, on this computer.")
+            self._screen.show_waiting(tr("preferences.working"), tr("preferences.working_note"))
         self._worker.ask(Learn())  # for searching, even if the summary needs no update
         self._refresh()
 
     def _refresh(self) -> None:
-        self._screen.show_status("Updating…")
+        self._screen.show_status(tr("preferences.updating"))
         self._worker.ask(Summarise())
 
     def _show(self, answer: PreferencesReply) -> None:
@@ -99,7 +100,7 @@ class PreferencesController(QObject):
             if answer.is_whole:
                 self._screen.show_status(self._done)
                 self._done = ""
-        elif isinstance(answer, Found):
+        elif isinstance(answer, FoundPages):
             self._screen.pages.show_found(answer)
         elif isinstance(answer, Failed):
             self._screen.show_problem(answer.message)
@@ -119,7 +120,7 @@ class PreferencesController(QObject):
                 else:
                     sessions.rate(page["session"], page["id"], rating, 0.0, "correction")
         except IFusionError as error:
-            self._screen.show_problem(f"Your rating was not saved. {error}")
+            self._screen.show_problem(tr("preferences.not_rated", cause=error))
             return
         self._screen.pages.reload()
         self._refresh()
@@ -133,9 +134,9 @@ class PreferencesController(QObject):
         try:
             request_forgetting(self._store, target)
         except IFusionError as error:
-            self._screen.show_problem(f"Nothing was forgotten. {error}")
+            self._screen.show_problem(tr("preferences.not_forgotten", cause=error))
             return
-        self._screen.show_waiting("Forgetting", "Removing every trace of it can take a moment.", can_leave=False)
+        self._screen.show_waiting(tr("preferences.forgetting"), tr("preferences.forgetting_note"), can_leave=False)
         self._before_forget()
         # Python waits for this thread before it exits, so quitting meanwhile leaves nothing half forgotten.
         pool = ThreadPoolExecutor(1)
@@ -147,9 +148,9 @@ class PreferencesController(QObject):
         try:
             work.result()
         except IFusionError as error:
-            self._screen.show_problem(f"Forgetting did not finish. {error}")
+            self._screen.show_problem(tr("preferences.half_forgotten", cause=error))
             return
         finally:
             self._screen.back.setEnabled(True)
-        self._unforgotten, self._done = None, "Forgotten."
+        self._unforgotten, self._done = None, tr("preferences.forgotten")
         self._load()

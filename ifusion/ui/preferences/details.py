@@ -5,17 +5,17 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ifusion.plural import counted
+from ifusion.i18n import tr
 from ifusion.preferences.types import PageRow
 from ifusion.ui.preferences import words
 from ifusion.ui.preferences.actions import Actions
 from ifusion.ui.preferences.charts import Chances
-from ifusion.ui.widgets import Card, button, narrow, row, strong
+from ifusion.ui.widgets import Card, button, narrow, row, shorten, strong
 
 _LONGEST_TITLE = 110
 
 
-class Details(Card):
+class PageDetails(Card):
     forget_wanted = Signal()
 
     def __init__(self, actions: Actions) -> None:
@@ -31,10 +31,10 @@ class Details(Card):
         self.ratings = [button(str(value), partial(self.correct, value)) for value in range(1, 6)]
         for value, each in enumerate(self.ratings, 1):
             each.setCheckable(True)
-            each.setAccessibleName(f"Rate it {value} of 5")
+            each.setAccessibleName(tr("preferences.rate_as", rating=value))
             each.setStyleSheet("padding: 6px 0")
-        self.open = button("Open", self._open)
-        self.forget = button("Forget this…", self.forget_wanted.emit)
+        self.open = button(tr("preferences.open"), self._open)
+        self.forget = button(tr("preferences.forget_this"), self.forget_wanted.emit)
         self.column.addStretch()
         self.column.addWidget(self.own)
         self.column.addLayout(row(*self.ratings))
@@ -51,27 +51,23 @@ class Details(Card):
         self.setVisible(page is not None)
         if page is None:
             return
-        name = words.name_of(page)
-        self.title.setText(name if len(name) <= _LONGEST_TITLE else f"{name[:_LONGEST_TITLE]}…")
+        self.title.setText(shorten(words.name_of(page), _LONGEST_TITLE))
         self.address.setText(page["url"].partition("://")[2][:200])
         self.inference.setText(words.inference(page))
         self.chances.show_chances(page["chances"], page["inferred"])
-        self.why.setText(f"{words.reasons(page)}.")
-        self.facts.setText(
-            f"{words.duration(page['seconds'])} of reading in {counted(page['visits'], 'visit')}, "
-            f"the last {words.on_day(page['last'])}."
-        )
+        self.why.setText(words.reasons(page))
+        time, last = words.duration(page["seconds"]), words.day(page["last"])
+        self.facts.setText(tr("preferences.visits", count=page["visits"], time=time, day=last))
         self.own.setText(self._about_rating(page))
         for value, each in enumerate(self.ratings, 1):
             each.setChecked(value == page["rating"])
 
     def _about_rating(self, page: PageRow) -> str:
         if page["rating"] is None:
-            return "" if self._actions.read_only else "Not right? Give your own rating, and the model learns from it."
-        said = f"{words.own_rating(page)}."
+            return "" if self._actions.read_only else tr("preferences.correct_hint")
         if self._before is not None and round(self._before, 2) != round(page["expected"], 2):
-            return f"{said} The model's estimate moved from {self._before:.2f} to {page['expected']:.2f}."
-        return said if self._actions.read_only else f"{said} The model learns from that. Choose it again to undo."
+            return tr("preferences.estimate_moved", rating=page["rating"], before=self._before, after=page["expected"])
+        return words.own_rating(page) if self._actions.read_only else tr("preferences.undo_hint", rating=page["rating"])
 
     def correct(self, value: int) -> None:
         """Choosing the present rating takes it back."""

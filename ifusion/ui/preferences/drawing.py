@@ -1,24 +1,19 @@
 """What the charts and rows are painted with."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
-from ifusion.palette import DARK
 from ifusion.ui.theme import colours
 
-LEFT = Qt.AlignmentFlag.AlignLeft
-RIGHT = Qt.AlignmentFlag.AlignRight
+START = Qt.AlignmentFlag.AlignLeft
+END = Qt.AlignmentFlag.AlignRight
 CENTRE = Qt.AlignmentFlag.AlignHCenter
 
-# White text reads on each of these. Everything coloured also has its name beside it, so no meaning rests on hue.
-DEEP = ("#1f62d0", "#b4500f", "#00775c", "#a13d7d", "#5f4bc0", "#0a6f8c")
-_BRIGHT = ("#82b1ff", "#f5a263", "#4fd0ac", "#ec92c9", "#b0a1ff", "#62c8e6")
 
-
-def hue(index: int) -> QColor:
-    """For marks on a card."""
-    return QColor((_BRIGHT if colours() is DARK else DEEP)[index % len(DEEP)])
+def series_colour(index: int) -> str:
+    series = colours().series
+    return series[index % len(series)]
 
 
 def faded(colour: QColor | str, alpha: float) -> QColor:
@@ -34,42 +29,54 @@ def font(scale: float = 1.0, bold: bool = False) -> QFont:
     return made
 
 
+def text_width(text: str, style: QFont | None = None) -> float:
+    return QFontMetricsF(style or font()).horizontalAdvance(text) + 4
+
+
 def line_height() -> int:
     """The unit of every size here, so that larger system text gets more room."""
     return round(QFontMetricsF(font()).capHeight() * 2.1)
 
 
-def write(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    colour: QColor | str,
-    style: QFont | None = None,
-    align: Qt.AlignmentFlag = LEFT,
-) -> None:
-    """One line, cut short if it must be."""
-    painter.setFont(style or font())
-    painter.setPen(QColor(colour))
-    shown = QFontMetricsF(painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)
+class Canvas:
+    """Takes boxes laid out from left to right, and mirrors them within `width` in a right-to-left layout."""
 
+    def __init__(self, painter: QPainter, width: int) -> None:
+        self.painter, self._width = painter, width
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setLayoutDirection(QApplication.layoutDirection())  # which swaps START and END
 
-def block(painter: QPainter, box: QRectF, colour: QColor | str, radius: float = 3) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(box, radius, radius)
+    def placed(self, box: QRectF) -> QRectF:
+        return box.translated(self._width - box.left() - box.right(), 0) if QApplication.isRightToLeft() else box
 
+    def write(
+        self, box: QRectF, text: str, colour: QColor | str, style: QFont | None = None, align: Qt.AlignmentFlag = START
+    ) -> None:
+        """One line, cut short if it must be."""
+        self.painter.setFont(style or font())
+        self.painter.setPen(QColor(colour))
+        shown = QFontMetricsF(self.painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+        self.painter.drawText(self.placed(box), flags, shown)
 
-def columns(painter: QPainter, box: QRectF, heights: list[float], fills: list[QColor], gap: float) -> None:
-    """Side by side on the box's floor. A height of 1 fills the box."""
-    step = box.width() / len(heights)
-    for index, (share, fill) in enumerate(zip(heights, fills, strict=True)):
-        height = max(1.5, share * box.height())
-        column = QRectF(box.left() + index * step + gap / 2, box.bottom() - height, step - gap, height)
-        block(painter, column, fill, min(3, step / 6))
+    def block(self, box: QRectF, colour: QColor | str, radius: float = 3) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawRoundedRect(self.placed(box), radius, radius)
 
+    def outline(self, box: QRectF, colour: str, width: float, radius: float) -> None:
+        self.painter.setPen(QPen(QColor(colour), width))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRoundedRect(self.placed(box), radius, radius)
 
-def chance_columns(painter: QPainter, box: QRectF, chances: list[float], inferred: int, gap: float) -> None:
-    fills = [faded(colours().accent, 1 if rating == inferred else 0.32) for rating in range(1, 6)]
-    columns(painter, box, [chance / max(chances) for chance in chances], fills, gap)
+    def columns(self, box: QRectF, heights: list[float], fills: list[QColor], gap: float) -> None:
+        """Side by side on the box's floor. A height of 1 fills the box."""
+        step = box.width() / len(heights)
+        for index, (share, fill) in enumerate(zip(heights, fills, strict=True)):
+            height = max(1.5, share * box.height())
+            column = QRectF(box.left() + index * step + gap / 2, box.bottom() - height, step - gap, height)
+            self.block(column, fill, min(3, step / 6))
+
+    def chance_columns(self, box: QRectF, chances: list[float], inferred: int, gap: float) -> None:
+        fills = [faded(colours().accent, 1 if rating == inferred else 0.32) for rating in range(1, 6)]
+        self.columns(box, [chance / max(chances) for chance in chances], fills, gap)

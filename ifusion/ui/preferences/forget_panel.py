@@ -7,48 +7,49 @@ from typing import cast
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit, QRadioButton
 
+from ifusion.i18n import tr
 from ifusion.preferences.types import PageRow
 from ifusion.recording.forgetting import DateRange, Everything, OnePage, Site, Target
 from ifusion.ui.preferences import words
 from ifusion.ui.widgets import Card, button, escape_mnemonic, label, narrow, row
 
-WARNING = (
-    "This cannot be undone. It also clears the cookies and storage of all sites, so it may sign you out of them. "
-    "Files that you exported, saved or downloaded stay where they are."
-)
-
 
 class ForgetPanel(Card):
     def __init__(self, page: PageRow | None, forget: Callable[[Target], object], cancel: Callable[[], object]) -> None:
         super().__init__(
-            label("What should iFusion forget?", "heading"),
-            narrow("It goes from your history, ratings, bookmarks, pictures and topics, and from the model.", "quiet"),
+            label(tr("preferences.forget_question"), "heading"),
+            narrow(tr("preferences.forget_note"), "quiet"),
         )
         self.choices: dict[QRadioButton, Callable[[], Target]] = {}
         if page:
-            self._offer(f"This page: {words.name_of(page)[:80]}", lambda: OnePage(page["url"], page["id"]))
+            self._offer(
+                tr("preferences.forget_page", page=words.name_of(page)[:80]), lambda: OnePage(page["url"], page["id"])
+            )
             if page["site"]:
-                self._offer(f"This site: all of {page['site']}", lambda: Site(page["site"]))
-        self._offer("The last hour", lambda: _last(timedelta(hours=1)))
-        self._offer("The last 24 hours", lambda: _last(timedelta(days=1)))
+                self._offer(tr("preferences.forget_site", site=page["site"]), lambda: Site(page["site"]))
+        self._offer(tr("preferences.forget_hour"), lambda: _last(timedelta(hours=1)))
+        self._offer(tr("preferences.forget_day"), lambda: _last(timedelta(days=1)))
         self.since, self.until = (QDateEdit(QDate.currentDate().addDays(days)) for days in (-7, 0))
-        between = QRadioButton("The days from")
+        between = QRadioButton(tr("preferences.forget_days"))
         self.choices[between] = self._days
-        for name, edit in (("First day to forget", self.since), ("Last day to forget", self.until)):
+        for name, edit in (
+            (tr("preferences.forget_first_day"), self.since),
+            (tr("preferences.forget_last_day"), self.until),
+        ):
             edit.setAccessibleName(name)
             edit.setCalendarPopup(True)
-            edit.setDisplayFormat("d MMM yyyy")
+            edit.setLocale(words.locale())
             edit.dateChanged.connect(lambda: between.setChecked(True))
-        self.column.addLayout(row(between, self.since, label("to"), self.until, None))
-        self._offer("Everything", Everything)
+        self.column.addLayout(row(between, self.since, label("–"), self.until, None))
+        self._offer(tr("preferences.forget_everything"), Everything)
         if page is None:
-            self.column.addWidget(narrow("To forget one page or one site, choose it under All pages.", "quiet"))
+            self.column.addWidget(narrow(tr("preferences.forget_hint"), "quiet"))
         self.first = next(iter(self.choices))
         self.first.setChecked(True)
-        self.confirm = button("Forget it", lambda: forget(self.target()), primary=True)
-        self.cancel = button("Cancel", cancel)
+        self.confirm = button(tr("preferences.forget_confirm"), lambda: forget(self.target()), primary=True)
+        self.cancel = button(tr("preferences.cancel"), cancel)
         self.column.setSpacing(12)
-        self.column.addWidget(narrow(WARNING, "warning"))
+        self.column.addWidget(narrow(tr("preferences.forget_warning"), "warning"))
         self.column.addLayout(row(self.confirm, self.cancel, None))
 
     def target(self) -> Target:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ifusion.preferences.types import PageRow
 from ifusion.ui.preferences import words
-from ifusion.ui.preferences.drawing import CENTRE, RIGHT, block, chance_columns, faded, font, hue, line_height, write
+from ifusion.ui.preferences.drawing import CENTRE, END, Canvas, faded, font, line_height, series_colour
 from ifusion.ui.theme import colours
 
 Index = QModelIndex | QPersistentModelIndex
@@ -17,7 +17,7 @@ _ROOT = QModelIndex()
 _PICTURE_WIDTH = 240
 
 
-class Rows(QAbstractListModel):
+class PageModel(QAbstractListModel):
     more_wanted = Signal()
 
     def __init__(self) -> None:
@@ -33,9 +33,9 @@ class Rows(QAbstractListModel):
     def extend(self, rows: list[PageRow], total: int) -> None:
         self.total = total
         if rows:
-            self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
+            self.beginInsertPageModel(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
             self.rows += rows
-            self.endInsertRows()
+            self.endInsertPageModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
@@ -55,7 +55,7 @@ class Rows(QAbstractListModel):
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, rows: Rows, thumbnail: Callable[[str], bytes | None]) -> None:
+    def __init__(self, rows: PageModel, thumbnail: Callable[[str], bytes | None]) -> None:
         super().__init__(rows)
         self._rows = rows
 
@@ -75,15 +75,15 @@ class _RowPainter(QStyledItemDelegate):
         page, c, line = self._rows.rows[index.row()], colours(), line_height()
         box = QRectF(option.rect).adjusted(1, 2, -3, -2)
         painter.save()
+        canvas = Canvas(painter, option.rect.width())
         if option.state & QStyle.StateFlag.State_Selected:
-            block(painter, box, faded(c.accent, 0.13), 8)
+            canvas.block(box, faded(c.accent, 0.13), 8)
         elif option.state & QStyle.StateFlag.State_MouseOver:
-            block(painter, box, faded(c.line, 0.3), 8)
+            canvas.block(box, faded(c.line, 0.3), 8)
         if option.state & QStyle.StateFlag.State_HasFocus:
-            self._outline(painter, box, QPen(faded(c.accent, 1), 1.5), 8)
+            canvas.outline(box, c.accent, 1.5, 8)
         box.adjust(4, 5, -8, -5)
-        write(
-            painter,
+        canvas.write(
             QRectF(box.left(), box.top(), line * 1.5, box.height()),
             f"{index.row() + 1}",
             c.quiet,
@@ -91,47 +91,39 @@ class _RowPainter(QStyledItemDelegate):
             CENTRE,
         )
         picture = QRectF(box.left() + line * 1.7, box.top(), box.height() * 1.5, box.height())
-        self._paint_picture(painter, picture, page)
+        self._paint_picture(canvas, picture, page)
 
         third = box.height() / 3
         figures = QRectF(box.right() - line * 8.2, box.top(), line * 8.2, box.height())
         text = QRectF(picture.right() + 12, box.top(), figures.left() - picture.right() - 22, third)
-        write(painter, text, words.name_of(page), c.text, font(1.08, bold=True))
-        write(painter, text.translated(0, third), words.reasons(page), c.text, font(0.95))
+        canvas.write(text, words.name_of(page), c.text, font(1.08, bold=True))
+        canvas.write(text.translated(0, third), words.reasons(page), c.text, font(0.95))
         facts = (page["site"], words.duration(page["seconds"]), words.day(page["last"]), words.own_rating(page))
-        write(painter, text.translated(0, 2 * third), "  ·  ".join(filter(None, facts)), c.quiet, font(0.9))
+        canvas.write(text.translated(0, 2 * third), words.facts(*facts), c.quiet, font(0.9))
 
         number = QRectF(figures.right() - line * 2.6, figures.top(), line * 2.6, 2 * third)
-        write(painter, number, f"{page['interest']:.1f}", c.accent, font(1.75, bold=True), RIGHT)
+        canvas.write(number, words.number(page["interest"]), c.accent, font(1.75, bold=True), END)
         plot = QRectF(number.left() - line * 2.4, number.top() + third * 0.4, line * 2.3, third * 1.15)
-        chance_columns(painter, plot, page["chances"], page["inferred"], 2)
+        canvas.chance_columns(plot, page["chances"], page["inferred"], 2)
         foot = QRectF(figures.left(), number.bottom(), figures.width(), third)
-        write(painter, foot, words.inference(page), c.quiet, font(0.9), RIGHT)
+        canvas.write(foot, words.inference(page), c.quiet, font(0.9), END)
         painter.restore()
 
-    def _paint_picture(self, painter: QPainter, box: QRectF, page: PageRow) -> None:
+    def _paint_picture(self, canvas: Canvas, box: QRectF, page: PageRow) -> None:
         picture = self.picture(page["id"])
         if picture is None:
-            colour = hue(sum(page["site"].encode()))
-            block(painter, box, faded(colour, 0.16), 6)
-            write(painter, box, (page["site"] or words.name_of(page))[:1].upper(), colour, font(1.6, bold=True), CENTRE)
+            colour = series_colour(sum(page["site"].encode()))
+            canvas.block(box, faded(colour, 0.16), 6)
+            canvas.write(box, (page["site"] or words.name_of(page))[:1].upper(), colour, font(1.6, bold=True), CENTRE)
             return
-        shape = QPainterPath()
-        shape.addRoundedRect(box, 6, 6)
+        painter, shape = canvas.painter, QPainterPath()
+        shape.addRoundedRect(canvas.placed(box), 6, 6)
         width = min(picture.width(), picture.height() * 1.5)
         painter.save()
-        painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
         painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-        painter.drawPixmap(box, picture, QRectF((picture.width() - width) / 2, 0, width, width / 1.5))
+        painter.drawPixmap(canvas.placed(box), picture, QRectF((picture.width() - width) / 2, 0, width, width / 1.5))
         painter.restore()
-        self._outline(painter, box, QPen(faded(colours().line, 1), 1), 6)
-
-    @staticmethod
-    def _outline(painter: QPainter, box: QRectF, pen: QPen, radius: float) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(box, radius, radius)
+        canvas.outline(box, colours().line, 1, 6)
 
 
 class PageList(QListView):
@@ -140,7 +132,7 @@ class PageList(QListView):
 
     def __init__(self, name: str, thumbnail: Callable[[str], bytes | None]) -> None:
         super().__init__()
-        self.pages = Rows()
+        self.pages = PageModel()
         self._painter = _RowPainter(self.pages, thumbnail)
         self.setModel(self.pages)
         self.setItemDelegate(self._painter)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QProgressBar, QStackedWidget, QVBoxLayout, QWidget
 
+from ifusion.i18n import tr
 from ifusion.preferences.types import PageRow, Summary
 from ifusion.ui.preferences import words
 from ifusion.ui.preferences.actions import Actions
@@ -16,15 +17,12 @@ from ifusion.ui.preferences.overview import Overview
 from ifusion.ui.preferences.suggestions import SuggestionsTab
 from ifusion.ui.widgets import ScrollArea, beside, button, label, narrow, row, stacked, titled
 
-TITLE = "My preferences"
 _WIDEST = 1400
 _STYLE = """
 QScrollBar:vertical { background: transparent; width: 10px; margin: 0 0 0 4px; }
 QScrollBar::handle:vertical { background: palette(mid); border-radius: 3px; min-height: 32px; }
 QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
-QRadioButton::indicator { width: 12px; height: 12px; border: 2px solid palette(placeholder-text); border-radius: 8px; }
-QRadioButton::indicator:checked { background: palette(highlight); border-color: palette(text); }
 QLineEdit#search { border: 2px solid palette(mid); border-radius: 7px; padding: 0 8px; background: palette(base); }
 QLineEdit#search:focus { border-color: palette(highlight); }
 """
@@ -33,21 +31,26 @@ QLineEdit#search:focus { border-color: palette(highlight); }
 class PreferencesScreen(QWidget):
     def __init__(self, actions: Actions, prompts_allowed: bool) -> None:
         super().__init__()
-        self.setWindowTitle(TITLE)
-        self.setAccessibleName(TITLE)
+        self.setWindowTitle(tr("preferences.title"))
+        self.setAccessibleName(tr("preferences.title"))
         self.setStyleSheet(_STYLE)
         self.summary: Summary | None = None
         self.forget_panel: ForgetPanel | None = None
         self._actions = actions
         self.totals, self.status, self.problem = narrow(role="quiet"), label(role="quiet"), narrow(role="warning")
         self.status.setWordWrap(False)
-        self.back = button("Back", actions.back)
-        self.forget = button("Forget…", partial(self._offer_forgetting, None))
-        self.retry = button("Try again", self._retry)
+        self.back = button(tr("preferences.back"), actions.back)
+        self.forget = button(tr("preferences.forget"), partial(self._offer_forgetting, None))
+        self.retry = button(tr("preferences.retry"), self._retry)
         self.overview, self.pages = Overview(actions, prompts_allowed), AllPages(actions)
         self.over_time, self.suggestions = OverTime(), SuggestionsTab(actions)
         self._views = (self.overview, self.pages, self.over_time, self.suggestions)
-        names = ("Overview", "All pages", "Over time", "You may like")
+        names = (
+            tr("preferences.overview"),
+            tr("preferences.all_pages"),
+            tr("preferences.over_time"),
+            tr("preferences.suggestions"),
+        )
         self.tabs = [button(name, partial(self.show_tab, index)) for index, name in enumerate(names)]
         group = QButtonGroup(self)
         for tab in self.tabs:
@@ -55,7 +58,7 @@ class PreferencesScreen(QWidget):
             tab.setMinimumWidth(tab.sizeHint().width() + 10)  # room for its text in bold
             group.addButton(tab)
         self._tab = 0
-        self._aside = ScrollArea("Message")  # takes the tabs' place
+        self._aside = ScrollArea(tr("preferences.message"))  # takes the tabs' place
         self._stack = QStackedWidget()
         self._arrange()
 
@@ -73,7 +76,7 @@ class PreferencesScreen(QWidget):
         column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        title = label(TITLE, "title")
+        title = label(tr("preferences.title"), "title")
         title.setWordWrap(False)
         top = row(title, None, *self.tabs, self.forget, self.back)
         top.insertSpacing(top.indexOf(self.forget), 18)
@@ -130,7 +133,7 @@ class PreferencesScreen(QWidget):
         self.status.clear()
         self.back.setEnabled(True)
         if self.summary is None:
-            self._put_aside(titled("Your preferences cannot be shown", "The message above says why."))
+            self._put_aside(titled(tr("preferences.failed"), tr("preferences.failed_note")))
             self.retry.setFocus()
 
     def _retry(self) -> None:
@@ -140,11 +143,7 @@ class PreferencesScreen(QWidget):
     def _show_content(self) -> None:
         self.forget_panel = None
         if self.summary is None or not self.summary["pages"]:
-            note = (
-                "Browse for a while, and the pages, sites and topics that hold your interest appear here. "
-                "iFusion works them out from how you read, with or without ratings."
-            )
-            self._put_aside(titled("Nothing to show yet", note))
+            self._put_aside(titled(tr("preferences.empty"), tr("preferences.empty_note")))
             self.forget.setEnabled(True)  # there may still be bookmarks and cookies
             return
         for widget in (*self.tabs, self.forget):

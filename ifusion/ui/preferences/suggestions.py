@@ -1,4 +1,4 @@
-"""The "You may like" tab: unopened links, items from a catalog, and what the person leans to."""
+"""The tr("preferences.suggestions") tab: unopened links, items from a catalog, and what the person leans to."""
 
 from functools import partial
 from pathlib import Path
@@ -6,18 +6,19 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from ifusion.plural import counted
+from ifusion.i18n import tr
 from ifusion.preferences.types import CatalogSuggestions, ItemProfile, Suggestion, Summary
+from ifusion.ui.preferences import words
 from ifusion.ui.preferences.actions import Actions
 from ifusion.ui.preferences.charts import Bar, Bars
-from ifusion.ui.widgets import Card, ScrollArea, beside, button, narrow, row, stacked, strong, titled
+from ifusion.ui.widgets import Card, ScrollArea, beside, button, narrow, prepare_dialog, row, stacked, strong, titled
 
-_TABLES = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.parquet);;All files (*)"
+_TABLES = "*.csv *.tsv *.txt *.xlsx *.xls *.ods *.parquet"
 
 
 class SuggestionsTab(ScrollArea):
     def __init__(self, actions: Actions) -> None:
-        super().__init__("You may like")
+        super().__init__(tr("preferences.suggestions"))
         self._actions = actions
         self._shown: object = None
 
@@ -26,63 +27,62 @@ class SuggestionsTab(ScrollArea):
         if showing == self._shown:
             return
         self._shown = showing
-        note = (
-            "Ranked by what you like. Nothing is fetched until you open one."
-            if summary["links"]
-            else "None yet. Links that you scroll past appear here when they match what you like."
-        )
-        links = titled("Links that you saw and did not open", note, *map(self._entry, summary["links"]))
-        side = [_leaning(leaning) for leaning in summary["leanings"]] or [
-            titled(
-                "What you lean to", "Look at a few products, books, films or recipes, and your leanings appear here."
-            )
+        note = tr("preferences.links_note") if summary["links"] else tr("preferences.no_links")
+        links = titled(tr("preferences.links"), note, *map(self._entry, summary["links"]))
+        side = [_item_profile(each) for each in summary["leanings"]] or [
+            titled(tr("preferences.profiles"), tr("preferences.no_profiles"))
         ]
         if summary["catalog"] or not self._actions.read_only:
             side.insert(1, self._catalog(summary["catalog"]))
         self.hold(beside((stacked(links), 13), (stacked(*side), 9)))
 
     def _entry(self, suggestion: Suggestion) -> QWidget:
-        about = "  ·  ".join(filter(None, (suggestion["site"], suggestion["why"])))
+        about = words.facts(suggestion["site"], suggestion["why"])
         text = stacked(strong(suggestion["title"]), narrow(about, "quiet"), gap=1)
         entry = beside((text, 1))
         entry.setContentsMargins(0, 5, 0, 0)
         if suggestion["url"] and self._actions.open_url and (line := entry.layout()):
-            opener = button("Open", partial(self._actions.open_url, suggestion["url"]))
-            opener.setAccessibleName(f"Open {suggestion['title']}")
+            opener = button(tr("preferences.open"), partial(self._actions.open_url, suggestion["url"]))
+            opener.setAccessibleName(tr("preferences.open_named", title=suggestion["title"]))
             line.addWidget(opener)
             line.setAlignment(opener, Qt.AlignmentFlag.AlignTop)
         return entry
 
-    def _catalog(self, picks: CatalogSuggestions | None) -> Card:
-        if picks is None:
-            card = titled("From a catalog", "Load a table of books, films or products, and see which would suit you.")
-            card.column.addLayout(row(button("Load a catalog…", self._choose_catalog), None))
+    def _catalog(self, catalog: CatalogSuggestions | None) -> Card:
+        if catalog is None:
+            card = titled(tr("preferences.from_catalog"), tr("preferences.no_catalog"))
+            card.column.addLayout(row(button(tr("preferences.load_catalog"), self._choose_catalog), None))
             return card
-        card = titled(f"From {picks['file']}", picks["note"], *map(self._entry, picks["items"]))
+        card = titled(
+            tr("preferences.from_file", file=catalog["file"]), catalog["note"], *map(self._entry, catalog["items"])
+        )
         if not self._actions.read_only:
-            unload = button("Unload", partial(self._actions.use_catalog, None))
-            card.column.addLayout(row(button("Load another…", self._choose_catalog), unload, None))
+            unload = button(tr("preferences.unload"), partial(self._actions.use_catalog, None))
+            card.column.addLayout(row(button(tr("preferences.load_another"), self._choose_catalog), unload, None))
         return card
 
     def _choose_catalog(self) -> None:
-        dialog = QFileDialog(self, "Load a catalog – iFusion", str(Path.home()), _TABLES)
+        dialog = QFileDialog(self, "", str(Path.home()), tr("preferences.table_files", patterns=_TABLES))
+        prepare_dialog(dialog, tr("preferences.load_catalog"))
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(lambda file: self._actions.use_catalog(Path(file)))
         dialog.open()
 
 
-def _leaning(leaning: ItemProfile) -> Card:
+def _item_profile(profile: ItemProfile) -> Card:
     parts: list[QWidget] = []
-    for attribute, weights in leaning["weights"].items():
-        most = max(map(abs, weights.values()))
+    for attribute, weights in profile["weights"].items():
+        most, name = max(map(abs, weights.values())), tr(f"preferences.attribute_{attribute}")
         bars = [
-            Bar(value, abs(weight) / most, "drawn to" if weight > 0 else "less so", muted=weight < 0)
+            Bar(
+                value, abs(weight) / most, tr("preferences.liked" if weight > 0 else "preferences.disliked"), weight < 0
+            )
             for value, weight in weights.items()
         ]
-        parts += [strong(attribute.capitalize()), Bars(attribute, bars)]
-    for attribute, ideal in leaning["ideals"].items():
-        number = f"{ideal:,.2f}" if attribute.startswith("price") else f"{ideal:,.0f}"
-        parts.append(strong(f"{attribute[0].upper()}{attribute[1:]}: around {number}"))
-    note = f"From the {counted(leaning['items'], 'item')} that you looked at"
-    return titled(f"What you lean to in {leaning['kind']}", note, *parts)
+        parts += [strong(name), Bars(name, bars)]
+    for attribute, ideal in profile["ideals"].items():
+        name, _, currency = attribute.partition(" in ")
+        parts.append(strong(tr(f"preferences.ideal_{name}", value=ideal, currency=currency)))
+    kind = profile["kind"].split()[0]
+    return titled(tr(f"preferences.profile_{kind}"), tr("preferences.from_items", count=profile["items"]), *parts)

@@ -1,31 +1,55 @@
-"""Numbers and dates as the screen says them."""
+"""Numbers, dates and pages as the screen words them."""
 
 from datetime import date, datetime
 
-from ifusion.plural import counted
-from ifusion.preferences.types import FEWEST_TO_SCORE, PageRow, Score, Summary
+from PySide6.QtCore import QLocale
+
+from ifusion.i18n import active, tr
+from ifusion.preferences.types import PageRow, Summary
+
+
+def locale() -> QLocale:
+    """The system's own if it is of the window's language, since that knows the country too."""
+    spoken = QLocale(active().language)
+    return QLocale.system() if QLocale.system().language() == spoken.language() else spoken
+
+
+def number(value: float, decimals: int = 1) -> str:
+    return active().format_field(value, f".{decimals}f")
+
+
+def percent(share: float) -> str:
+    return tr("preferences.percent", value=round(100 * share))
 
 
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.{int(seconds < 36000)}f} h"
+        return tr("preferences.seconds", value=round(seconds))
+    if seconds < 5400:
+        return tr("preferences.minutes", value=round(seconds / 60))
+    return tr("preferences.hours", value=number(seconds / 3600, int(seconds < 36000)))
+
+
+def period_name(first: date, unit: str = "day") -> str:
+    month = locale().monthName(first.month, QLocale.FormatType.ShortFormat)
+    if unit in ("year", "month"):
+        return str(first.year) if unit == "year" else month
+    if unit == "day" and first.year != date.today().year:
+        return tr("preferences.date_with_year", day=first.day, month=month, year=str(first.year))
+    return tr("preferences.date", day=first.day, month=month)
 
 
 def day(moment: str) -> str:
     local = datetime.fromisoformat(moment).astimezone().date()
-    if local == date.today():
-        return "today"
-    return f"{local.day} {local:%b}" + (f" {local.year}" if local.year != date.today().year else "")
+    return tr("preferences.today") if local == date.today() else period_name(local)
 
 
-def on_day(moment: str) -> str:
-    return f"on {day(moment)}".replace("on today", "today")
+def trend(direction: str) -> str:
+    return tr(f"preferences.trend_{direction}") if direction else ""
 
 
-def period_name(start: str, unit: str) -> str:
-    first = date.fromisoformat(start)
-    return {"year": f"{first:%Y}", "month": f"{first:%b}"}.get(unit, f"{first.day} {first:%b}")
+def facts(*parts: str) -> str:
+    return "  ·  ".join(filter(None, parts))
 
 
 def name_of(page: PageRow) -> str:
@@ -33,39 +57,28 @@ def name_of(page: PageRow) -> str:
 
 
 def inference(page: PageRow) -> str:
-    return f"Inferred {page['inferred']}, {page['sure']:.0%} sure"
+    return tr("preferences.inferred", rating=page["inferred"], chance=percent(page["sure"]))
 
 
 def own_rating(page: PageRow) -> str:
     if page["rating"] is None:
         return ""
-    return f"You corrected it to {page['rating']}" if page["corrected"] else f"You said {page['rating']}"
+    return tr("preferences.you_corrected" if page["corrected"] else "preferences.you_rated", rating=page["rating"])
 
 
 def reasons(page: PageRow) -> str:
-    text = "; ".join(page["why"])
-    return text[:1].upper() + text[1:]
+    return " ".join(page["why"])
 
 
 def totals(summary: Summary) -> str:
     total = summary["totals"]
     if total["since"] is None:
-        return "Worked out on this computer, and kept here."
-    since = day(total["since"])
-    return (
-        f"{'Scripted data. ' * summary['scripted']}From {counted(total['pages'], 'page')}, "
-        f"{duration(total['seconds'])} of reading and {counted(total['ratings'], 'rating')} "
-        f"{since if since == 'today' else f'since {since}'}. Worked out on this computer."
+        return tr("preferences.local")
+    return facts(
+        tr("preferences.scripted") if summary["scripted"] else "",
+        tr("preferences.pages", count=total["pages"]),
+        tr("preferences.reading_time", time=duration(total["seconds"])),
+        tr("preferences.ratings", count=total["ratings"]),
+        tr("preferences.since", day=day(total["since"])),
+        tr("preferences.local"),
     )
-
-
-def verdict(score: Score, which: str) -> str:
-    """`which` says what the ratings were, such as "picked at random"."""
-    if score["verdict"] == "too few":
-        return f"Too few to tell: {score['ratings']} of the {FEWEST_TO_SCORE} ratings needed on pages {which}."
-    judgement = {
-        "better": "Better than a constant guess",
-        "worse": "Worse than a constant guess so far",
-        "unclear": "No clear difference yet",
-    }
-    return f"{judgement[score['verdict']]}, on {counted(score['ratings'], 'page')} {which}."

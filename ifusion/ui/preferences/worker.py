@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ifusion import i18n
+from ifusion.i18n import tr
 from ifusion.preferences.worker import Failed, PreferencesRequest, Reply, serve
 from ifusion.store.database import DamagedError
 from ifusion.store.store import Store
@@ -64,4 +65,4 @@ class PreferencesWorker(QObject):
         was_waiting = self.waiting
         self.stop()
         if was_waiting:
-            self.answered.emit(Failed(f"The process that works out your preferences stopped. {failure}"))
+            self.answered.emit(Failed(tr("preferences.worker_stopped", cause=failure)))

@@ -26,7 +26,7 @@ from tests.web import Web
 
 @pytest.fixture
 def until(qtbot):
-    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=40_000)
 
 
 @pytest.fixture
