@@ -33,9 +33,9 @@ class PageModel(QAbstractListModel):
     def extend(self, rows: list[PageRow], total: int) -> None:
         self.total = total
         if rows:
-            self.beginInsertPageModel(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
+            self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
             self.rows += rows
-            self.endInsertPageModel()
+            self.endInsertRows()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
