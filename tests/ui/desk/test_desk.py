@@ -121,7 +121,7 @@ def test_work_can_be_stopped(shell, qtbot, tmp_path):
     desk.screen.prepare.participants.setValue(1000)
     desk.start("pilot")
     child = desk.child
-    qtbot.waitUntil(lambda: "of 1000" in desk.screen.outcome.toPlainText(), timeout=120_000)
+    qtbot.waitUntil(lambda: "of 1,000" in desk.screen.outcome.toPlainText(), timeout=120_000)
     press(desk.screen, "Stop")
     qtbot.waitUntil(lambda: not child.alive, timeout=60_000)
     assert desk.screen.outcome.toPlainText() == "Stopped." and not (tmp_path / "pilot").exists()

@@ -1,5 +1,0 @@
-"""Counts in English, for messages, screens and reports."""
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
