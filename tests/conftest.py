@@ -12,10 +12,17 @@ from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from tests.web import Web
 
-TESTS = Path(__file__).resolve().parent
-SHARED = TESTS.parents[1] / "shared"
+SHARED = Path(__file__).resolve().parents[2] / "shared"
 GROUPS = {"quick", "window", "reference"}
-REFERENCE_PATHS = ("packaging/", "fusion/test_pomegranate.py", "gaze/test_reference.py", "gaze/test_camera.py")
+REFERENCE_TESTS = ("packaging/", "fusion/test_pomegranate.py", "gaze/test_reference.py")
+LONG_TESTS = (  # they start many processes, simulate many people or watch for a minute
+    "cli/test_doctor.py",
+    "cli/test_study_commands.py::test_each_template",
+    "gaze/test_camera.py",
+    "reports/test_evaluation_report.py",
+    "study/pilot/test_catalog_behaviour.py",
+    "test_atomic.py::test_a_kill_at_each_step",
+)
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -23,10 +30,10 @@ settings.load_profile("quick")
 
 
 def group_of(item):
-    path = Path(os.path.relpath(item.path, TESTS)).as_posix()
-    if {"desktop", "qapp"} & set(item.fixturenames) or path.startswith("end_to_end/"):
+    name = item.nodeid.removeprefix("tests/")
+    if {"desktop", "qapp"} & set(item.fixturenames) or name.startswith("end_to_end/"):
         return "window"
-    if "shared" in item.fixturenames or path.startswith(REFERENCE_PATHS):
+    if "shared" in item.fixturenames or name.startswith(REFERENCE_TESTS + LONG_TESTS):
         return "reference"
     return "quick"
 

@@ -88,13 +88,14 @@ def test_a_pdf_counts_what_moved_it_and_has_its_words(reader):
     reader.open(reader.web.page("/paper.pdf", pdf_of([words(300)] * 8), Content_Type="application/pdf"))
     reader.read_on(2)  # nothing tells when the viewer has drawn its pages
     reader.point(700, 300)
-    reader.gesture(-2)
-    reader.read_on(1)
     reader.scroll(3, 2)
     reader.click(700, 300)
-    reader.scroll("Next")
+    reader.scroll("Next", "Home")
+    reader.read_on(2)
+    reader.gesture(-2)  # against the top, which has been drawn by now
+    reader.read_on(1)
     view = reader.only_view()
-    assert (view.scrolls, view.words, view.scroll_depth) == (3, 2400, None)
+    assert (view.scrolls, view.words, view.scroll_depth) == (4, 2400, None)
 
 
 def test_nothing_counts_on_a_page_that_cannot_scroll(reader):
