@@ -79,7 +79,7 @@ def pilot(path: Path, participants: int, seed: int, behaviour: str | None, outpu
     """Play scripted participants, whose bundles are marked as pilot data."""
     from ifusion.cli.progress import progress_bar
     from ifusion.study.definition.loading import load_study
-    from ifusion.study.pilot.run import run_pilot
+    from ifusion.study.pilot import run_pilot
 
     study = load_study(path)
     with progress_bar("Piloting") as progress:
@@ -121,12 +121,12 @@ def enrolments(data_dir: Path, erase: str | None) -> None:
     if erase is not None:
         if erase not in found:
             raise InputError(f"there is no enrolment {erase} in {data_dir}")
-        enrolments.erase_enrolment(found[erase].folder)
+        found[erase].folder.erase()
         click.echo(f"Erased {erase}.")
         return
     for name, each in found.items():
         progress = each.progress
-        place = f"session {len(progress.sittings)} of {progress.sessions}: {progress.step}"
+        place = f"session {len(progress.sessions)} of {progress.session_count}: {progress.place}"
         title = "".join(filter(str.isprintable, progress.title))
         click.echo("\t".join((name, progress.participant, progress.consent.given[:16] + "Z", place, title)))
     if not found:

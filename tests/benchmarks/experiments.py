@@ -13,21 +13,22 @@ from ifusion.study.steps.catalog.render import render
 from tests.benchmarks.recommender import generated_catalog
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.experiments import experiment
+from tests.studies import task_of
 
 
 def trained(study, seed):
     """The state on the last training page, and random times."""
-    state = study.protocol.begin(study, seed)
+    state = task_of(study).first_state(study, seed)
     times = np.random.default_rng(seed).lognormal(2, 0.5, 12).tolist()
-    return {**state, "at": 12, "details": state["order"][:4]}, dict(zip(state["order"], times, strict=True))
+    return {**state, "at": 12, "details": state.order[:4]}, dict(zip(state.order, times, strict=True))
 
 
 def in_a_session(folder, size):
     study = experiment(folder, "pairs", generated_catalog(size, np.random.default_rng(0)).to_csv(index=False))
-    pairs, (state, times) = study.protocol, trained(study, 0)
+    pairs, (state, times) = task_of(study), trained(study, 0)
     actions = {
         "Open and check a pairs study (Python)": lambda: load_study(folder),
-        "Make an item page (Python)": lambda: render(study, pairs, state, pairs.step(state)),
+        "Make an item page (Python)": lambda: render(study, pairs, state, pairs.page(state)),
         "Rank and draw pairs, with 100 shuffles (Python)": lambda: pairs.act(study, state, Action("next"), times),
     }
     for feature, action in actions.items():
@@ -36,11 +37,11 @@ def in_a_session(folder, size):
 
 def reporting(folder):
     study = experiment(folder, "pairs")
-    pairs, tables = study.protocol, []
+    pairs, tables = task_of(study), []
     for seed in range(10):
         state, times = trained(study, seed)
-        while step := pairs.step(state):
-            times[step.page] = times.get(step.page, 20.0 + seed + step.number)
+        while step := pairs.page(state):
+            times[step.id] = times.get(step.id, 20.0 + seed + step.number)
             state = pairs.act(
                 study, state, Action("choose", step.items[0]) if step.kind == "pair" else Action("next"), times
             )

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import pack
-from ifusion.study.pilot.participant import SimulatedParticipant
-from ifusion.study.pilot.run import run_pilot, surf
+from ifusion.study.pilot import run_pilot, surf
 from ifusion.study.run.participation import Participation
+from ifusion.study.steps.simulation import SimulatedParticipant
 from ifusion.ui.application import application
 from ifusion.ui.desk.controller import Desk
 from ifusion.ui.shell import Shell
@@ -47,15 +47,15 @@ def session_figures(folder, shell):
     for minutes in (30, 300):
         study = make_study(folder / f"minutes-{minutes}", before=[], after=[], surfing__minutes=minutes)
         person = Participation.enrol(study, folder / "data", camera=False, publication=False, participant="P1")
-        actor = SimulatedParticipant(person, 0)
+        actor = SimulatedParticipant(person.run, 0)
         surf(actor, 0.7)
         actor.recorder.end()
-        person.finish_task()
-        person.finish_rating()
-        size = f"{len(person.whole_bundle(person.sitting).recording.views()):,} views"
+        person.finish_step()
+        person.finish_step()
+        size = f"{len(person.whole_bundle(person.session).recording.views()):,} views"
 
         def review(person=person):
-            shell.present(ReviewScreen(person.study, person.whole_bundle(person.sitting), ()))
+            shell.present(ReviewScreen(person.study, person.whole_bundle(person.session), ()))
 
         yield Figure("Show the review (window)", size, median_seconds(partial(drawn, shell, review)))
         yield Figure("Make the results file (Python)", size, median_seconds(person.seal, 1))

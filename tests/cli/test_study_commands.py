@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from ifusion.cli.main import main
+from ifusion.study.definition.templates import TEMPLATES
 from ifusion.study.run.participation import Participation
-from ifusion.study.steps.registry import PROTOCOLS
 from tests.studies import make_study
 
 
@@ -16,7 +16,7 @@ def ifusion(*arguments, status=0):
     return result
 
 
-@pytest.mark.parametrize("template", PROTOCOLS)
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_each_template_pilots_and_merges_as_generated_with_no_network(tmp_path, monkeypatch, template):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     ifusion("study", "new", tmp_path, "--template", template)

@@ -111,7 +111,7 @@ def take_part_and_crash_at_every_step(lab):
     lab.desktop.type("ben")
     lab.press("Return", then="Before you start")
     lab.desktop.type("51")
-    wait_for(lambda: lab.progress.sittings[0].entries.get("age") == "51", "the age")
+    wait_for(lambda: lab.progress.sessions[0].steps["before"].state["entries"].get("age") == "51", "the age")
     lab.crash_and_return("ben", to="Before you start")
     lab.press("Tab", "Down", "space", "Tab", "Tab", "Return", then="Ready to begin")
     lab.press("Return", then="Small Wonders")
@@ -128,7 +128,7 @@ def take_part_and_crash_at_every_step(lab):
     lab.crash_and_return("ben", to="A few last questions")
     lab.press("Tab", "Return", then="Review")
     lab.desktop.key("End", "space")
-    wait_for(lambda: lab.progress.sittings[0].removed, "the removal")
+    wait_for(lambda: lab.progress.sessions[0].removed, "the removal")
     lab.crash_and_return("ben", to="Review")
     lab.press("Tab", "Return", then="send your results")
     lab.crash_and_return("ben", to="send your results")
@@ -146,7 +146,7 @@ def test_a_whole_study(desktop, launch, tmp_path):
     take_part_and_crash_at_every_step(lab)
 
     listed = ifusion("merge", *data.rglob("*.ifusion"), "--key", study / "researcher.key", "-o", merged)
-    assert [each.progress.sittings[0].receipt in listed for each in enrolments(data)] == [True, True]
+    assert [each.progress.sessions[0].receipt in listed for each in enrolments(data)] == [True, True]
     names = {
         page["PageID"]: page["URL"].rpartition("/")[2].removesuffix(".html") for page in rows(merged / "pages.csv")
     }

@@ -15,7 +15,6 @@ from ifusion.recording.privacy import PrivacyFilter
 from ifusion.recording.recorder import Recorder, new_session
 from ifusion.study.results.merge import merge
 from ifusion.study.run.consent import consent_form
-from ifusion.study.run.enrolments import Step
 from ifusion.study.run.participation import Participation
 from ifusion.study.run.review import stored_text
 from ifusion.ui.browser.options import BrowserOptions
@@ -199,10 +198,10 @@ def test_a_study_keeps_of_typed_text_just_what_its_consent_says(qtbot, web, tmp_
             person.visit(f"{web.root}/find/a-doctor?q=node/12&code=005930", "/find")
         finally:
             person.close()
-        taking_part.finish_task()
-        taking_part.finish_rating()
-        assert taking_part.step is Step.REVIEW
-        bundle = stored_text(taking_part.whole_bundle(taking_part.sitting)).encode()
+        taking_part.finish_step()
+        taking_part.finish_step()
+        assert taking_part.progress.place == "review"
+        bundle = stored_text(taking_part.whole_bundle(taking_part.session)).encode()
         merge([taking_part.seal()], tmp_path / "study" / "researcher.key", tmp_path / "set")
         database = database_of(store)
     data_set = b"".join(file.read_bytes() for file in (tmp_path / "set").rglob("*") if file.is_file())

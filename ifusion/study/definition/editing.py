@@ -11,7 +11,7 @@ import tomlkit
 from ifusion.atomic import atomic_file
 from ifusion.study.definition.loading import parse_toml, read_source
 from ifusion.study.definition.statements import keyed_statements
-from ifusion.study.steps.base import Key
+from ifusion.study.settings import Key
 
 
 def edit_study(path: Path, changes: Mapping[Key, Any]) -> None:

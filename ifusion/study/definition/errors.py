@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from ifusion.errors import InputError
 from ifusion.study.definition.statements import keyed_statements
-from ifusion.study.steps.base import Key, Mistake
+from ifusion.study.settings import Key, Mistake
 
 MOST_SHOWN = 20
 
@@ -26,6 +26,7 @@ _CAUSES = {
     "model_type": "must be a table",
     "string_too_short": "must not be empty",
     "string_too_long": "is longer than {max_length:,} characters",
+    "too_short": "must not be empty",
     "too_long": "has more than {max_length:,} entries",
     "greater_than": "must be above {gt:g}",
     "greater_than_equal": "must be at least {ge:g}",

@@ -6,22 +6,26 @@ import tempfile
 import tomllib
 import weakref
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from ifusion.errors import InputError
+from ifusion.i18n.catalogs import languages
 from ifusion.resources import PACKED_SUFFIX
+from ifusion.study.definition import format1
 from ifusion.study.definition.errors import StudyError, did_you_mean, keys_of, validation_mistakes
+from ifusion.study.definition.flow import FlowReader, FlowSettings, Group
 from ifusion.study.definition.keys import recipient
 from ifusion.study.definition.packing import unpack
-from ifusion.study.definition.schema import STUDY_FORMAT, StudySettings
 from ifusion.study.definition.study import MAX_FILES, MAX_TOTAL_BYTES, PRIVATE_KEY_MARK, STUDY_FILE, Study
 from ifusion.study.definition.syntax import swallowed_backslashes, syntax_error
 from ifusion.study.definition.texts import text_mistakes
-from ifusion.study.steps.base import Mistake
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.settings import STUDY_FORMAT, Conditions, Mistake, StudySettings
+from ifusion.study.steps.base import Task
+from ifusion.study.steps.camera import CameraCheck
 
 MAX_SOURCE_BYTES = 512 * 2**10
 
@@ -100,31 +104,52 @@ def parse_study(source: str, path: Path, folder: Path) -> Study:
         raise InputError("this study was made with a newer iFusion; update this one to open it", path)
     if not content:
         raise InputError("is empty; `ifusion study new DIR` makes a study", path)
-    name = content.get("protocol")
-    kind = PROTOCOLS.get(name) if isinstance(name, str) else None
-    if kind is None:
-        choices = ", ".join(f'"{each}"' for each in PROTOCOLS)
-        raise StudyError(
-            path, source, [Mistake(("protocol",), f"must be one of {choices}{did_you_mean(name, PROTOCOLS)}")]
-        )
-
-    known = [*keys_of(StudySettings), (kind.name,), *keys_of(kind, (kind.name,))]
     mistakes = [*text_mistakes(content.get("texts")), *_escape_mistakes(source, content)]
+    read = _read_steps if "steps" in content or version == STUDY_FORMAT else _read_format_1
+    if not (parts := read(content, mistakes)) or mistakes:
+        raise StudyError(path, source, list(dict.fromkeys(mistakes)))
+
+    study = Study(path, folder, content, *parts)
+    if not study.has(CameraCheck):  # nothing is recorded, so nobody is asked for their camera
+        study = replace(study, settings=study.settings.model_copy(update={"camera": "off"}))
+    if mistakes := [*_shared_mistakes(study.settings), *(_step_mistakes(study) or _size_mistakes(study))]:
+        raise StudyError(path, source, mistakes)
+    return study
+
+
+def _read_steps(content: dict[str, Any], mistakes: list[Mistake]) -> tuple[StudySettings, Conditions, Group] | None:
+    if content.get("format") == 1:
+        mistakes.append(Mistake(("format",), "must be 2 in a file with [[steps]]"))
     try:
-        settings = StudySettings.model_validate({key: value for key, value in content.items() if key != kind.name})
+        settings = FlowSettings.model_validate(content)
+    except ValidationError as error:
+        mistakes += validation_mistakes(error, (), list(keys_of(FlowSettings)))
+        if any(each.key[0] in ("steps", "conditions") for each in mistakes) or "steps" not in content:
+            return None
+        mistakes += FlowReader(Conditions(**content.get("conditions", {})), content["steps"]).mistakes
+        return None
+    reader = FlowReader(settings.conditions, settings.steps)
+    mistakes += reader.mistakes
+    return settings, settings.conditions, reader.flow
+
+
+def _read_format_1(content: dict[str, Any], mistakes: list[Mistake]) -> tuple[StudySettings, Conditions, Group] | None:
+    name, names = content.get("protocol"), list(format1.PROTOCOLS)
+    if not isinstance(name, str) or name not in names:
+        choices = ", ".join(f'"{each}"' for each in names)
+        mistakes[:] = [Mistake(("protocol",), f"must be one of {choices}{did_you_mean(name, names)}")]
+        return None
+    model, table = format1.protocol_table(name), content.get(name, {})
+    known = [*keys_of(format1.Format1Settings), (name,), *keys_of(model, (name,))]
+    try:
+        settings = format1.Format1Settings.model_validate({key: value for key, value in content.items() if key != name})
     except ValidationError as error:
         mistakes += validation_mistakes(error, (), known)
     try:
-        protocol = kind.model_validate(content.get(kind.name, {}))
+        model.model_validate(table)
     except ValidationError as error:
-        mistakes += validation_mistakes(error, (kind.name,), known)
-    if mistakes:
-        raise StudyError(path, source, mistakes)
-
-    study = Study(path, folder, content, settings, protocol)
-    if mistakes := [*_shared_mistakes(settings), *(list(protocol.mistakes(study)) or _size_mistakes(study))]:
-        raise StudyError(path, source, mistakes)
-    return study
+        mistakes += validation_mistakes(error, (name,), known)
+    return None if mistakes else (settings, Conditions(), format1.expand(settings, table))
 
 
 def _shared_mistakes(settings: StudySettings) -> Iterator[Mistake]:
@@ -132,16 +157,21 @@ def _shared_mistakes(settings: StudySettings) -> Iterator[Mistake]:
         recipient(settings.public_key)
     except InputError:
         yield Mistake(("public_key",), "is not a public key; copy it again from the top of researcher.key")
-    seen = set()
-    for when in ("before", "after"):
-        for index, question in enumerate(getattr(settings, when)):
-            if question.id.lower() in seen:
-                yield Mistake((when, index, "id"), f'"{question.id}" is already the id of another question')
-            seen.add(question.id.lower())
+    if settings.language and settings.language.partition("-")[0] not in languages():
+        cause = f"must be one of {', '.join(languages())}; for another language, give its wording under [texts]"
+        yield Mistake(("language",), cause)
+    if isinstance(settings, format1.Format1Settings):
+        yield from format1.question_mistakes(settings)
+
+
+def _step_mistakes(study: Study) -> list[Mistake]:
+    # Format 1 keeps its questions outside any step's table, and they have been checked there.
+    variants = [each for each in study.variants if study.settings.format > 1 or isinstance(each.step, Task)]
+    return list(dict.fromkeys(each.placed(mistake) for each in variants for mistake in each.step.mistakes(study)))
 
 
 def _size_mistakes(study: Study) -> Iterator[Mistake]:
-    key = (study.protocol.name,)
+    key = (study.content.get("protocol", "steps"),)
     if len(study.files) > MAX_FILES:
         yield Mistake(key, f"names more than {MAX_FILES:,} files")
     elif sum(path.stat().st_size for path in study.files.values()) > MAX_TOTAL_BYTES:

@@ -1,7 +1,7 @@
 """The study file's reference page, made from the schema: `ifusion study reference > docs/study-file.md`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
@@ -9,11 +9,20 @@ from pydantic.fields import FieldInfo
 
 from ifusion.resources import PACKED_SUFFIX
 from ifusion.study.definition.errors import table_in
+from ifusion.study.definition.flow import (
+    GROUP,
+    MAX_STEPS,
+    EntrySettings,
+    FlowSettings,
+    GroupSettings,
+    StepEntrySettings,
+)
 from ifusion.study.definition.loading import MAX_SOURCE_BYTES
-from ifusion.study.definition.schema import STUDY_FORMAT, Question, StudySettings
 from ifusion.study.definition.study import MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES
 from ifusion.study.definition.texts import TEXT_TABLES
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.settings import STUDY_FORMAT
+from ifusion.study.steps.base import Step
+from ifusion.study.steps.registry import STEP_TYPES
 
 _KINDS = {str: "text", int: "whole number", float: "number", bool: "true or false", list: "list", dict: "table"}
 _BOUNDS = {"gt": "above", "ge": "from", "le": "up to"}
@@ -26,7 +35,21 @@ A study is a folder with a `study.toml` in UTF-8. This page lists every key of f
 [The researchers' guide](researchers.md) shows how to use them. `ifusion study check` names the line of any mistake.
 """
 
-_CLOSING = f"""## Texts
+_CLOSING = f"""## Format 1
+
+A file with `format = 1` has no `[[steps]]` or `[conditions]`. It names one task instead, and stands for these steps:
+
+| Step id | Type | Its settings are |
+|---|---|---|
+| `before` | `questions` | One `[[before]]` table for each question |
+| `camera` | `camera` | |
+| `task` | `browse`, `basket` or `pairs` | Under `[surfing]`, `[basket]` or `[pairs]`, whichever `protocol` names |
+| `rating` | `rate` | Only with `protocol = "surfing"` |
+| `after` | `questions` | One `[[after]]` table for each question |
+
+`protocol` and the task's `instructions` stand at the top of the file. The task has no `id` or `search`.
+
+## Texts
 
 Every text of a study can be replaced under {", ".join(f"`[texts.{name}]`" for name in TEXT_TABLES)}.
 `ifusion study texts` prints them all, ready to translate. Words in braces are filled in by the program. A replacement
@@ -59,6 +82,7 @@ debriefing included.
 | What | At most |
 |---|---|
 | `study.toml` | {MAX_SOURCE_BYTES >> 10} KB |
+| Steps | {MAX_STEPS} |
 | Files | {MAX_FILES:,} |
 | One file | {MAX_FILE_BYTES >> 20} MB |
 | All files | {MAX_TOTAL_BYTES >> 20} MB |
@@ -79,26 +103,35 @@ def _takes(field: FieldInfo) -> str:
     return " ".join([kind, *bounds])
 
 
-def _section(heading: str, model: type[BaseModel], note: str = "") -> Iterator[str]:
-    yield f"## {heading}\n"
-    if note:
-        yield f"{note}\n"
-    yield "| Key | Takes | Default | Meaning |\n|---|---|---|---|"
-    inner = {name: table for name, field in model.model_fields.items() if (table := table_in(field.annotation))}
+def _rows(model: type[BaseModel], skip: Collection[str] = ()) -> Iterator[str]:
     for name, field in model.model_fields.items():
-        if name not in inner:
+        if name not in skip and not table_in(field.annotation):
             value = field.get_default(call_default_factory=True)
             default = "required" if field.is_required() else "" if value is None else f"`{json.dumps(value)}`"
             yield f"| `{name}` | {_takes(field)} | {default} | {' '.join((field.description or '').split())} |"
-    yield ""
-    for name, table in inner.items():
-        if table is not Question:
-            yield from _section(f"`[{name}]`", table)
+
+
+def _section(heading: str, note: str, *rows: str) -> list[str]:
+    table = ["| Key | Takes | Default | Meaning |\n|---|---|---|---|", *rows, ""] if rows else []
+    return [f"{heading}\n", *([f"{note}\n"] if note else []), *table]
+
+
+def _inner_sections(model: type[BaseModel], heading: str) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        if table := table_in(field.annotation):
+            yield from _section(heading.format(name), field.description or "", *_rows(table))
 
 
 def reference() -> str:
-    parts = [_OPENING, *_section("At the top of the file", StudySettings)]
-    for name, protocol in PROTOCOLS.items():
-        parts += _section(f"`[{name}]`", protocol, f"{protocol.summary}.")
-    parts += _section("`[[before]]` and `[[after]]`", Question, "One table for each question, in the order asked.")
+    parts = [_OPENING, *_section("## At the top of the file", "", *_rows(FlowSettings))]
+    parts += _inner_sections(FlowSettings, "## `[{}]`")
+    blanks = "`{participant}` and `{condition}` are filled in wherever they stand in a step's texts and addresses."
+    parts += _section(
+        "## `[[steps]]`", f"Every step takes these keys. {blanks}", *_rows(StepEntrySettings), *_rows(Step)
+    )
+    for name, kind in STEP_TYPES.items():
+        parts += _section(f'### `type = "{name}"`', kind.__doc__ or "", *_rows(kind, Step.model_fields))
+        parts += _inner_sections(kind, "#### `[[steps.{}]]`")
+    rows = _rows(GroupSettings, EntrySettings.model_fields)
+    parts += _section(f'### `type = "{GROUP}"`', f"{GroupSettings.__doc__} It has no `id` or `when`.", *rows)
     return "\n".join([*parts, _CLOSING])

@@ -14,8 +14,9 @@ from ifusion.atomic import is_device_name
 from ifusion.errors import InputError
 from ifusion.i18n.catalogs import ENGLISH, best_language
 from ifusion.i18n.translator import Translator
-from ifusion.study.definition.schema import Question, StudySettings
-from ifusion.study.steps.base import Protocol
+from ifusion.study.definition.flow import Group, Variant, listed_steps
+from ifusion.study.settings import Conditions, StudySettings
+from ifusion.study.steps.base import Step
 
 STUDY_FILE = "study.toml"
 PRIVATE_KEY_MARK = "AGE-SECRET-KEY-"
@@ -39,10 +40,24 @@ def inner_path(name: str) -> PurePosixPath:
 @dataclass(frozen=True, eq=False)
 class Study:
     path: Path  # the file that was opened
-    folder: Path  # holds the protocol's files
+    folder: Path  # holds the steps' files
     content: Mapping[str, Any]  # the study file as parsed
     settings: StudySettings
-    protocol: Protocol
+    conditions: Conditions
+    flow: Group
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        found = (variant for listed in listed_steps(self.flow) for variant in listed.variants.values())
+        return list({id(variant): variant for variant in found}.values())
+
+    @property
+    def steps(self) -> list[Step[Any]]:
+        """Every step that some participant may get, in the file's order. One that differs by condition repeats."""
+        return [variant.step for variant in self.variants]
+
+    def has(self, kind: type[Step[Any]]) -> bool:
+        return any(isinstance(step, kind) for step in self.steps)
 
     @property
     def tr(self) -> Translator:
@@ -65,7 +80,8 @@ class Study:
 
     @cached_property
     def files(self) -> dict[str, Path]:
-        return {str(inner_path(name)): self.file(name) for name in sorted(set(self.protocol.files(self)))}
+        names = {name for step in self.steps for name in step.files(self)}
+        return {str(inner_path(name)): self.file(name) for name in sorted(names)}
 
     @cached_property
     def hash(self) -> str:
@@ -74,8 +90,3 @@ class Study:
         for name, path in sorted(self.files.items()):
             digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
         return digest.hexdigest()
-
-    def questions(self, when: str, session: int) -> list[Question]:
-        """Those asked `before` or `after` the task in this session, counted from 1."""
-        due = {"every": True, "first": session == 1, "last": session == self.settings.sessions}
-        return [question for question in getattr(self.settings, when) if due[question.ask]]

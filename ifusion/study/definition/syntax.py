@@ -9,9 +9,7 @@ from pathlib import Path
 
 from ifusion.errors import InputError
 from ifusion.study.definition.statements import Statement, keyed_statements, statements
-from ifusion.study.steps.base import Mistake
-
-BACKSLASH = "a backslash in text must be doubled, as in S:\\\\results"
+from ifusion.study.settings import BACKSLASH, Mistake
 
 _BAD_ESCAPE = re.compile(r'(?<!\\)(?:\\\\)*+\\(?![btnfr"]|u[\dA-Fa-f]{4}|U[\dA-Fa-f]{8}|[ \t]*\n)')
 _ESCAPED_END = re.compile(r'[^\\]\\"$')

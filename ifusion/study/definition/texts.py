@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from ifusion.i18n.catalogs import ENGLISH, message_catalog
 from ifusion.i18n.translator import Translator, placeholders
 from ifusion.study.definition.errors import MOST_SHOWN, did_you_mean
-from ifusion.study.definition.schema import MAX_TEXT
-from ifusion.study.steps.base import Mistake
+from ifusion.study.settings import MAX_TEXT, Mistake
 
 TEXT_TABLES = ("study", "camera", "browser", "rating", "experiment")
 

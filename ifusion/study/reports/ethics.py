@@ -6,10 +6,12 @@ import pandas as pd
 
 from ifusion.atomic import atomic_folder
 from ifusion.reports.page import DOCUMENTS, ReportPage, ReportTable, Section, render
-from ifusion.study.definition.schema import Question
 from ifusion.study.definition.study import Study
-from ifusion.study.run.consent import consent_form
-from ifusion.tables.schema import EXPERIMENT_TABLES, TABLES, TableSpec
+from ifusion.study.run.consent import consent_form, outline, recorded
+from ifusion.study.steps.browse import Browse
+from ifusion.study.steps.questions import Question, Questions
+from ifusion.study.steps.registry import STEP_TYPES
+from ifusion.tables.schema import TABLES, TableSpec
 
 INVENTORY = "data-inventory.html"
 INFORMATION_SHEET = "information-sheet.html"
@@ -50,18 +52,16 @@ def information_sheet(study: Study) -> ReportPage:
 
 def inventory(study: Study) -> ReportPage:
     settings = study.settings
-    _, recorded = consent_form(study).sections[1]
     questions = [
         (when, each.id, each.text, _answers(each), "yes" if each.required else "no", each.ask)
-        for when in ("before", "after")
-        for each in getattr(settings, when)
+        for when, each in _questions(study)
     ]
     headings = ["Asked", "Id", "Question", "Answer", "Required", "Session"]
     return ReportPage(
         f"Data inventory: {settings.title}",
         f"Study {settings.id}, as of the settings whose hash is {study.hash}.",
         [
-            Section("What participants are told", [study.protocol.outline(study), *recorded]),
+            Section("What participants are told", [*outline(study), *recorded(study)]),
             Section("Where data is, and who can read it", [ReportTable("From recording to release", _places(study))]),
             Section("What could identify someone", _risks(study)),
             Section(
@@ -71,6 +71,12 @@ def inventory(study: Study) -> ReportPage:
             Section("Every column that the researcher receives", [_columns(study, each) for each in _tables(study)]),
         ],
     )
+
+
+def _questions(study: Study) -> list[tuple[str, Question]]:
+    """Each with its step's id, and once for each wording."""
+    asked = [(step.id, each) for step in study.steps if isinstance(step, Questions) for each in step.questions]
+    return list({repr(each): each for each in asked}.values())
 
 
 def _answers(question: Question) -> str:
@@ -114,13 +120,11 @@ def _risks(study: Study) -> list[str]:
         "Ids are typed, so someone may type a name.": settings.participant_ids == "typed",
         "An address or title can name a person, as on a signed-in page, or show a sensitive interest. Secrets are "
         "removed by rule, and typed text wherever it is recognised, which can miss what a site rewords; participants "
-        "review every page before sending.": (study.protocol.rates_pages and settings.privacy.address != "site"),
+        "review every page before sending.": (study.has(Browse) and settings.privacy.address != "site"),
         "Search terms are kept, and can be personal.": settings.privacy.keep_searches,
-        "Free-text answers can hold anything.": any(
-            each.type == "text" for each in (*settings.before, *settings.after)
-        ),
+        "Free-text answers can hold anything.": any(each.type == "text" for _, each in _questions(study)),
         "Sites that are visited see the participant's network address and can set cookies, as with any browser. "
-        "iFusion itself contacts no server.": study.protocol.rates_pages,
+        "iFusion itself contacts no server.": study.has(Browse),
         "The public release holds only those who agreed to it, only the columns marked below, and new shuffled ids.": (
             settings.ask_to_publish
         ),
@@ -129,13 +133,9 @@ def _risks(study: Study) -> list[str]:
 
 
 def _tables(study: Study) -> list[TableSpec]:
-    settings, rates = study.settings, study.protocol.rates_pages
-    used = {
-        "gaze_samples": settings.camera != "off",
-        "answers": bool(settings.before or settings.after),
-        "ratings": rates,
-        **{table.name: not rates for table in EXPERIMENT_TABLES},
-    }
+    used = {name: False for kind in STEP_TYPES.values() for name in kind.table_names}
+    used |= {name: True for step in study.steps for name in step.table_names}
+    used["gaze_samples"] = study.settings.camera != "off"
     return [table for name, table in TABLES.items() if used.get(name, True)]
 
 

@@ -15,7 +15,7 @@ from ifusion.study.reports import experiment_charts as charts
 from ifusion.study.reports.analysis import Result
 from ifusion.study.reports.experiment_data import ExperimentData, read_experiment
 from ifusion.study.reports.statistics import TestResult
-from ifusion.study.run.answers import SEPARATOR, count_choices
+from ifusion.study.steps.questions import SEPARATOR, count_choices
 from ifusion.tables.export.writer import write_table
 
 _DECIMALS = 6

@@ -27,9 +27,10 @@ from ifusion.study.results.validation import check_recording, check_rows, check_
 from ifusion.tables.export.options import DEFAULT_LICENCE
 from ifusion.tables.schema import EXPERIMENT_TABLES, TABLES
 
-BUNDLE_VERSION = 1
+BUNDLE_VERSION = 2
 SUFFIX = ".ifusion"
 MAX_BUNDLE_BYTES = 32 * 2**20  # packed or unpacked. Half an hour of busy browsing unpacks to about 0.3 MB
+STEP = "Step"  # the key, in each row of `tables`, of the id of the step that made it
 _FORMAT = "ifusion-bundle"
 
 
@@ -40,6 +41,9 @@ def _one_line(text: str) -> str:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
+Label = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Seconds = Annotated[float, Field(ge=0, le=1e9)]
 Text = Annotated[str, Field(max_length=100_000)]
 Time = Annotated[str, AfterValidator(check_time)]
 Cell = str | bool | int | float | None
@@ -72,9 +76,40 @@ class Consent:
 
 @dataclass(frozen=True)
 class QuestionAnswer:
-    questionnaire: Name  # before or after
+    questionnaire: Name  # the step's id
     question: Name
     value: Text  # several choices are separated by semicolons
+
+
+@dataclass(frozen=True)
+class PlannedStep:
+    id: Name  # in a group that repeats, `listed` with a dot and the condition
+    listed: Name  # the step's id in the study file
+    condition: Label = ""  # the one within people
+
+
+@dataclass(frozen=True)
+class Plan:
+    condition: Label = ""  # the one between people
+    steps: tuple[PlannedStep, ...] = ()  # in this person's order
+    seed: Count = 0
+
+
+FORMAT_1_PLAN = Plan(steps=tuple(PlannedStep(name, name) for name in ("before", "camera", "task", "rating", "after")))
+
+
+@dataclass(frozen=True)
+class TakenStep:
+    """A step that was not skipped. A view or event belongs to the step whose range holds its document."""
+
+    id: Name  # as in the plan
+    type: Name
+    started: Seconds  # on the session's clock, which runs only while a browser is open
+    ended: Seconds
+    first_document: Count
+    last_document: Count  # below the first if there is none
+    rated_steps: tuple[Name, ...] = ()  # those to whose pages `ratings` apply
+    ratings: tuple[Rating, ...] = ()  # the recording has only each page's latest
 
 
 @dataclass(frozen=True)
@@ -90,6 +125,11 @@ class Bundle:
     answers: Sequence[QuestionAnswer] = ()
     tables: Mapping[str, list[dict[str, Any]]] = field(default_factory=dict)  # the registry's EXPERIMENT_TABLES
     made: str = field(default_factory=_now)  # of two bundles of one session, the later counts
+    plan: Plan = field(default_factory=Plan)
+    steps: Sequence[TakenStep] = ()
+
+    def step_of(self, document: int) -> TakenStep | None:
+        return next((step for step in self.steps if step.first_document <= document <= step.last_document), None)
 
     def without(self, pages: Collection[str]) -> "Bundle":
         """The same bundle with these pages gone from every table, and from other pages' addresses and titles."""
@@ -99,7 +139,11 @@ class Bundle:
             tables[name] = [row for row in rows if not any(row.get(column) in pages for column in columns)]
         recording = self.recording.without(pages)
         kept = without_quotations(recording.pages, [page for page in self.recording.pages if page.id in pages])
-        return replace(self, recording=replace(recording, pages=kept), tables=tables)
+        steps = tuple(
+            replace(step, ratings=tuple(rating for rating in step.ratings if rating.page not in pages))
+            for step in self.steps
+        )
+        return replace(self, recording=replace(recording, pages=kept), tables=tables, steps=steps)
 
 
 class _Heading(BaseModel):
@@ -125,6 +169,8 @@ class _Contents(BaseModel):
     events: Annotated[list[tuple[float, str, int | None, dict[str, Cell]]], FailFast()]
     answers: Annotated[list[QuestionAnswer], FailFast()]
     tables: dict[str, Annotated[list[dict[str, Cell]], FailFast()]]
+    plan: Plan = Plan()  # version 1 has neither
+    steps: Annotated[list[TakenStep], FailFast(), Field(max_length=5000)] = []
 
 
 def bundle_contents(bundle: Bundle) -> dict[str, Any]:
@@ -139,6 +185,8 @@ def bundle_contents(bundle: Bundle) -> dict[str, Any]:
         "pilot": bundle.pilot,
         "consent": asdict(bundle.consent),
         "made": bundle.made,
+        "plan": asdict(bundle.plan),
+        "steps": [asdict(step) for step in bundle.steps],
         "session": asdict(recording.session),
         "pages": [asdict(page) for page in recording.pages],
         "ratings": [asdict(rating) for rating in recording.ratings],
@@ -189,7 +237,8 @@ def _parse(plain: bytes, path: Path) -> Bundle:
             raise InputError("made by a newer iFusion. Update this one to read it.", path)
         if len(plain) > MAX_BUNDLE_BYTES:
             raise InputError("too large: a bundle unpacks to at most 32 MB.", path)
-        return _checked(_Contents.model_validate_json(rest), heading.events_version)
+        bundle = _checked(_Contents.model_validate_json(rest), heading.events_version)
+        return _from_version_1(bundle) if heading.version == 1 else bundle
     except InputError:
         raise
     except ValidationError as error:
@@ -207,7 +256,8 @@ def _checked(contents: _Contents, events_version: int) -> Bundle:
     for name, rows in contents.tables.items():
         if TABLES.get(name) not in EXPERIMENT_TABLES:
             raise ValueError(f"it has an unknown table, {name!r}")
-        check_rows(TABLES[name], rows)
+        check_rows(TABLES[name], ({key: cell for key, cell in row.items() if key != STEP} for row in rows))
+    _check_steps(contents, recording)
     return Bundle(
         contents.study,
         contents.participant,
@@ -220,4 +270,33 @@ def _checked(contents: _Contents, events_version: int) -> Bundle:
         tuple(contents.answers),
         contents.tables,
         contents.made,
+        contents.plan,
+        tuple(contents.steps),
     )
+
+
+def _check_steps(contents: _Contents, recording: Recording) -> None:
+    planned, taken = {step.id for step in contents.plan.steps}, {step.id for step in contents.steps}
+    named = {name for step in contents.steps for name in step.rated_steps}
+    in_rows = {row[STEP] for rows in contents.tables.values() for row in rows if STEP in row}
+    if len(taken) < len(contents.steps) or not taken <= planned or not named <= taken or not in_rows <= taken:
+        raise ValueError("a step is repeated, or is not in its plan")
+    for step in contents.steps:
+        if step.ratings:
+            check_recording(replace(recording, events=(), ratings=step.ratings))
+
+
+def _from_version_1(bundle: Bundle) -> Bundle:
+    """It has one task, with the steps around it into which a study of format 1 is expanded."""
+    recording, asked = bundle.recording, {answer.questionnaire for answer in bundle.answers}
+    end, last = recording.session.seconds, max((event.document or 0 for event in recording.events), default=0)
+    task = "pairs" if "rankings" in bundle.tables else "basket" if bundle.tables else "browse"
+    taken = (
+        ("before" in asked, TakenStep("before", "questions", 0, 0, 1, 0)),
+        (bundle.consent.camera, TakenStep("camera", "camera", 0, 0, 1, 0)),
+        (True, TakenStep("task", task, 0, end, 1, last)),
+        (recording.ratings, TakenStep("rating", "rate", end, end, last + 1, last, ("task",), tuple(recording.ratings))),
+        ("after" in asked, TakenStep("after", "questions", end, end, last + 1, last)),
+    )
+    tables = {name: [{**row, STEP: "task"} for row in rows] for name, rows in bundle.tables.items()}
+    return replace(bundle, tables=tables, plan=FORMAT_1_PLAN, steps=tuple(step for applies, step in taken if applies))

@@ -2,10 +2,17 @@
 
 import hashlib
 import json
+from collections import Counter
 from dataclasses import astuple, dataclass
+from functools import reduce
+from operator import or_
 
 from ifusion.signals.declarations import SIGNALS
+from ifusion.study.definition.flow import listed_steps
 from ifusion.study.definition.study import Study
+from ifusion.study.steps.base import Task
+from ifusion.study.steps.browse import Browse
+from ifusion.study.steps.registry import STEP_TYPES
 
 
 @dataclass(frozen=True)
@@ -22,23 +29,51 @@ class ConsentForm:
         return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()
 
 
+def outline(study: Study) -> list[str]:
+    """What participants will do. They have no condition yet, so it holds for all."""
+    by_condition = [_outlines(study, between) for between in study.conditions.between or [""]]
+    most = reduce(or_, (counts for counts, _ in by_condition))
+    varies = any(counts != most or depends for counts, depends in by_condition)
+    repeats = "study.outline_repeats_at_most" if varies else "study.outline_repeats"
+    texts = [study.tr(repeats, outline=text, count=count) if count > 1 else text for text, count in most.items()]
+    return [study.tr("study.outline_varies"), *texts] if varies else texts
+
+
+def _outlines(study: Study, between: str) -> tuple[Counter[str], bool]:
+    """How often someone in this condition may meet each, and whether that depends on the order that they get."""
+    counts: Counter[str] = Counter()
+    depends = False
+    for listed in listed_steps(study.flow):
+        texts = [each.step.outline(study) for case, each in listed.variants.items() if case[0] == between]
+        if not listed.repeats:
+            is_assigned = any(within for _, within in listed.variants)
+            depends |= is_assigned and any(texts) and texts != texts[:1] * len(study.conditions.within)
+            texts = list(dict.fromkeys(texts))
+        counts.update(filter(None, texts))
+    return counts, depends
+
+
+def recorded(study: Study) -> list[str]:
+    steps = sorted(study.steps, key=lambda step: list(STEP_TYPES).index(step.type_name))
+    never = [study.tr("study.never_recorded"), *([study.tr("study.thumbnails")] if study.has(Browse) else [])]
+    sentences = (
+        *(_signal_sentences(study, camera=False) if study.has(Task) else ()),
+        *dict.fromkeys(sentence for step in steps for sentence in step.recorded(study)),
+        *(_signal_sentences(study, camera=True) if study.settings.camera != "off" else ()),
+        study.tr("study.records_device"),
+        " ".join(never),
+    )
+    return list(filter(None, sentences))
+
+
 def consent_form(study: Study) -> ConsentForm:
     settings = study.settings
     several = study.tr("study.several_sessions", total=settings.sessions) if settings.sessions > 1 else ""
-    recorded = (
-        *_signal_sentences(study, camera=False),
-        *study.protocol.recorded(study),
-        study.tr("study.records_answers") if settings.before or settings.after else "",
-        *(_signal_sentences(study, camera=True) if settings.camera != "off" else ()),
-        study.tr("study.records_device"),
-        f"{study.tr('study.never_recorded')} {study.tr('study.thumbnails')}"
-        if study.protocol.rates_pages
-        else study.tr("study.never_recorded"),
-    )
+    task = " ".join([*outline(study), several]).strip() or study.tr("study.outline_screens")
     sections = (
-        (study.tr("study.task_heading"), (f"{study.protocol.outline(study)} {several}".strip(),)),
-        (study.tr("study.recorded_heading"), recorded),
-        (study.tr("study.rights_heading"), (study.tr("study.rights"), contact_line(study))),
+        (study.tr("study.task_heading"), [task]),
+        (study.tr("study.recorded_heading"), recorded(study)),
+        (study.tr("study.rights_heading"), [study.tr("study.rights"), contact_line(study)]),
     )
     return ConsentForm(
         settings.title,
@@ -54,7 +89,7 @@ def consent_form(study: Study) -> ConsentForm:
 
 def _signal_sentences(study: Study, camera: bool) -> list[str]:
     keys = dict.fromkeys(signal.consent for signal in SIGNALS if signal.needs_camera == camera)
-    return [study.tr(key, seconds=f"{study.settings.measures.sample_every:g}") for key in keys]
+    return [study.tr(key, seconds=study.settings.measures.sample_every) for key in keys]
 
 
 def contact_line(study: Study) -> str:

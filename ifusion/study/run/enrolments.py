@@ -6,81 +6,19 @@ import re
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import BaseModel, Field
 
 from ifusion.atomic import atomic_file
 from ifusion.errors import IFusionError
-from ifusion.store.database import StorageError
 from ifusion.store.folders import RECEIPTS, RESULTS, SPARES, STUDY_COPY, Folder
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import file_stem
 from ifusion.study.definition.study import STUDY_FILE
-from ifusion.study.results.bundle import SUFFIX, Consent
-from ifusion.study.run.answers import AnswerValue, Entry
+from ifusion.study.results.bundle import SUFFIX
+from ifusion.study.run.progress import Phase, Progress, parse_progress
+from ifusion.study.steps.run import SessionProgress
 
-PROGRESS_VERSION = 1
 DAMAGE = (IFusionError, sqlite3.Error, OSError, ValueError)  # what reading a damaged enrolment can raise
-
-
-class Step(StrEnum):
-    """In order. Consent comes first, and is not here because nothing is stored before it."""
-
-    IDENTITY = "identity"
-    BEFORE = "before"
-    CAMERA = "camera"
-    TASK = "task"
-    RATING = "rating"
-    AFTER = "after"
-    REVIEW = "review"
-    FINISHED = "finished"
-
-
-class SessionProgress(BaseModel):
-    """What belongs to one session, beside its recording."""
-
-    session: str
-    receipt: str
-    entries: dict[str, Entry] = {}  # the open questionnaire, as filled in so far
-    answers: dict[str, dict[str, AnswerValue]] = {}  # by questionnaire, then question
-    camera: dict[str, Any] | None = None  # what the camera check settled on; None goes without
-    state: dict[str, Any] = {}  # the protocol's own
-    removed: list[str] = []  # pages taken out in review
-
-
-class _Versioned(BaseModel):
-    version: int = PROGRESS_VERSION
-
-
-class Progress(_Versioned):
-    title: str
-    sessions: int
-    consent: Consent
-    participant: str  # until it is confirmed, the id on offer
-    own_computer: bool = False
-    pilot: bool = False
-    step: Step = Step.IDENTITY
-    sittings: Annotated[list[SessionProgress], Field(min_length=1)]
-
-    @property
-    def complete(self) -> bool:
-        return self.step is Step.FINISHED and len(self.sittings) >= self.sessions
-
-    @property
-    def keeps_only_results(self) -> bool:
-        """Whether the browsing is to go, so that the next person at this computer cannot read it."""
-        return self.complete and not self.own_computer
-
-    @property
-    def sealed(self) -> list[SessionProgress]:
-        """The sessions that have a results file."""
-        return self.sittings[: None if self.step is Step.FINISHED else -1]
-
-    def belongs_to(self, participant: str) -> bool:
-        return self.step is not Step.IDENTITY and self.participant.casefold() == participant.strip().casefold()
 
 
 @dataclass(frozen=True)
@@ -88,25 +26,25 @@ class Enrolment:
     folder: Folder
     progress: Progress
 
-    def results_path(self, sitting: SessionProgress) -> Path:
-        number = self.progress.sittings.index(sitting) + 1
-        return self.folder.path / RESULTS / f"{file_stem(self.progress.title)}-{number}-{sitting.receipt}{SUFFIX}"
+    def results_path(self, session: SessionProgress) -> Path:
+        number = self.progress.sessions.index(session) + 1
+        return self.folder.path / RESULTS / f"{file_stem(self.progress.title)}-{number}-{session.receipt}{SUFFIX}"
 
-    def spare_path(self, sitting: SessionProgress) -> Path:
-        return self.folder.path / SPARES / f"{sitting.receipt}.age"
+    def spare_path(self, session: SessionProgress) -> Path:
+        return self.folder.path / SPARES / f"{session.receipt}.age"
 
-    def has_results(self, sitting: SessionProgress) -> bool:
-        return self.results_path(sitting).exists() or self.spare_path(sitting).exists()
+    def has_results(self, session: SessionProgress) -> bool:
+        return self.results_path(session).exists() or self.spare_path(session).exists()
 
     def keep_results(self) -> None:
         """Make what has been sealed independent of the database: both copies of each file, and the receipts."""
-        for sitting in filter(self.has_results, self.progress.sealed):
-            file, spare = self.results_path(sitting), self.spare_path(sitting)
+        for session in filter(self.has_results, self.progress.sealed):
+            file, spare = self.results_path(session), self.spare_path(session)
             for source, target in ((file, spare), (spare, file)):
                 if not target.exists():
                     _write_through(target, source.read_bytes())
-        if sittings := [SessionProgress(session=each.session, receipt=each.receipt) for each in self.progress.sealed]:
-            receipts = self.progress.model_copy(update={"step": Step.FINISHED, "sittings": sittings})
+        if sessions := [SessionProgress(session=each.session, receipt=each.receipt) for each in self.progress.sealed]:
+            receipts = self.progress.model_copy(update={"phase": Phase.FINISHED, "sessions": sessions})
             path, text = self.folder.path / RECEIPTS, receipts.model_dump_json().encode()
             if not path.exists() or path.read_bytes() != text:
                 _write_through(path, text)
@@ -136,24 +74,15 @@ class StudyHere:
         return self.copies[0]
 
 
-def _parsed(text: str | bytes, source: Path) -> Progress:
-    try:
-        if _Versioned.model_validate_json(text).version > PROGRESS_VERSION:
-            raise IFusionError(f"{source} was written by a newer iFusion. Update this one to open it.")
-        return Progress.model_validate_json(text)
-    except ValueError as error:
-        raise StorageError(f"{source}: it is damaged; restore it from a backup, or move it away") from error
-
-
 def stored_progress(sql: sqlite3.Connection, folder: Folder) -> Progress | None:
     row = sql.execute("SELECT value FROM settings WHERE name = 'progress'").fetchone()
-    return _parsed(row[0], folder.database) if row else kept_receipts(folder)
+    return parse_progress(row[0], folder.database) if row else kept_receipts(folder)
 
 
 def kept_receipts(folder: Folder) -> Progress | None:
     """The progress as of the last results file, without any answer or page."""
     path = folder.path / RECEIPTS
-    return _parsed(path.read_bytes(), path) if path.is_file() else None
+    return parse_progress(path.read_bytes(), path) if path.is_file() else None
 
 
 def _progress_in(folder: Folder) -> Progress | None:
@@ -214,11 +143,6 @@ def studies_here(data_dir: Path) -> list[StudyHere]:
         )
         for group in by_study.values()
     ]
-
-
-def erase_enrolment(folder: Folder) -> None:
-    """Its store and profile must be closed. If a crash cuts this short, the next start finishes it."""
-    folder.erase()
 
 
 def clear_browsing(enrolment: Enrolment) -> None:

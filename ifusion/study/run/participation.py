@@ -6,9 +6,10 @@ Every change is committed before its method returns, so that a crash at any step
 import json
 import logging
 import re
-import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any
@@ -17,7 +18,6 @@ from ifusion.atomic import atomic_folder
 from ifusion.errors import IFusionError, InputError
 from ifusion.recording.event_buffer import timestamp
 from ifusion.recording.privacy import PrivacyFilter
-from ifusion.recording.rating_queue import RatingQueue, rating_requests
 from ifusion.recording.recorder import Recorder, software
 from ifusion.signals.recording import Session
 from ifusion.store.erasing import Eraser
@@ -25,22 +25,16 @@ from ifusion.store.folders import STUDY_COPY, Folder
 from ifusion.store.store import Store
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import copy_study
-from ifusion.study.definition.schema import Question
 from ifusion.study.definition.study import Study
-from ifusion.study.results.bundle import Bundle, Consent, QuestionAnswer, StudyInfo, write_bundle
-from ifusion.study.run.answers import Entry, read_answers
+from ifusion.study.results.bundle import Bundle, Consent, write_bundle
 from ifusion.study.run.consent import consent_form
-from ifusion.study.run.enrolments import (
-    DAMAGE,
-    Enrolment,
-    Progress,
-    SessionProgress,
-    Step,
-    clear_browsing,
-    find_enrolment,
-    stored_progress,
-)
+from ifusion.study.run.enrolments import DAMAGE, Enrolment, clear_browsing, find_enrolment, stored_progress
+from ifusion.study.run.plan import draw_plan, participant_number, planned_steps
+from ifusion.study.run.progress import Phase, Progress
+from ifusion.study.run.results import session_bundle
 from ifusion.study.run.review import erase_unticked
+from ifusion.study.steps.base import Step, Task
+from ifusion.study.steps.run import SessionProgress, StepProgress, StepRun
 
 # Nothing that looks like something else, and no vowels to spell words with.
 _LETTERS = "BCDFGHJKMNPQRSTVWXZ"
@@ -52,7 +46,7 @@ def _code(random: Random, length: int) -> str:
     return random.choice(_LETTERS) + "".join(random.choices(_SYMBOLS, k=length - 1))
 
 
-def _new_sitting(random: Random) -> SessionProgress:
+def _new_session(random: Random) -> SessionProgress:
     return SessionProgress(
         session=f"s{random.getrandbits(64):016x}", receipt="-".join(_code(random, 4) for _ in range(3))
     )
@@ -69,6 +63,7 @@ class Participation:
 
     def __init__(self, store: Store, study: Study, progress: Progress, random: Random) -> None:
         self.store, self.study, self.progress, self.random = store, study, progress, random
+        self.steps = planned_steps(study, progress.plan, progress.participant)
 
     @classmethod
     def enrol(
@@ -87,11 +82,11 @@ class Participation:
             raise InputError(study.tr("study.consent_missing", box=form.camera))
         progress = Progress(
             title=settings.title,
-            sessions=settings.sessions,
+            session_count=settings.sessions,
             consent=Consent(timestamp(), form.hash, camera and bool(form.camera), publication and bool(form.publish)),
             participant=_code(random, 6) if settings.participant_ids == "random" else "",
             pilot=pilot is not None,
-            sittings=[_new_sitting(random)],
+            sessions=[_new_session(random)],
         )
         store = Store.open(Folder.enrolment(data_dir, settings.id, f"{random.getrandbits(96):024x}"))
         try:
@@ -127,8 +122,8 @@ class Participation:
                         raise
                     study = opened
                 made = cls(store, study, progress, SystemRandom())
-                if made.step is Step.TASK and made.session and made.session.ended:
-                    made.finish_task()
+                if made.phase is Phase.STEPS:
+                    made._catch_up()
         except BaseException:
             store.close()
             raise
@@ -155,211 +150,204 @@ class Participation:
         return Enrolment(self.store.folder, self.progress)
 
     @property
-    def step(self) -> Step:
-        return self.progress.step
+    def phase(self) -> Phase:
+        return self.progress.phase
 
     @property
-    def number(self) -> int:
-        """Of the present session, from 1."""
-        return len(self.progress.sittings)
+    def session(self) -> SessionProgress:
+        return self.progress.sessions[-1]
 
     @property
-    def sitting(self) -> SessionProgress:
-        return self.progress.sittings[-1]
+    def session_number(self) -> int:
+        return len(self.progress.sessions)
 
     @property
-    def session(self) -> Session | None:
-        """None until the task has begun."""
-        return self.store.sessions.get(self.sitting.session)
+    def recorded_session(self) -> Session | None:
+        """None until the session's first task has begun."""
+        return self.store.sessions.get(self.session.session)
 
     @property
     def sealed(self) -> list[SessionProgress]:
         return self.progress.sealed
 
+    @property
+    def step(self) -> Step[Any]:
+        """The present one."""
+        self._expect(Phase.STEPS)
+        return self.steps[self.progress.place]
+
+    @property
+    def run(self) -> StepRun[Any]:
+        """That of the present step."""
+        self._expect(Phase.STEPS)
+        return self._run(self.session, self.progress.place)
+
+    def runs(self, session: SessionProgress) -> list[tuple[Step[Any], StepRun[Any]]]:
+        """The steps that a session has reached, in order."""
+        return [(step, self._run(session, name)) for name, step in self.steps.items() if name in session.steps]
+
+    def _run(self, session: SessionProgress, name: str) -> StepRun[Any]:
+        step, number = self.steps[name], self.progress.sessions.index(session) + 1
+        return StepRun(
+            id=name,
+            type_name=step.type_name,
+            state_type=step.state_type,
+            study=self.study,
+            store=self.store,
+            session=session,
+            session_number=number,
+            camera_allowed=self.progress.consent.camera,
+            seed=Random(f"{self.progress.plan.seed} {session.session} {name}").randrange(10**9),
+            random=self.random,
+            earlier=lambda: list(takewhile(lambda run: run.id != name, (run for _, run in self.runs(session)))),
+            commit=self._save,
+            recorder=self.recorder,
+        )
+
     def _save(self) -> None:
         with self.store.transaction():
             self.store.state.progress = self.progress.model_dump(mode="json")
 
-    def _expect(self, *steps: Step) -> None:
-        if self.step not in steps:
-            raise RuntimeError(f"not possible at the step {self.step}")
-
-    def _applies(self, step: Step) -> bool:
-        if step in (Step.BEFORE, Step.AFTER):
-            return bool(self.study.questions(step, self.number))
-        if step is Step.CAMERA:
-            return self.progress.consent.camera
-        if step is Step.RATING:
-            return self.study.protocol.rates_pages and bool(rating_requests(self.store, self.sitting.session))
-        return True
-
-    def _go_on_from(self, step: Step) -> None:
-        steps, before = list(Step), self.step
-        self.progress.step = next(filter(self._applies, steps[steps.index(step) + 1 :]))
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """One transaction. If a full disk refuses it, the progress stays as it was, and it can be tried again."""
+        before = self.progress.model_copy(deep=True)
         try:
-            self._save()
-        except IFusionError:  # a full disk, after which the step can be tried again
-            self.progress.step = before
+            with self.store.transaction():
+                yield
+                self._save()
+        except BaseException:
+            self.progress = before
             raise
 
+    def _expect(self, phase: Phase) -> None:
+        if self.phase is not phase:
+            raise RuntimeError(f"not possible at {self.progress.place}")
+
     def identify(self, participant: str, own_computer: bool = False) -> None:
-        """With `own_computer`, opening the study again resumes without asking for the id."""
-        self._expect(Step.IDENTITY)
+        """Draws the plan. With `own_computer`, opening the study again resumes without asking for the id."""
+        self._expect(Phase.IDENTITY)
         participant = checked_id(self.study, participant)
         if find_enrolment(self.store.folder.root, self.study.settings.id, participant):
             raise InputError(self.study.tr("study.id_taken"))
-        self.progress.participant, self.progress.own_computer = participant, own_computer
-        self._go_on_from(Step.IDENTITY)
+        is_drawn = participant == self.progress.participant  # its digits number nobody
+        plan = draw_plan(self.study, None if is_drawn else participant_number(participant), self.random)
+        self.steps = planned_steps(self.study, plan, participant)
+        with self._changing():
+            self.progress.participant, self.progress.own_computer, self.progress.plan = participant, own_computer, plan
+            self._go_to(0)
 
-    @property
-    def questions(self) -> list[Question]:
-        self._expect(Step.BEFORE, Step.AFTER)
-        return self.study.questions(self.step, self.number)
+    def _position(self) -> tuple[float, int]:
+        """How far the recording has come: its clock, and its last document."""
+        recorded = self.recorded_session
+        return recorded.seconds if recorded else 0.0, self.store.sessions.last_document(self.session.session)
 
-    def save_entries(self, entries: Mapping[str, Entry]) -> None:
-        self.sitting.entries = dict(entries)
-        self._save()
+    def _go_to(self, index: int) -> None:
+        """Begin the first step from here on that applies, or the review."""
+        seconds, document = self._position()
+        for at, planned in enumerate(self.progress.plan.steps[index:], index):
+            if (step := self.steps.get(planned.id)) and step.applies(self._run(self.session, planned.id)):
+                self.progress.phase, self.progress.index = Phase.STEPS, at
+                self.session.steps[planned.id] = StepProgress(started=seconds, first_document=document + 1)
+                self.run.save(step.begin(self.run))
+                return
+        self.progress.phase = Phase.REVIEW
 
-    def answer(self, entries: Mapping[str, Entry]) -> None:
-        """Raises AnswerError, with a cause for each question that needs another look."""
-        self.sitting.answers[self.step.value] = read_answers(self.questions, entries, self.study.tr)
-        self.sitting.entries = {}
-        self._go_on_from(self.step)
+    def _catch_up(self) -> None:
+        """Progress of version 1 can stand before a task's first state, or just after the end of its recording."""
+        if self.run.progress.state is None:
+            with self._changing():
+                self.run.save(self.step.begin(self.run))
+        if isinstance(self.step, Task) and self.recorded_session and self.recorded_session.ended:
+            self.finish_step()
 
-    def finish_camera_check(self, camera: Mapping[str, Any] | None) -> None:
-        self._expect(Step.CAMERA)
-        if camera is None and self.study.settings.camera == "required":
-            raise InputError(self.study.tr("study.camera_needed"))
-        self.sitting.camera = None if camera is None else dict(camera)
-        self._go_on_from(Step.CAMERA)
+    def finish_step(self) -> None:
+        """A task's recorder must be closed."""
+        with self._changing():
+            run, later = self.run, self.progress.plan.steps[self.progress.index + 1 :]
+            run.progress.ended, run.progress.last_document = self._position()
+            run.save(self.step.end(run))
+            if not any(isinstance(self.steps.get(each.id), Task) for each in later):
+                self.store.sessions.end(self.session.session)
+            self._go_to(self.progress.index + 1)
 
     def recorder(self, provenance: Mapping[str, str], **options: Any) -> Recorder:
-        """Begin the session's recording, or carry it on. `options` go to the Recorder."""
-        self._expect(Step.TASK)
-        settings, protocol = self.study.settings, self.study.protocol
-        recorded_under = {
-            "camera": settings.camera,
-            **settings.privacy.model_dump(),
-            protocol.name: protocol.model_dump(),
+        """Record the present task, on the clock of the session's earlier ones. `options` go to the Recorder."""
+        settings, task = self.study.settings, self.step
+        assert isinstance(task, Task)
+        tasks = {
+            self.study.content.get("protocol", name): step.model_dump(exclude=set(Task.model_fields))
+            for name, step in self.steps.items()
+            if isinstance(step, Task)
         }
+        recorded_under = {**tasks, "camera": settings.camera, **settings.privacy.model_dump()}
         session = Session(
-            self.sitting.session,
+            self.session.session,
             self.progress.participant,
             timestamp(),
             scripted=self.progress.pilot,
             rules=settings.measures.rules(),
-            provenance={
-                **software(),
-                "Settings": json.dumps(recorded_under, ensure_ascii=False),
-                **provenance,
-            },
+            provenance={**software(), "Settings": json.dumps(recorded_under, ensure_ascii=False), **provenance},
         )
         privacy = PrivacyFilter(
             salt=settings.id,
             detail=settings.privacy.address,
             keep_searches=settings.privacy.keep_searches,
-            records=protocol.records,
-            item_of=protocol.item_of,
+            records=task.records,
+            item_of=task.item_of,
         )
-        return Recorder(self.store, privacy, self.session or session, **options)
+        return Recorder(self.store, privacy, self.recorded_session or session, **options)
 
-    def save_state(self, state: Mapping[str, Any]) -> None:
-        """Commit the protocol's own state for this session, as JSON. It comes back as `sitting.state`."""
-        self.sitting.state = dict(state)
-        self._save()
-
-    def finish_task(self) -> None:
-        """Call this after the recorder's `end`."""
-        self._expect(Step.TASK)
-        self._go_on_from(Step.TASK)
-
-    def rating_queue(self, clock: Callable[[], float] = time.monotonic) -> RatingQueue:
-        self._expect(Step.RATING)
-        return RatingQueue(self.store, rating_requests(self.store, self.sitting.session), clock)
-
-    def finish_rating(self) -> None:
-        self._expect(Step.RATING)
-        self._go_on_from(Step.RATING)
-
-    def whole_bundle(self, sitting: SessionProgress) -> Bundle:
+    def whole_bundle(self, session: SessionProgress) -> Bundle:
         """All that could be sent, before anything is removed."""
-        study, progress, release = self.study, self.progress, self.study.settings.release
-        # An enrolment of version 1 can lack a session of which every page was unticked.
-        session = self.store.sessions.get(sitting.session) or Session(
-            sitting.session, progress.participant, progress.consent.given, ended=True, scripted=progress.pilot
-        )
-        return Bundle(
-            StudyInfo(
-                study.settings.id,
-                study.settings.title,
-                study.hash,
-                release.licence,
-                release.citation,
-                tuple(release.authors),
-                study.protocol.planned_minutes(),
-            ),
-            progress.participant,
-            self.store.folder.path.name,
-            progress.sittings.index(sitting) + 1,
-            sitting.receipt,
-            progress.pilot,
-            progress.consent,
-            self.store.sessions.recording(session),
-            [
-                QuestionAnswer(when, question, str(value))
-                for when, answers in sitting.answers.items()
-                for question, value in answers.items()
-            ],
-            study.protocol.tables(study, sitting.state),
-        )
+        return session_bundle(self.study, self.store, self.progress, session, self.runs(session))
 
     def set_removed(self, pages: Collection[str]) -> None:
-        self._expect(Step.REVIEW)
-        self.sitting.removed = sorted(pages)
+        self._expect(Phase.REVIEW)
+        self.session.removed = sorted(pages)
         self._save()
 
     def seal(self) -> Path:
         """Write the session's results file. Removed pages leave this computer too, since it may be the lab's."""
-        self._expect(Step.REVIEW)
-        store, sitting, whole = self.store, self.sitting, self.whole_bundle(self.sitting)
-        sent = whole.without(set(sitting.removed))
-        self.enrolment.spare_path(sitting).unlink(missing_ok=True)  # of a try that a crash cut short
-        write_bundle(sent, self.study.settings.public_key, self.enrolment.results_path(sitting))
+        self._expect(Phase.REVIEW)
+        store, session, whole = self.store, self.session, self.whole_bundle(self.session)
+        sent = whole.without(set(session.removed))
+        self.enrolment.spare_path(session).unlink(missing_ok=True)  # of a try that a crash cut short
+        write_bundle(sent, self.study.settings.public_key, self.enrolment.results_path(session))
         if unticked := sent.recording.pages != whole.recording.pages:
             store.folder.remove_profile()  # Chromium cannot remove one page from its storage
-        try:
-            with store.transaction():
-                if unticked:
-                    erase_unticked(store, whole.recording, sent.recording)
-                self._go_on_from(Step.REVIEW)
-        except IFusionError:
-            self.progress.step = Step.REVIEW
-            raise
+        with self._changing():
+            if unticked:
+                erase_unticked(store, whole.recording, sent.recording)
+                for step, run in self.runs(session):
+                    run.save(step.without(run.state, session.removed))
+            self.progress.phase = Phase.FINISHED
         if unticked:
             with store.translate_errors():
                 Eraser(store.sql).rewrite()
             store.scrub()
-        return self.results_file(sitting)
+        return self.results_file(session)
 
-    def results_file(self, sitting: SessionProgress) -> Path:
+    def results_file(self, session: SessionProgress) -> Path:
         """That of a sealed session. It is put back if it was moved away, unless nothing is left to make it from."""
         self._keep_results()
-        return self.enrolment.results_path(sitting)
+        return self.enrolment.results_path(session)
 
     def _keep_results(self) -> None:
-        for sitting in self.sealed:
-            if not self.enrolment.has_results(sitting) and (
-                sitting.removed or self.store.sessions.get(sitting.session)
+        for session in self.sealed:
+            if not self.enrolment.has_results(session) and (
+                session.removed or self.store.sessions.get(session.session)
             ):
-                bundle = self.whole_bundle(sitting).without(set(sitting.removed))
+                bundle = self.whole_bundle(session).without(set(session.removed))
                 # Dated back, so that the file as it was first made counts if the researcher gets both.
                 bundle = replace(bundle, made=bundle.recording.session.started)
-                write_bundle(bundle, self.study.settings.public_key, self.enrolment.results_path(sitting))
+                write_bundle(bundle, self.study.settings.public_key, self.enrolment.results_path(session))
         self.enrolment.keep_results()
 
     def next_session(self) -> None:
-        self._expect(Step.FINISHED)
+        self._expect(Phase.FINISHED)
         if self.progress.complete:
             raise RuntimeError("there is no next session")
-        self.progress.sittings.append(_new_sitting(self.random))
-        self._go_on_from(Step.IDENTITY)
+        with self._changing():
+            self.progress.sessions.append(_new_session(self.random))
+            self._go_to(0)

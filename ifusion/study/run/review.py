@@ -8,7 +8,8 @@ from ifusion.signals.recording import Recording
 from ifusion.store.erasing import Eraser
 from ifusion.store.store import Store
 from ifusion.study.definition.study import Study
-from ifusion.study.results.bundle import Bundle, bundle_contents
+from ifusion.study.results.bundle import STEP, Bundle, bundle_contents
+from ifusion.study.run.plan import planned_steps
 from ifusion.tables.schema import TABLES
 
 
@@ -29,7 +30,7 @@ def clock_text(seconds: float) -> str:
 
 def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
     """Every page that any table names, redirects and items without a page of their own included."""
-    recording = bundle.recording
+    recording, steps = bundle.recording, planned_steps(study, bundle.plan, bundle.participant)
     views: Counter[str] = Counter()
     seconds: defaultdict[str, float] = defaultdict(float)
     for view in recording.views():
@@ -39,14 +40,15 @@ def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
     named = {page.id: (page.title or page.url, page.url) for page in recording.pages}
     for name, rows in bundle.tables.items():
         columns = [column.name for column in TABLES[name].columns if column.holds_page]
-        for item in filter(None, (row.get(column) for row in rows for column in columns)):
-            if item not in named:
-                named[item] = (study.protocol.title_of(study, item), "")
+        for row in rows:
+            for item in filter(None, map(row.get, columns)):
+                if item not in named:
+                    named[item] = (steps[row[STEP]].title_of(study, item) or item, "")
     return [ReviewedPage(page, *named[page], views[page], seconds[page], ratings.get(page)) for page in named]
 
 
 def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
-    questions = {question.id: question.text for question in (*study.settings.before, *study.settings.after)}
+    steps = planned_steps(study, bundle.plan, bundle.participant)
     names = {
         "AppVersion": study.tr("study.app_version"),
         "EngineVersion": study.tr("study.engine_version"),
@@ -58,7 +60,10 @@ def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
     }
     return [
         (study.tr("study.id_label"), bundle.participant),
-        *((questions[answer.question], " ".join(answer.value.split())) for answer in bundle.answers),
+        *(
+            (steps[each.questionnaire].title_of(study, each.question) or each.question, " ".join(each.value.split()))
+            for each in bundle.answers
+        ),
         (study.tr("study.camera_agreed"), study.tr("study.yes") if bundle.consent.camera else study.tr("study.no")),
         (
             study.tr("study.publish_agreed"),

@@ -1,56 +1,106 @@
-"""What a protocol brings to a study. Everything around it, from consent to the results file, is shared."""
+"""What each type of step brings to a study. Identity, consent, review and finish are shared, and stand around them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Generic
 
-from ifusion.study.definition.schema import ConfigModel
+from ifusion.signals.recording import Rating
+from ifusion.study.settings import ConfigModel, Mistake, Name, Prose
+from ifusion.study.steps.run import State, StepRun, StepState, StudyContext
+from ifusion.study.steps.simulation import SimulatedParticipant
 
-if TYPE_CHECKING:
-    from ifusion.study.definition.study import Study
-
-Key = tuple[str | int, ...]
-State = Mapping[str, Any]  # what the task saves for one session, as JSON
 Tables = Mapping[str, list[dict[str, Any]]]  # rows by table name
 
 
 @dataclass(frozen=True)
-class Mistake:
-    key: Key  # where in the study file, such as ("surfing", "domains", 0)
-    cause: str
+class StepResults:
+    """What a step adds to its session's results file, beside the recording."""
+
+    tables: Tables | None = None  # of EXPERIMENT_TABLES. Removing an item in review drops each row that names it
+    answers: Mapping[str, str] | None = None  # by question id
+    rated_steps: Sequence[str] = ()  # the ids of the steps to whose pages `ratings` apply
+    ratings: Sequence[Rating] = ()
 
 
-class Protocol(ConfigModel):
-    """A subclass's fields are the keys of its table in the study file.
+class Step(ConfigModel, Generic[State]):
+    """A subclass's fields are the keys of its `[[steps]]` table, and its docstring introduces them in the reference.
 
-    To add one, list it in `study.protocols.PROTOCOLS`, its scripted participant in `sessions.pilot.PLAYERS` and its
-    window in `app.study.TASKS`, and give it a `data/templates/NAME/study.toml`.
+    A new type is listed in `steps.registry.STEP_TYPES`, and its widget in `ui.study.steps.STEP_WIDGETS`.
     """
 
-    name: ClassVar[str]
-    summary: ClassVar[str]  # one line, for choosing a template
-    samples: ClassVar[tuple[str, ...]] = ()  # files in data/ that a new study gets beside its template
-    rates_pages: ClassVar[bool] = False  # whether the task is followed by rating the pages seen
+    type_name: ClassVar[str]  # its `type` in the study file
+    state_type: ClassVar[type[StepState]] = StepState
+    follows: ClassVar[str] = ""  # a type of step that must come before it
+    table_names: ClassVar[tuple[str, ...]] = ()  # the tables of the data set that only such steps fill
+    behaviours: ClassVar[tuple[str, ...]] = ()  # the ways in which a pilot can take it
 
-    def planned_minutes(self) -> float | None:
-        """The length against which the quality report judges a short session."""
-        return None
+    id: Name = ""
+    """Names the step in the results. By default its type, with a number if there are several of that type."""
 
-    def mistakes(self, study: "Study") -> Iterable[Mistake]:
-        """What the schema cannot see, such as a missing file. May also raise InputError."""
+    # Checking and packing
+
+    def mistakes(self, study: StudyContext) -> Iterable[Mistake]:
+        """What the schema cannot see, such as a missing file. Keys are those within the step's table."""
         return ()
 
-    def files(self, study: "Study") -> Iterable[str]:
+    def files(self, study: StudyContext) -> Iterable[str]:
         """What is packed beside the study file. Reach each with `study.file(name)`."""
         return ()
 
-    def outline(self, study: "Study") -> str:
-        """What the participant will do, for the consent screen and the information sheet."""
-        raise NotImplementedError
+    # Consent
 
-    def recorded(self, study: "Study") -> Iterable[str]:
-        """Sentences for the same two places, on what this protocol records beyond how each page was read."""
+    def outline(self, study: StudyContext) -> str:
+        """What the participant will do."""
+        return ""
+
+    def recorded(self, study: StudyContext) -> Iterable[str]:
+        """Sentences on what the step records, beyond how each page was read."""
         return ()
+
+    # Taking part
+
+    def applies(self, run: StepRun[State]) -> bool:
+        """Whether there is anything to do. If not, the step is skipped."""
+        return True
+
+    def begin(self, run: StepRun[State]) -> State:
+        """The first state. It is committed together with whatever this does to the store."""
+        return run.state
+
+    def end(self, run: StepRun[State]) -> State:
+        """The last state."""
+        return run.state
+
+    def simulate(self, run: StepRun[State], participant: SimulatedParticipant) -> None:
+        """Take the step as a pilot."""
+
+    # Results
+
+    def results(self, run: StepRun[State]) -> StepResults:
+        return StepResults()
+
+    def without(self, state: State, pages: Collection[str]) -> State:
+        """The state that stays on this computer when these pages are removed in review."""
+        return state
+
+    def title_of(self, study: StudyContext, name: str) -> str | None:
+        """What review calls one of the step's questions, or an item in its tables that had no page of its own."""
+        return None
+
+    def closing(self, study: StudyContext, state: State) -> str:
+        """For the session's last screen."""
+        return ""
+
+
+class Task(Step[State], Generic[State]):
+    """A step that is taken in the recorded browser."""
+
+    instructions: Prose = ""
+    """Shown just before the step begins."""
+
+    def planned_minutes(self) -> float:
+        """The length against which the quality report judges a short session; 0 if none is set."""
+        return 0
 
     def records(self, url: str) -> bool:
         raise NotImplementedError
@@ -58,15 +108,3 @@ class Protocol(ConfigModel):
     def item_of(self, url: str) -> str | None:
         """The catalog id that serves as this address's PageID."""
         return None
-
-    def tables(self, study: "Study", state: State) -> Tables:
-        """Rows of the registry's EXPERIMENT_TABLES. Removing an item in review drops every row that names it."""
-        return {}
-
-    def title_of(self, study: "Study", item: str) -> str:
-        """What review calls an item that is in `tables` and had no page of its own."""
-        return item
-
-    def closing(self, study: "Study", state: State) -> str:
-        """For the session's last screen."""
-        return ""

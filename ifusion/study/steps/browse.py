@@ -1,18 +1,24 @@
-"""Li's protocol: surf some sites for a set time, then rate the pages."""
+"""Browsing some sites for a set time, as in Li's study."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal
+from random import Random
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
 from ifusion.signals.addresses import site_of
-from ifusion.study.definition.domains import EVERY_SITE, Place, domain_rule, place_of
-from ifusion.study.definition.schema import FilledLine
-from ifusion.study.steps.base import Mistake, Protocol
+from ifusion.study.settings import PARTICIPANT, FilledLine, Line, Mistake
+from ifusion.study.steps.base import Task
+from ifusion.study.steps.domains import EVERY_SITE, Place, domain_rule, place_of
+from ifusion.study.steps.run import StepRun, StepState, StudyContext
+from ifusion.study.steps.simulation import INTERESTED, RANDOM, SimulatedParticipant
 
-if TYPE_CHECKING:
-    from ifusion.study.definition.study import Study
+_PILOT_PAGES = 600
+_USUAL_SECONDS = 6.2  # a page, on average: half an hour then gives the 290 views that each of Li's participants had
+_FEWEST_VIEWS = 12
 
 
 def _domain(text: str) -> str:
@@ -26,10 +32,17 @@ def _address(text: str) -> str:
     return text
 
 
-class Surfing(Protocol):
-    name = "surfing"
-    summary = "Surf some sites for a set time, then rate each page (Li's study)"
-    rates_pages = True
+def _search_address(text: str) -> str:
+    if text and "{query}" not in _address(text):
+        raise ValueError("must hold {query} where the search terms go")
+    return text
+
+
+class Browse(Task[StepState]):
+    """Opens the recorded browser for a set time."""
+
+    type_name = "browse"
+    behaviours = (INTERESTED, RANDOM)
 
     start_page: Annotated[FilledLine, AfterValidator(_address)]
     """Where browsing begins. `ifusion://demo/` is the bundled site."""
@@ -37,10 +50,12 @@ class Surfing(Protocol):
     """The sites of the study, each with its subdomains. Empty means the start page's site, and `*` every site."""
     outside: Literal["unrecorded", "block"] = "unrecorded"
     """Whether other sites open without being recorded, or do not open."""
+    search: Annotated[Line, AfterValidator(_search_address)] = ""
+    """The search engine of the address bar, such as `https://example.org/?q={query}`. Empty is DuckDuckGo."""
     minutes: float = Field(30, gt=0, le=1440)
-    """How long each session's browsing lasts."""
+    """The time limit."""
     finish_early: bool = True
-    """Whether participants may go on to rating before the time is up."""
+    """Whether participants may go on before the time is up."""
 
     @property
     def sites(self) -> list[str]:
@@ -62,24 +77,49 @@ class Surfing(Protocol):
         place = place_of(url)
         return place is not None and any(rule.covers(place) for rule in self._rules)
 
-    def mistakes(self, study: "Study") -> Iterator[Mistake]:
+    def mistakes(self, study: StudyContext) -> Iterator[Mistake]:
         if not self.records(self.start_page):
-            yield Mistake((self.name, "start_page"), "is outside the study's domains; add its site to them")
+            yield Mistake(("start_page",), "is outside the study's domains; add its site to them")
+        if self.search and self.outside == "block" and not self.records(self.search):
+            yield Mistake(("search",), "is outside the study's domains, so it would be blocked; add its site to them")
 
-    def outline(self, study: "Study") -> str:
+    def outline(self, study: StudyContext) -> str:
         names = [study.tr("study.demo_site") if site == "demo" else site for site in self.sites]
         sites = study.tr("study.any_site") if EVERY_SITE in names else ", ".join(names)
-        return study.tr("study.surfing_outline", sites=sites, minutes=f"{self.minutes:g}")
+        if study.settings.format == 1:  # whose consent text, and so its hash, must not change
+            return study.tr("study.surfing_outline", sites=sites, minutes=self.minutes)
+        # The rule for other sites stands here because it can differ from step to step.
+        return " ".join([study.tr("study.browse_outline", sites=sites, minutes=self.minutes), *self._outside(study)])
 
-    def recorded(self, study: "Study") -> Iterator[str]:
-        privacy = study.settings.privacy
-        yield {
-            "full": study.tr("study.records_full"),
-            "path": study.tr("study.records_path"),
-            "site": study.tr("study.records_site"),
-        }[privacy.address]
-        if privacy.address != "site":
-            yield study.tr("study.searches_kept") if privacy.keep_searches else study.tr("study.searches_removed")
+    def _outside(self, study: StudyContext) -> Iterator[str]:
         if EVERY_SITE not in self.sites:
-            yield study.tr("study.outside_blocked") if self.outside == "block" else study.tr("study.outside_unrecorded")
-        yield study.tr("study.records_ratings")
+            yield study.tr("study.outside_blocked" if self.outside == "block" else "study.outside_unrecorded")
+
+    def recorded(self, study: StudyContext) -> Iterator[str]:
+        privacy = study.settings.privacy
+        yield study.tr(
+            {"full": "study.records_full", "path": "study.records_path", "site": "study.records_site"}[privacy.address]
+        )
+        if privacy.address != "site":
+            yield study.tr("study.searches_kept" if privacy.keep_searches else "study.searches_removed")
+        if study.settings.format == 1:
+            yield from self._outside(study)
+        if PARTICIPANT in self.start_page + self.search:
+            yield study.tr("study.site_gets_id")
+
+    def simulate(self, run: StepRun[StepState], participant: SimulatedParticipant) -> None:
+        signal = 0.7 if participant.behaviour == INTERESTED else 0.0  # the correlation of interest and reading
+        random, start, end = participant.random, urlsplit(self.start_page), self.minutes * 60
+        usual = min(_USUAL_SECONDS, end / _FEWEST_VIEWS) * math.exp(participant.own_random("pace").gauss(0, 0.2))
+        while participant.now < end:
+            number = int(_PILOT_PAGES * random.random() ** 1.5) + 1
+            page = Random(f"{participant.seed} {number}")
+            words, appeal = round(page.lognormvariate(6.2, 0.6)) + 1, page.gauss(0, 1)
+            interest = 0.5 * appeal + 0.85 * participant.own_random(f"page {number}").gauss(0, 1)
+            engagement = signal * interest + math.sqrt(1 - signal**2) * random.gauss(0, 1)
+            seconds = usual * math.exp(0.6 * engagement + random.gauss(0, 0.3) - 0.21)
+            url = f"{start.scheme}://{start.netloc}/pilot/page-{number}"
+            if admitted := participant.recorder.privacy.admit(url):
+                participant.interest[admitted.page] = interest
+            seconds = min(seconds, end - participant.now + 0.001)
+            participant.read(url, f"Pilot page {number}", seconds, engagement, words)

@@ -1,12 +1,15 @@
-"""The protocols that a study can follow."""
+"""The types of step, in the order in which consent says what each records."""
 
-from ifusion.study.steps.base import Protocol
-from ifusion.study.steps.browse import Surfing
-from ifusion.study.steps.catalog.basket import Basket
-from ifusion.study.steps.catalog.pairs import Pairs
+from typing import Any
 
-PROTOCOLS: dict[str, type[Protocol]] = {
-    "surfing": Surfing,
-    "basket": Basket,
-    "pairs": Pairs,
-}
+from ifusion.study.steps.base import Step
+from ifusion.study.steps.basket import Basket
+from ifusion.study.steps.browse import Browse
+from ifusion.study.steps.camera import CameraCheck
+from ifusion.study.steps.instructions import Instructions
+from ifusion.study.steps.pairs import Pairs
+from ifusion.study.steps.questions import Questions
+from ifusion.study.steps.rate import Rate
+
+_TYPES: tuple[type[Step[Any]], ...] = (Instructions, Browse, Rate, Basket, Pairs, Questions, CameraCheck)
+STEP_TYPES = {each.type_name: each for each in _TYPES}

@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.study.definition.editing import edit_study
+from ifusion.study.definition.format1 import PROTOCOLS
 from ifusion.study.definition.loading import parse_toml, read_source
 from ifusion.study.definition.packing import BACKUP_REMINDER
 from ifusion.study.definition.templates import new_study
-from ifusion.study.pilot.run import PLAYERS
+from ifusion.study.pilot import behaviours
 from ifusion.tables.export.options import ExportOptions
 from ifusion.ui.desk.screen import ChooseStudyScreen, DeskScreen
 from ifusion.ui.desk.worker import Job, Outcome, Progress, Stop, serve
@@ -52,7 +53,8 @@ class Desk(QObject):
         super().__init__(shell)
         self._shell, self._path, self._on_back = shell, path, on_back
         self.child: WorkerProcess[Stop, Progress | Outcome] | None = None
-        self.screen = DeskScreen(path, content, PLAYERS.get(str(content.get("protocol")), {}))
+        task = PROTOCOLS.get(str(content.get("protocol")))
+        self.screen = DeskScreen(path, content, behaviours([task] if task else []))
         self.screen.asked.connect(self.start)
         self.screen.stopped.connect(self._stop)
         self.screen.left.connect(self._leave)

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
 
 from ifusion.i18n import tr
 from ifusion.i18n.translator import Translator
-from ifusion.study.definition.schema import Question, StudySettings
+from ifusion.study.definition.format1 import PROTOCOLS, Format1Settings, protocol_table
 from ifusion.study.definition.texts import study_texts
-from ifusion.study.steps.base import Key
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.settings import Key
+from ifusion.study.steps.questions import Question
 from ifusion.ui.desk.form import Choices, Form, text_in
 from ifusion.ui.widgets import ScrollArea, button, field, label, row, text_box
 
@@ -34,10 +34,10 @@ class SettingsPage(QWidget):
     def __init__(self, content: Mapping[str, Any]) -> None:
         super().__init__()
         self.form = Form()
-        self.form.add_table(StudySettings, content, skip=(*_FIXED, *_TABLES, "before", "after", "texts"))
-        if protocol := PROTOCOLS.get(str(content.get("protocol"))):
-            self.form.add_table(protocol, content.get(protocol.name), (protocol.name,))
-        self.form.add_table(StudySettings, content, skip=set(StudySettings.model_fields) - set(_TABLES))
+        self.form.add_table(Format1Settings, content, skip=(*_FIXED, *_TABLES, "before", "after", "texts"))
+        if (protocol := str(content.get("protocol"))) in PROTOCOLS:
+            self.form.add_table(protocol_table(protocol), content.get(protocol), (protocol,))
+        self.form.add_table(Format1Settings, content, skip=set(Format1Settings.model_fields) - set(_TABLES))
         self.changes = self.form.changes
         area = ScrollArea()
         area.setWidget(self.form)

@@ -14,8 +14,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPlainTextEdit,
 
 from ifusion.i18n import tr
 from ifusion.study.definition.errors import table_in
-from ifusion.study.definition.schema import MAX_TEXT
-from ifusion.study.steps.base import Key
+from ifusion.study.settings import MAX_TEXT, Key
 from ifusion.ui.widgets import Option, field, label, text_box
 
 

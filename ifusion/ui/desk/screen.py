@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 
 from ifusion.i18n import tr
 from ifusion.study.definition.study import STUDY_FILE
-from ifusion.study.steps.base import Key
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.definition.templates import TEMPLATES
+from ifusion.study.settings import Key
 from ifusion.ui.desk.editors import QuestionsPage, SettingsPage, TextsPage
 from ifusion.ui.desk.jobs import PreparePage, ResultsPage
 from ifusion.ui.theme import colours
@@ -34,8 +34,8 @@ class ChooseStudyScreen(Screen):
         super().__init__(tr("desk.title"))
         self._templates = QButtonGroup(self)
         starting = Card(label(tr("desk.start_heading"), "heading"))
-        for index, protocol in enumerate(PROTOCOLS.values()):
-            option = Option(QRadioButton(), protocol.summary)
+        for index, template in enumerate(TEMPLATES.values()):
+            option = Option(QRadioButton(), template.summary)
             option.box.setChecked(index == 0)
             self._templates.addButton(option.box, index)
             starting.column.addWidget(option)
@@ -51,7 +51,7 @@ class ChooseStudyScreen(Screen):
 
     def _ask_new(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("desk.new_folder_dialog")):
-            self.new.emit(Path(folder), list(PROTOCOLS)[self._templates.checkedId()])
+            self.new.emit(Path(folder), list(TEMPLATES)[self._templates.checkedId()])
 
     def _ask_open(self) -> None:
         if file := QFileDialog.getOpenFileName(self, tr("desk.open_dialog"), filter=tr("desk.study_files"))[0]:

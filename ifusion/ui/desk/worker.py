@@ -12,7 +12,7 @@ from ifusion.i18n import tr
 from ifusion.study.definition.loading import advice, load_study
 from ifusion.study.definition.packing import BACKUP_REMINDER, pack
 from ifusion.study.definition.study import Study
-from ifusion.study.pilot.run import run_pilot
+from ifusion.study.pilot import run_pilot
 from ifusion.tables.export.options import ExportOptions
 from ifusion.worker import Channel
 

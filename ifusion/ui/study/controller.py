@@ -1,4 +1,4 @@
-"""Taking part in a study: shows the screen for whichever step the participation is at."""
+"""Taking part in a study: shows the screen for wherever the participation stands."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -10,37 +10,27 @@ from PySide6.QtCore import QObject
 
 from ifusion import i18n
 from ifusion.errors import IFusionError, InputError
-from ifusion.gaze.camera import parse_camera
-from ifusion.gaze.source import CameraChoice
+from ifusion.gaze.camera import check_source, parse_camera
 from ifusion.i18n import tr
 from ifusion.store.database import StorageError
 from ifusion.store.folders import RESULTS
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.study import Study
-from ifusion.study.run.answers import AnswerError
 from ifusion.study.run.cleanup import tidy
 from ifusion.study.run.consent import contact_line
-from ifusion.study.run.enrolments import Enrolment, Step, enrolments, find_enrolment, stranded_results
+from ifusion.study.run.enrolments import Enrolment, enrolments, find_enrolment, stranded_results
 from ifusion.study.run.participation import Participation, checked_id
-from ifusion.ui.camera.check import CameraCheckScreen
+from ifusion.study.run.progress import Phase
+from ifusion.study.settings import CONDITION, PARTICIPANT, filled_in
 from ifusion.ui.language import use_language
-from ifusion.ui.rating import RatingScreen
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.finish import FinishScreen
 from ifusion.ui.study.frame import StepScreen, show_folder
-from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReadyScreen, ReturningScreen
-from ifusion.ui.study.questionnaire import QuestionnaireScreen
+from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReturningScreen
 from ifusion.ui.study.review import ReviewScreen
-from ifusion.ui.study.steps.browse import surf
-from ifusion.ui.study.steps.catalog import run_experiment
-from ifusion.ui.study.task_host import TaskHost
+from ifusion.ui.study.step_host import StepHost
+from ifusion.ui.study.steps import STEP_WIDGETS
 from ifusion.ui.widgets import MessageScreen, Screen, button
-
-TASKS: dict[str, Callable[[TaskHost], object]] = {
-    "surfing": surf,
-    "basket": run_experiment,
-    "pairs": run_experiment,
-}
 
 
 def take_part(
@@ -53,20 +43,23 @@ def take_part(
 ) -> None:
     """`camera` is what `--camera` was given. A study that cannot be opened gets a screen that says why."""
     try:
-        study = load_study(study_path)
-        check_arguments(study, camera, participant)
+        study = open_study(study_path, camera, participant)
     except IFusionError as error:
-        text = f"{error}\n\nIf a researcher gave you this file, tell them what this screen says."
-        shell.present(MessageScreen("This study cannot be opened", text, ("Back", on_done)))
+        text = f"{error}\n\n{tr('study.cannot_open_help')}"
+        shell.present(MessageScreen(tr("study.cannot_open"), text, (tr("study.back"), on_done)))
     else:
         StudyFlow(shell, data_dir, study, camera, on_done).begin(participant)
 
 
-def check_arguments(study: Study, camera: str | None, participant: str | None) -> None:
+def open_study(path: Path, camera: str | None, participant: str | None) -> Study:
+    """Raises InputError if it cannot be taken with these arguments."""
+    study = load_study(path)
     if camera is not None and parse_camera(camera) is None and study.settings.camera == "required":
-        raise InputError(tr("study.camera_needed"))
+        raise InputError(study.tr("study.camera_needed"))
     if participant is not None:
         checked_id(study, participant)
+    check_source(parse_camera(camera))
+    return study
 
 
 class StudyFlow(QObject):
@@ -75,10 +68,9 @@ class StudyFlow(QObject):
     ) -> None:
         super().__init__(shell)
         self._shell, self._data_dir, self._study, self._on_done = shell, data_dir, study, on_done
-        self._source = parse_camera(camera)
-        self._no_camera = camera is not None and self._source is None
+        self._camera = camera
         self._participation: Participation | None = None
-        self.stage: TaskHost | None = None
+        self.host: StepHost | None = None
         shell.closing.connect(self._release)
         self._own_language = i18n.active()
         use_language(study.tr)
@@ -89,19 +81,20 @@ class StudyFlow(QObject):
         return self._participation
 
     def _then(self, action: Callable[..., object]) -> Callable[..., None]:
-        """A slot that acts, then shows the step that this leads to. A full disk gets a screen, and another try."""
+        """A slot that acts, then shows the screen that this leads to. A full disk gets a screen, and another try."""
 
         def slot(*arguments: Any) -> None:
             try:
                 action(*arguments)
                 with self.participation.store.translate_errors():
-                    self._show_step()
+                    self._show_screen()
             except IFusionError as error:
                 self._show_problem(error)
 
         return slot
 
     def _show_problem(self, error: IFusionError, *offers: tuple[str, Callable[[], object]]) -> None:
+        self._close_host()
         again = [(tr("study.try_again"), self._carry_on)] if self._participation else []
         cause = tr("study.storage_problem") if isinstance(error, StorageError) else ""
         text = "\n\n".join(filter(None, (cause, str(error), tr("study.problem_help"), contact_line(self._study))))
@@ -137,7 +130,7 @@ class StudyFlow(QObject):
         unnamed = [
             (_local_time(each.progress.consent.given), partial(self._resume, each))
             for each in known
-            if each.progress.step is Step.IDENTITY
+            if each.progress.phase is Phase.IDENTITY
         ]
         screen = ReturningScreen(self._study, unnamed, stranded)
         screen.new.connect(lambda: self._ask_consent(None))
@@ -168,22 +161,19 @@ class StudyFlow(QObject):
             use_language(self._study.tr)
             self._carry_on()
 
-    def _show_step(self) -> None:
-        if self.participation.step is Step.CAMERA and self._no_camera:
-            self.participation.finish_camera_check(None)
+    def _show_screen(self) -> None:
+        self._close_host()
         screen = {
-            Step.IDENTITY: self._identity,
-            Step.BEFORE: self._questionnaire,
-            Step.CAMERA: self._camera_check,
-            Step.TASK: self._ready,
-            Step.RATING: self._rating,
-            Step.AFTER: self._questionnaire,
-            Step.REVIEW: self._review,
-            Step.FINISHED: self._finish,
-        }[self.participation.step]()
+            Phase.IDENTITY: self._identity,
+            Phase.STEPS: self._step,
+            Phase.REVIEW: self._review,
+            Phase.FINISHED: self._finish,
+        }[self.participation.phase]()
+        if screen is None:
+            return
         if isinstance(screen, StepScreen):
             screen.withdraw.connect(self._confirm_erasure)
-        elif not isinstance(screen, FinishScreen):
+        elif not isinstance(screen, FinishScreen):  # one that studies share with personal browsing
             screen.footer.addWidget(button(tr("study.withdraw"), self._confirm_erasure))
         self._shell.present(screen)
 
@@ -200,72 +190,29 @@ class StudyFlow(QObject):
         screen.chosen.connect(identify)
         return screen
 
-    def _questionnaire(self) -> Screen:
-        participation = self.participation
+    def _step(self) -> Screen | None:
+        step, run = self.participation.step, self.participation.run
+        self.host = host = StepHost(self._shell, run, self._camera)
+        host.finished.connect(self._end_step)
+        host.failed.connect(self._show_problem)
+        host.withdraw.connect(self._confirm_erasure)
+        host.left.connect(self._leave)
+        return STEP_WIDGETS[step.type_name](host, step, run)
 
-        def keep(entries: Callable[..., None]) -> bool:
-            try:
-                entries(screen.entries())
-            except AnswerError as error:
-                screen.complain(error.causes)
-            except IFusionError as error:
-                self._show_problem(error)
-            else:
-                return True
-            return False
-
-        title = tr("study.before_title") if participation.step is Step.BEFORE else tr("study.after_title")
-        screen = QuestionnaireScreen(title, participation.questions, participation.sitting.entries)
-        screen.changed.connect(lambda: keep(participation.save_entries))
-        screen.submitted.connect(lambda: self._carry_on() if keep(participation.answer) else None)
-        return screen
-
-    def _camera_check(self) -> Screen:
-        required = self._study.settings.camera == "required"
-        screen = CameraCheckScreen(self._source, required)
-        finish = self.participation.finish_camera_check
-        screen.done.connect(self._then(lambda choice: finish(choice.stored() if choice.source else None)))
-        return screen
-
-    def _ready(self) -> Screen:
-        screen = ReadyScreen(self._study, self.participation.number, resuming=self.participation.session is not None)
-        screen.begun.connect(self._begin_task)
-        return screen
-
-    def _begin_task(self) -> None:
-        stored = self.participation.sitting.camera
-        choice = CameraChoice.from_stored(stored) if stored and not self._no_camera else CameraChoice(None)
-        if choice.source and self._source not in (None, choice.source):
-            choice = CameraChoice(self._source)
-        try:
-            self.stage = TaskHost(self._shell, self.participation, choice)
-            self.stage.finished.connect(self._end_task)
-            self.stage.withdraw.connect(self._confirm_erasure)
-            TASKS[self._study.protocol.name](self.stage)
-        except IFusionError as error:
-            self._close_stage()
-            self._show_problem(error)
-
-    def _end_task(self, word: str) -> None:
+    def _end_step(self, notice: str) -> None:
         def end() -> None:
-            self._close_stage(ended=True)
-            self.participation.finish_task()
+            self._close_host()
+            self.participation.finish_step()
 
-        if not word:
+        if not notice:
             self._then(end)()
             return
         # A pause between the page and the next screen, so that keys meant for the one do not answer the other.
-        self._shell.interrupt(MessageScreen(word, tr("study.time_up_help"), (tr("study.go_on"), self._carry_on)))
+        self._shell.interrupt(MessageScreen(notice, tr("study.time_up_help"), (tr("study.go_on"), self._carry_on)))
         try:
             end()
         except IFusionError as error:
             self._show_problem(error)
-
-    def _rating(self) -> Screen:
-        screen = RatingScreen(self.participation.rating_queue())
-        screen.finished.connect(self._then(self.participation.finish_rating))
-        screen.postponed.connect(self._leave)
-        return screen
 
     def _review(self) -> Screen:
         participation = self.participation
@@ -276,8 +223,8 @@ class StudyFlow(QObject):
             except IFusionError as error:
                 self._show_problem(error)
 
-        sitting = participation.sitting
-        screen = ReviewScreen(self._study, participation.whole_bundle(sitting), sitting.removed)
+        session = participation.session
+        screen = ReviewScreen(self._study, participation.whole_bundle(session), session.removed)
         screen.removed_changed.connect(keep)
         screen.confirmed.connect(self._then(participation.seal))
         return screen
@@ -286,13 +233,16 @@ class StudyFlow(QObject):
         participation, study = self.participation, self._study
         complete, offers = participation.progress.complete, []
         if not complete:
-            text = tr("study.next_session", number=participation.number + 1)
+            text = tr("study.next_session", number=participation.session_number + 1)
             offers.append((text, self._then(participation.next_session)))
-        elif study.settings.show_preferences and participation.session:
+        elif study.settings.show_preferences and participation.recorded_session:
             offers.append((tr("study.see_preferences"), self._show_preferences))
         results = [(participation.results_file(each), each.receipt) for each in participation.sealed]
-        closing = study.protocol.closing(study, state) if (state := participation.sitting.state) else ""
-        screen = FinishScreen(study, results, closing, complete, offers, participation.progress.keeps_only_results)
+        closings = (step.closing(study, run.state) for step, run in participation.runs(participation.session))
+        progress, closing = participation.progress, "\n\n".join(filter(None, closings))
+        settings = filled_in(study.settings, PARTICIPANT, progress.participant)
+        settings = filled_in(settings, CONDITION, progress.plan.condition)
+        screen = FinishScreen(study, settings, results, closing, complete, offers, progress.keeps_only_results)
         screen.done.connect(self._leave)
         screen.erase.connect(self._confirm_erasure)
         return screen
@@ -313,7 +263,7 @@ class StudyFlow(QObject):
     def _confirm_erasure(self) -> None:
         participation = self.participation
         title, paragraphs = tr("study.withdraw_title"), [tr("study.withdraw_warning")]
-        if participation.step is Step.FINISHED:
+        if participation.phase is Phase.FINISHED:
             title = tr("study.erase_title")
             paragraphs += [
                 tr("study.erase_warning"),
@@ -321,7 +271,8 @@ class StudyFlow(QObject):
             ]
         elif participation.sealed:
             paragraphs.append(tr("study.erase_warning"))
-        keep = self.stage.present if self.stage else self._carry_on
+        browser = self.host.recorded_browser if self.host else None
+        keep = browser.present if browser else self._carry_on
         text = "\n\n".join(filter(None, paragraphs))
         self._shell.present(MessageScreen(title, text, (tr("study.keep"), keep), (tr("study.erase_now"), self._erase)))
 
@@ -329,7 +280,7 @@ class StudyFlow(QObject):
         participation = self.participation
         receipts = ", ".join(each.receipt for each in participation.sealed)
         try:
-            self._close_stage()
+            self._close_host()
             self._participation = None
             participation.erase()
         except IFusionError as error:
@@ -341,13 +292,13 @@ class StudyFlow(QObject):
     def _say_goodbye(self, title: str, text: str) -> None:
         self._shell.present(MessageScreen(title, text, (tr("study.done"), self._leave)))
 
-    def _close_stage(self, ended: bool = False) -> None:
-        stage, self.stage = self.stage, None
-        if stage:
-            stage.close(ended)
+    def _close_host(self) -> None:
+        host, self.host = self.host, None
+        if host:
+            host.close()
 
     def _release(self) -> None:
-        self._close_stage()
+        self._close_host()
         participation, self._participation = self._participation, None
         if participation:
             participation.close()

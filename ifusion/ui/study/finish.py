@@ -15,6 +15,7 @@ from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import contact_line
+from ifusion.study.settings import StudySettings
 from ifusion.ui.study.frame import show_folder
 from ifusion.ui.widgets import Card, Screen, button, field, label, row, selectable
 
@@ -29,14 +30,14 @@ class FinishScreen(Screen):
     def __init__(
         self,
         study: Study,
+        settings: StudySettings,
         results: Sequence[tuple[Path, str]],
         closing: str,
         complete: bool,
         offers: Sequence[tuple[str, Callable[[], object]]],
         keeps_only_results: bool,
     ) -> None:
-        """`results` has each session's file and receipt, in order. `offers` are further buttons."""
-        settings = study.settings
+        """`settings` are filled in for this person. `results` has each session's file and receipt, in order."""
         super().__init__(tr("study.finish_title"), 860)
         self.column.addWidget(label(tr("study.not_sent"), "warning"))
         self.saved = selectable("", "quiet")
@@ -77,9 +78,8 @@ class FinishScreen(Screen):
         self.column.addLayout(
             row(button(tr("study.done"), self.done.emit), *further, None, button(tr("study.erase"), self.erase.emit))
         )
-        self.column.addWidget(
-            label(f"{tr('study.only_results_stay') * keeps_only_results} {tr('study.reopen_help')}".strip(), "quiet")
-        )
+        notes = [tr("study.only_results_stay")] if keeps_only_results else []
+        self.column.addWidget(label(" ".join([*notes, tr("study.reopen_help")]), "quiet"))
         self.column.addStretch(1)
 
     def _add_file(self, card: Card, file: Path, latest: bool) -> None:

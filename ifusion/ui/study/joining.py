@@ -1,4 +1,4 @@
-"""Coming to a study: new or returning, consent, the participant id, and the word before the task."""
+"""Coming to a study: new or returning, consent, and the participant id."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -120,19 +120,3 @@ class IdentityScreen(StepScreen):
 
     def _choose(self) -> None:
         self.chosen.emit(self.id.text(), self.own_computer.isChecked())
-
-
-class ReadyScreen(StepScreen):
-    """Nothing is timed or recorded until the person says so."""
-
-    begun = Signal()
-
-    def __init__(self, study: Study, number: int, resuming: bool) -> None:
-        settings = study.settings
-        super().__init__(tr("study.resume_title") if resuming else tr("study.ready_title"))
-        if settings.sessions > 1:
-            self.column.addWidget(label(tr("study.session", number=number, total=settings.sessions), "quiet"))
-        paragraphs = (tr("study.resume_note") if resuming else "", study.protocol.outline(study), settings.instructions)
-        self.column.addWidget(Card(*(label(text) for text in paragraphs if text)))
-        self.first = self.add_footer(tr("study.go_on") if resuming else tr("study.begin"), self.begun.emit)
-        self.column.addStretch(1)

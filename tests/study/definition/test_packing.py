@@ -7,8 +7,8 @@ from ifusion.errors import InputError
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import pack
 from ifusion.study.definition.study import MAX_FILE_BYTES
-from ifusion.study.steps.browse import Surfing
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.definition.templates import TEMPLATES
+from ifusion.study.steps.browse import Browse
 from tests.studies import make_study
 
 
@@ -17,7 +17,7 @@ def study(tmp_path):
     return make_study(tmp_path / "study")
 
 
-@pytest.mark.parametrize("template", PROTOCOLS)
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_the_packed_file_is_the_same_study_without_key_or_comments(tmp_path, template):
     study = make_study(tmp_path, template)
     packed = pack(study)
@@ -35,7 +35,7 @@ def test_packing_never_replaces_the_key(study):
 
 
 def test_a_study_that_names_its_key_cannot_be_packed(study, monkeypatch):
-    monkeypatch.setattr(Surfing, "files", lambda self, study: ["researcher.key"])
+    monkeypatch.setattr(Browse, "files", lambda self, study: ["researcher.key"])
     with pytest.raises(InputError, match="holds a private key"):
         pack(load_study(study.path))
     assert not list(study.folder.glob("*.ifstudy"))

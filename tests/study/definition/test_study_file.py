@@ -14,11 +14,10 @@ from ifusion.study.definition.loading import load_study, parse_study
 from ifusion.study.definition.packing import pack
 from ifusion.study.definition.reference import reference
 from ifusion.study.definition.statements import statements
-from ifusion.study.definition.templates import new_study
+from ifusion.study.definition.templates import TEMPLATES, new_study
 from ifusion.study.definition.texts import texts_as_toml
 from ifusion.study.run.consent import consent_form
-from ifusion.study.steps.registry import PROTOCOLS
-from tests.studies import make_study
+from tests.studies import make_study, task_of
 
 ROOT = Path(__file__).parents[3]
 
@@ -42,10 +41,10 @@ def complaint(path):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("template", PROTOCOLS)
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_each_template_is_sound_as_generated(tmp_path, template):
     study = load_study(new_study(tmp_path / "study", template).parent)
-    assert study.protocol.name == template
+    assert task_of(study).type_name == template.replace("surfing", "browse")
 
 
 def test_the_defaults_are_the_careful_ones(path):
@@ -54,9 +53,9 @@ def test_the_defaults_are_the_careful_ones(path):
     ]
     path.write_text("\n".join([*kept[:4], 'title = "T"', "[surfing]", 'start_page = "https://www.example.org/a"']))
     study = load_study(path)
-    assert (study.settings.camera, study.protocol.outside) == ("optional", "unrecorded")
+    assert (study.settings.camera, task_of(study).outside) == ("optional", "unrecorded")
     assert not study.settings.privacy.keep_searches
-    assert study.protocol.sites == ["example.org"]
+    assert task_of(study).sites == ["example.org"]
     assert study.settings.measures.rules() == Rules()
 
 
@@ -178,7 +177,7 @@ def test_all_mistakes_are_named_at_once_in_order(path):
         ({"texts__study__agree": " "}, "must not be empty"),
         ({"measures__idle_limit": 1e12}, "at most 86400"),
         ({"public_key": "age1nonsense"}, "is not a public key"),
-        ({"format": 2, "novelty": 1}, "newer iFusion"),
+        ({"format": 3, "novelty": 1}, "newer iFusion"),
         ({"surfing__domains": ["example.org"]}, "outside the study's domains"),
         ({"after": [{"id": "a", "text": "A", "type": "choice"}]}, "two or more options"),
         ({"after": [{"id": "a", "text": "A", "type": "scale", "maximum": 1e300}]}, "2 to 11 whole points"),
@@ -235,7 +234,7 @@ def test_editing_keeps_every_comment(path):
     study = load_study(path)
     assert comments() == before
     assert study.settings.introduction == changes["introduction",]
-    assert (study.protocol.minutes, study.settings.measures.scroll_gap, study.tr("study.begin")) == (12.5, 0.2, "Los")
+    assert (task_of(study).minutes, study.settings.measures.scroll_gap, study.tr("study.begin")) == (12.5, 0.2, "Los")
     assert [each.id for each in (*study.settings.before, *study.settings.after)] == ["gender", "age", "new", "natural"]
 
     edit_study(path, {("before",): [], ("texts", "study", "begin"): None})
@@ -298,5 +297,5 @@ def test_the_reference_page_is_up_to_date():
 
 def test_a_study_of_the_first_format_still_opens():
     study = load_study(ROOT / "tests" / "formats" / "study-1.ifstudy")
-    assert (study.settings.title, study.protocol.minutes) == ("Reading on the web", 30)
-    assert [each.id for each in study.questions("before", 1)] == ["age", "gender"]
+    assert (study.settings.title, task_of(study).minutes) == ("Reading on the web", 30)
+    assert [each.id for each in study.steps[0].questions] == ["age", "gender"]

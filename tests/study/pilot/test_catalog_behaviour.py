@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from ifusion.evaluation import evaluate
-from ifusion.study.pilot.run import run_pilot
+from ifusion.study.pilot import run_pilot
 from ifusion.study.results.merge import merge
 from ifusion.tables.export.options import ExportOptions
 from tests.experiments import experiment

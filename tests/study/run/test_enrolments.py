@@ -14,10 +14,10 @@ from ifusion.signals.recording import Page
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from ifusion.study.definition.loading import load_study
-from ifusion.study.pilot.participant import SimulatedParticipant
 from ifusion.study.run.cleanup import tidy
-from ifusion.study.run.enrolments import Step, enrolments, find_enrolment, stranded_results, studies_here
+from ifusion.study.run.enrolments import enrolments, find_enrolment, stranded_results, studies_here
 from ifusion.study.run.participation import Participation
+from ifusion.study.steps.simulation import SimulatedParticipant
 from tests.studies import make_study
 from tests.study.run.test_participation import enrol, go_to, sent, stored_bytes
 
@@ -33,8 +33,8 @@ def data(tmp_path):
 
 
 def complete(participation):
-    go_to(participation, Step.FINISHED).next_session()
-    return go_to(participation, Step.FINISHED)
+    go_to(participation, "finished").next_session()
+    return go_to(participation, "finished")
 
 
 def reopen(study, data, participant="P1"):
@@ -42,7 +42,7 @@ def reopen(study, data, participant="P1"):
 
 
 def untick(participation, wanted):
-    pages = go_to(participation, Step.REVIEW).whole_bundle(participation.sitting).recording.pages
+    pages = go_to(participation, "review").whole_bundle(participation.session).recording.pages
     participation.set_removed([page.id for page in pages if wanted(page)])
     participation.seal()
 
@@ -63,7 +63,7 @@ def test_a_folder_of_the_users_own_stays_as_it_is(study, data):
     before = snapshot(data)
     tidy(data)
     assert not enrolments(data) and not stranded_results(data)
-    go_to(enrol(study, data), Step.FINISHED).erase()
+    go_to(enrol(study, data), "finished").erase()
     assert snapshot(data) == before
 
 
@@ -74,8 +74,8 @@ def test_listing_only_lists(study, data):
 
 
 def test_withdrawal_spares_a_file_that_someone_put_beside_the_results(study, data):
-    participation = go_to(enrol(study, data), Step.FINISHED)
-    note = participation.results_file(participation.sitting).with_name("note.txt")
+    participation = go_to(enrol(study, data), "finished")
+    note = participation.results_file(participation.session).with_name("note.txt")
     note.write_text("mine")
     participation.erase()
     assert [path for path in data.rglob("*") if path.is_file()] == [note]
@@ -97,7 +97,7 @@ Folder(Path(sys.argv[1]), Path(sys.argv[2])).erase()
 
 @pytest.mark.parametrize("deletions", [0, 1, 3, 5])
 def test_an_erasure_that_is_killed_is_finished_at_the_next_start(study, data, deletions):
-    participation = go_to(enrol(study, data), Step.FINISHED)
+    participation = go_to(enrol(study, data), "finished")
     participation.close()
     killed = subprocess.run([sys.executable, "-c", KILLED, data, participation.store.folder.path, str(deletions)])
     assert killed.returncode == 9 and not enrolments(data) and not stranded_results(data)
@@ -115,7 +115,7 @@ def test_a_demo_is_erased_once_it_is_not_running(data):
 
 
 def test_results_outlive_their_database(study, data):
-    participation = go_to(enrol(study, data), Step.FINISHED)
+    participation = go_to(enrol(study, data), "finished")
     first = sent(participation, study)
     participation.close()
     participation.store.folder.database.rename(data / "damaged")
@@ -123,13 +123,13 @@ def test_results_outlive_their_database(study, data):
     with reopen(study, data) as again:
         assert sent(again, study) == first
         again.next_session()
-        second = sent(go_to(again, Step.FINISHED), study)
+        second = sent(go_to(again, "finished"), study)
     assert (second.enrolment, second.session_number) == (first.enrolment, 2)
 
 
 def test_results_without_database_or_receipts_are_pointed_to(study, data):
-    participation = go_to(enrol(study, data), Step.FINISHED)
-    file = participation.results_file(participation.sitting)
+    participation = go_to(enrol(study, data), "finished")
+    file = participation.results_file(participation.session)
     participation.close()
     strip_to_version_1(participation.store.folder)
     participation.store.folder.database.unlink()
@@ -145,7 +145,7 @@ def set_progress(text):
     return damage
 
 
-@pytest.mark.parametrize("step", [Step.RATING, Step.FINISHED])
+@pytest.mark.parametrize("step", ["rating", "finished"])
 @pytest.mark.parametrize(
     "damage",
     [
@@ -168,7 +168,7 @@ def test_damage_stops_nobody_else_and_loses_no_results(study, data, damage, step
     tidy(data)
     assert load_study(studies_here(data)[0].path()).hash == study.hash
     with reopen(study, data, "sound") as sound:
-        assert sound.step is Step.BEFORE
+        assert sound.progress.place == "before"
     assert list(data.rglob("*.ifusion")) == files
     assert not files or find_enrolment(data, study.settings.id, "P1")
 
@@ -187,7 +187,7 @@ def test_a_shared_computer_keeps_only_results_and_receipts(study, data, how):
         if how.startswith("version 1"):
             strip_to_version_1(folder)
         if how.endswith("moved"):
-            participation.enrolment.results_path(participation.sitting).unlink()
+            participation.enrolment.results_path(participation.session).unlink()
         tidy(data)
     left = ["lock", "receipts.json", "results", "spares", "study"]
     assert sorted(path.name for path in folder.path.iterdir()) == left
@@ -195,7 +195,7 @@ def test_a_shared_computer_keeps_only_results_and_receipts(study, data, how):
     shutil.rmtree(folder.path / "results")
     shutil.rmtree(folder.path / "study")
     with reopen(study, data) as again:
-        assert (sent(again, study).recording, again.sitting.receipt) == (last.recording, last.receipt)
+        assert (sent(again, study).recording, again.session.receipt) == (last.recording, last.receipt)
         assert len(list(data.rglob("*.ifusion"))) == 2
     assert not folder.has_browsing
     with reopen(study, data) as again:
@@ -206,7 +206,7 @@ def test_a_shared_computer_keeps_only_results_and_receipts(study, data, how):
 def test_browsing_stays_on_ones_own_computer_and_between_sessions(study, data):
     own = enrol(study, data / "own")
     own.identify("P1", own_computer=True)
-    for participation in (complete(own), go_to(enrol(study, data / "lab"), Step.FINISHED)):
+    for participation in (complete(own), go_to(enrol(study, data / "lab"), "finished")):
         participation.close()
         tidy(participation.store.folder.root)
         assert b"Mortifying" in stored_bytes(participation.store.folder.root)
@@ -225,17 +225,17 @@ def test_an_enrolment_that_is_never_opened_again_loses_its_old_thumbnails(study,
 def test_a_file_with_every_page_unticked_comes_back(study, data, version_1):
     with closing(enrol(study, data)) as participation:
         untick(participation, lambda page: True)
-        participation.results_file(participation.sitting).unlink()
+        participation.results_file(participation.session).unlink()
         if version_1:
             strip_to_version_1(participation.store.folder)
             participation.store.sql.execute("DELETE FROM sessions")
     with reopen(study, data) as again:
         bundle = sent(again, study)
-    assert (bundle.recording.pages, len(bundle.answers), bundle.receipt) == ([], 2, participation.sitting.receipt)
+    assert (bundle.recording.pages, len(bundle.answers), bundle.receipt) == ([], 2, participation.session.receipt)
 
 
 def test_unticking_leaves_an_earlier_session_as_it_was(study, data):
-    with closing(go_to(enrol(study, data), Step.FINISHED)) as participation:
+    with closing(go_to(enrol(study, data), "finished")) as participation:
         first = sent(participation, study)
         participation.next_session()
         untick(participation, lambda page: page.title == "Mortifying")
@@ -245,12 +245,12 @@ def test_unticking_leaves_an_earlier_session_as_it_was(study, data):
 
 def test_an_unticked_page_goes_from_those_that_quote_it(study, data):
     url = "https://example.org/embarrassing"
-    with closing(go_to(enrol(study, data), Step.TASK)) as participation:
-        actor = SimulatedParticipant(participation, 0)
+    with closing(go_to(enrol(study, data), "task")) as participation:
+        actor = SimulatedParticipant(participation.run, 0)
         actor.read(url, "Mortifying - Example", 5)
         actor.read(f"https://example.org/share?url={quote(url, safe='')}", "Share: Mortifying", 7)
         actor.recorder.end()
-        participation.finish_task()
+        participation.finish_step()
         untick(participation, lambda page: page.url == url)
         recording = sent(participation, study).recording
         assert [(page.url, page.title) for page in recording.pages] == [("https://example.org/share", "")]

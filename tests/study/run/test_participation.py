@@ -7,12 +7,12 @@ from ifusion.recording.typed_text import Entry
 from ifusion.signals.addresses import page_id
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.keys import read_key
-from ifusion.study.pilot.participant import SimulatedParticipant
 from ifusion.study.results.bundle import bundle_contents, read_bundle
 from ifusion.study.run.consent import consent_form
-from ifusion.study.run.enrolments import Step, enrolments, erase_enrolment, find_enrolment, studies_here
+from ifusion.study.run.enrolments import enrolments, find_enrolment, studies_here
 from ifusion.study.run.participation import Participation
 from ifusion.study.run.review import reviewed_pages
+from ifusion.study.steps.simulation import SimulatedParticipant
 from tests.studies import make_study
 
 PAGES = {
@@ -38,31 +38,33 @@ def enrol(study, data, participant=None):
 
 
 def do_step(participation):
-    match participation.step:
-        case Step.IDENTITY:
+    match participation.progress.place:
+        case "identity":
             participation.identify("P1")
-        case Step.BEFORE | Step.AFTER:
-            participation.answer({"age": "30", "natural": "4"})
-        case Step.CAMERA:
-            participation.finish_camera_check({"source": "0"})
-        case Step.TASK:
-            actor = SimulatedParticipant(participation, 0)
+        case "before" | "after":
+            participation.step.answer(participation.run, {"age": "30", "natural": "4"})
+            participation.finish_step()
+        case "camera":
+            participation.step.choose(participation.run, {"source": "0"})
+            participation.finish_step()
+        case "task":
+            actor = SimulatedParticipant(participation.run, 0)
             actor.recorder.privacy.typed.add(Entry("rashes"))
             for url, title in PAGES.items():
                 actor.read(url, title, 5)
             actor.recorder.end()
-            participation.finish_task()
-        case Step.RATING:
-            queue = participation.rating_queue()
+            participation.finish_step()
+        case "rating":
+            queue = participation.step.queue(participation.run)
             while queue.remaining:
                 queue.answer(3)
-            participation.finish_rating()
-        case Step.REVIEW:
+            participation.finish_step()
+        case "review":
             participation.seal()
 
 
 def go_to(participation, step):
-    while participation.step is not step:
+    while participation.progress.place != step:
         do_step(participation)
     return participation
 
@@ -75,47 +77,46 @@ def after_crash(data):
 
 
 def sent(participation, study):
-    return read_bundle(participation.results_file(participation.sitting), read_key(study.folder / "researcher.key"))
+    return read_bundle(participation.results_file(participation.session), read_key(study.folder / "researcher.key"))
 
 
 def stored_bytes(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
-@pytest.mark.parametrize("step", Step)
+@pytest.mark.parametrize("step", ["identity", "before", "camera", "task", "rating", "after", "review", "finished"])
 def test_a_crash_at_any_step_resumes_at_that_step(study, data, step):
     first = go_to(enrol(study, data), step)
     resumed = after_crash(data)
-    assert (resumed.step, resumed.progress) == (step, first.progress)
-    bundle = sent(go_to(resumed, Step.FINISHED), study)
+    assert (resumed.progress.place, resumed.progress) == (step, first.progress)
+    bundle = sent(go_to(resumed, "finished"), study)
     assert [view.reading_time for view in bundle.recording.views()] == [5, 5, 5]
     assert [(each.question, each.value) for each in bundle.answers] == [("age", "30"), ("natural", "4")]
-    assert (bundle.participant, bundle.receipt) == ("P1", first.sitting.receipt)
+    assert (bundle.participant, bundle.receipt) == ("P1", first.session.receipt)
 
 
-def test_a_crash_within_the_task_keeps_its_clock_pages_and_state(study, data):
-    participation = go_to(enrol(study, data), Step.TASK)
-    actor = SimulatedParticipant(participation, 0)
+def test_a_crash_within_the_task_keeps_its_clock_and_pages(study, data):
+    participation = go_to(enrol(study, data), "task")
+    actor = SimulatedParticipant(participation.run, 0)
     actor.read("https://example.org/early", "Early", 40)
     actor.recorder.flush()
-    participation.save_state({"trial": 3})
     resumed = after_crash(data)
     actor.recorder.close()
-    assert (resumed.session.seconds, resumed.sitting.state) == (40, {"trial": 3})
-    recording = sent(go_to(resumed, Step.FINISHED), study).recording
+    assert resumed.recorded_session.seconds == 40
+    recording = sent(go_to(resumed, "finished"), study).recording
     assert [view.reading_time for view in recording.views()] == [40, 5, 5, 5]
 
 
 def test_a_crash_just_after_the_task_does_not_repeat_it(study, data):
-    actor = SimulatedParticipant(go_to(enrol(study, data), Step.TASK), 0)
+    actor = SimulatedParticipant(go_to(enrol(study, data), "task").run, 0)
     actor.read("https://example.org/a", "A", 1)
     actor.recorder.end()
-    assert after_crash(data).step is Step.RATING
+    assert after_crash(data).progress.place == "rating"
 
 
 def test_the_bundle_holds_what_review_shows_and_no_more(study, data):
-    participation = go_to(enrol(study, data), Step.REVIEW)
-    shown = reviewed_pages(study, participation.whole_bundle(participation.sitting))
+    participation = go_to(enrol(study, data), "review")
+    shown = reviewed_pages(study, participation.whole_bundle(participation.session))
     assert [page.url for page in shown] == [
         "https://example.org/a",
         "https://example.org/find?page=2",
@@ -136,30 +137,30 @@ def test_the_bundle_holds_what_review_shows_and_no_more(study, data):
 
 
 def test_sessions_share_the_person_and_each_has_its_own_file(study, data):
-    participation = go_to(enrol(study, data), Step.FINISHED)
+    participation = go_to(enrol(study, data), "finished")
     first = sent(participation, study)
     assert not studies_here(data)[0].finished
     participation.next_session()
-    assert participation.step is Step.CAMERA  # age and gender are asked once
-    second = sent(go_to(participation, Step.FINISHED), study)
+    assert participation.progress.place == "camera"  # age and gender are asked once
+    second = sent(go_to(participation, "finished"), study)
     assert (second.enrolment, second.session_number) == (first.enrolment, 2)
     assert second.receipt != first.receipt and second.recording.session.id != first.recording.session.id
     assert studies_here(data)[0].finished
 
 
 def test_a_file_that_was_moved_away_is_written_again(study, data):
-    participation = go_to(enrol(study, data), Step.FINISHED)
+    participation = go_to(enrol(study, data), "finished")
     before = sent(participation, study)
-    participation.results_file(participation.sitting).unlink()
+    participation.results_file(participation.session).unlink()
     assert sent(participation, study).recording == before.recording
 
 
 def test_steps_that_do_not_apply_are_skipped(tmp_path, data):
     participation = enrol(make_study(tmp_path / "s", camera="off", before=[], after=[]), data, "P1")
-    assert (participation.step, participation.progress.consent.camera) == (Step.TASK, False)
-    SimulatedParticipant(participation, 0).recorder.end()
-    participation.finish_task()
-    assert participation.step is Step.REVIEW
+    assert (participation.progress.place, participation.progress.consent.camera) == ("task", False)
+    SimulatedParticipant(participation.run, 0).recorder.end()
+    participation.finish_step()
+    assert participation.progress.place == "review"
 
 
 def test_a_required_camera_cannot_be_left_out(tmp_path, data):
@@ -168,11 +169,12 @@ def test_a_required_camera_cannot_be_left_out(tmp_path, data):
         Participation.enrol(study, data, camera=False, publication=True)
     assert not data.exists()
     with pytest.raises(InputError, match="needs a camera"):
-        go_to(enrol(study, data), Step.CAMERA).finish_camera_check(None)
+        checking = go_to(enrol(study, data), "camera")
+        checking.step.choose(checking.run, None)
 
 
 def test_people_who_share_a_computer_share_nothing(study, data):
-    one, other = go_to(enrol(study, data, "Ann"), Step.RATING), enrol(study, data)
+    one, other = go_to(enrol(study, data, "Ann"), "rating"), enrol(study, data)
     assert one.store.folder.profile != other.store.folder.profile
     assert other.store.pages.suggestions("example", 5) == []
     for taken_or_odd in ("ann", "=1+1", "a b", ""):
@@ -181,7 +183,7 @@ def test_people_who_share_a_computer_share_nothing(study, data):
     assert find_enrolment(data, study.settings.id, " ANN ").folder == one.store.folder
     assert find_enrolment(data, study.settings.id, other.progress.participant) is None
     with pytest.raises(IFusionError, match="already running"):
-        erase_enrolment(one.store.folder)
+        one.store.folder.erase()
 
 
 def test_the_study_stays_as_it_was_agreed_to(study, data):
@@ -190,7 +192,7 @@ def test_the_study_stays_as_it_was_agreed_to(study, data):
     assert Participation.resume(enrolments(data)[0].folder).study.hash == study.hash
 
 
-@pytest.mark.parametrize("step", [Step.IDENTITY, Step.RATING, Step.FINISHED])
+@pytest.mark.parametrize("step", ["identity", "rating", "finished"])
 def test_withdrawal_erases_everything_of_that_person_alone(study, data, step):
     go_to(enrol(study, data), step).erase()
     assert list(data.rglob("*")) == [data / "studies"]

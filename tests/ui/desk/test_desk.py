@@ -3,13 +3,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton
 
 from ifusion.study.definition.loading import load_study
-from ifusion.study.definition.templates import new_study
-from ifusion.study.pilot.participant import SimulatedParticipant
+from ifusion.study.definition.templates import TEMPLATES, new_study
 from ifusion.study.run.participation import Participation
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.steps.simulation import SimulatedParticipant
 from ifusion.ui.desk.controller import Desk, open_desk
 from ifusion.ui.shell import Shell
-from tests.studies import make_study
+from tests.studies import make_study, task_of
 
 
 @pytest.fixture
@@ -52,7 +51,7 @@ def test_a_study_is_made_and_edited_with_forms(shell, qtbot, tmp_path, monkeypat
     assert "Give participants" in work(qtbot, desk, "pack")
 
     study = load_study(next(path.parent.glob("*.ifstudy")))
-    assert (study.protocol.minutes, study.protocol.domains) == (12, ["demo", "example.org"])
+    assert (task_of(study).minutes, task_of(study).domains) == (12, ["demo", "example.org"])
     assert (study.settings.camera, study.tr("study.go_on")) == ("off", "Weiter")
     assert study.settings.before[1].text == "Where do you live?"
     assert '# "off", "optional" or "required"' in path.read_text("utf-8")
@@ -62,7 +61,7 @@ def test_a_study_is_made_and_edited_with_forms(shell, qtbot, tmp_path, monkeypat
     assert load_study(path).settings.title == "Saved on quitting"
 
 
-@pytest.mark.parametrize("template", PROTOCOLS)
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_looking_at_a_study_leaves_its_file_alone(shell, tmp_path, template):
     path = new_study(tmp_path, template)
     before, left = path.read_bytes(), []
@@ -70,7 +69,7 @@ def test_looking_at_a_study_leaves_its_file_alone(shell, tmp_path, template):
     assert left and path.read_bytes() == before
 
 
-@pytest.mark.parametrize("template", PROTOCOLS)
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_each_field_writes_back_what_it_showed(shell, tmp_path, template):
     weights = {"pairs__weights": {"author": 3, "price": 0.5}} if template == "pairs" else {}
     study = make_study(tmp_path, template, release__authors=["A, B", "C"], **weights)
@@ -82,7 +81,7 @@ def test_each_field_writes_back_what_it_showed(shell, tmp_path, template):
     assert len(screen.changes) > 15
     press(screen, "Close this study")
     again = load_study(study.path)
-    assert (again.settings, again.protocol.model_dump()) == (study.settings, study.protocol.model_dump())
+    assert (again.settings, task_of(again).model_dump()) == (study.settings, task_of(study).model_dump())
 
 
 def test_a_pilot_ends_in_a_report(shell, qtbot, tmp_path):
@@ -98,16 +97,16 @@ def test_results_are_merged_released_and_withdrawn(shell, qtbot, tmp_path):
     (results / "broken.ifusion").write_bytes(b"nonsense")
     for name in ("Ann", "Ben"):
         person = Participation.enrol(study, tmp_path / "data", camera=False, publication=True, participant=name)
-        actor = SimulatedParticipant(person, 0)
+        actor = SimulatedParticipant(person.run, 0)
         actor.read("ifusion://demo/", "Demo", 9)
         actor.recorder.end()
-        person.finish_task()
-        person.finish_rating()
+        person.finish_step()
+        person.finish_step()
         person.seal().rename(results / f"{name}.ifusion")
         person.close()
 
     desk = Desk(shell, study.path, lambda: None)
-    desk.screen.results.withdrawn.setText(person.sitting.receipt)
+    desk.screen.results.withdrawn.setText(person.session.receipt)
     assert "Not merged" in work(qtbot, desk, "remove")
     views = (study.folder / "dataset" / "page_views.csv").read_text("utf-8")
     assert "Ann" in views and "Ben" not in views

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 from ifusion.i18n.translator import Translator
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.errors import table_in
+from ifusion.study.definition.format1 import Format1Settings, protocol_table
 from ifusion.study.definition.loading import load_study
-from ifusion.study.definition.schema import Question, StudySettings
-from ifusion.study.definition.templates import new_study
+from ifusion.study.definition.templates import TEMPLATES, new_study
 from ifusion.study.definition.texts import study_texts
-from ifusion.study.steps.registry import PROTOCOLS
+from ifusion.study.steps.questions import Question
 from ifusion.ui.desk.screen import DeskScreen
+from tests.studies import task_of
 
 AWKWARD = 'Prix\xa0: "5 €", it\'s S:\\new\\team # {a} = [b]; 日本'
 NOT_IN_THE_FORM = {"format", "id", "public_key", "protocol", "before", "after", "texts"}
@@ -70,10 +71,13 @@ def opened(qtbot, path):
     return screen
 
 
-@pytest.mark.parametrize("template", PROTOCOLS)
+@pytest.mark.parametrize("template", TEMPLATES)
 def test_every_setting_survives_an_edit(qtbot, tmp_path, template):
     screen = opened(qtbot, path := new_study(tmp_path, template))
-    settings = [*settings_of(StudySettings, skip=NOT_IN_THE_FORM), *settings_of(PROTOCOLS[template], (template,))]
+    settings = [
+        *settings_of(Format1Settings, skip=NOT_IN_THE_FORM),
+        *settings_of(protocol_table(template), (template,)),
+    ]
     expected = {key: edit(screen.settings.form.widgets[key], annotation) for key, annotation in settings}
     screen.questions.add.click()
     question = screen.questions.area.widget().widgets
@@ -96,4 +100,4 @@ def test_a_label_added_beside_another_reaches_participants(qtbot, tmp_path):
     screen = opened(qtbot, path)
     screen.settings.form.widgets["basket", "labels"].appendPlainText("price = Price, in euros")
     edit_study(path, screen.changes)
-    assert load_study(path).protocol.labels == {"author": "Written by", "price": "Price, in euros"}
+    assert task_of(load_study(path)).labels == {"author": "Written by", "price": "Price, in euros"}

@@ -12,10 +12,10 @@ from ifusion.evaluation import evaluate
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.loading import load_study
 from ifusion.study.results.merge import merge
-from ifusion.study.run.enrolments import Step
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.controller import StudyFlow
 from tests.experiments import experiment
+from tests.studies import task_of
 
 PATIENCE = 60_000
 MARKUP = "<img src=x onerror=alert(1)></title><script>document.title='run'</script>"
@@ -42,7 +42,7 @@ class Shopper:
         if hasattr(self.screen, "take_part"):
             self.screen.take_part.click()
             self.press("Agree and continue")
-        self.screen.begun.emit()
+        self.screen.first.click()
         self.wait_for_page()
 
     def close(self):
@@ -56,7 +56,8 @@ class Shopper:
 
     @property
     def state(self):
-        return self.flow.participation.sitting.state
+        participation = self.flow.participation
+        return next(run.state for _, run in participation.runs(participation.session) if run.id == "task")
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
@@ -70,13 +71,13 @@ class Shopper:
         return callback.args[0]
 
     def wait_for_page(self):
-        step = self.flow.participation.study.protocol.step(self.state)
+        step = task_of(self.flow.participation.study).page(self.state)
         if step is None:
-            self.until(lambda: self.flow.participation.step is not Step.TASK)
+            self.until(lambda: self.flow.participation.progress.place != "task")
             return
         tab = self.screen.current_tab
         self.until(lambda: step.is_at(tab.url().toString()) and not tab.page().isLoading())
-        self.until(lambda: self.ask(DRAWN % self.state["at"]))
+        self.until(lambda: self.ask(DRAWN % self.state.at))
 
     def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
         self.qtbot.keyClick(self.shell.focusWidget(), key, modifier)
@@ -86,9 +87,9 @@ class Shopper:
         self.qtbot.mouseClick(self.screen.current_tab.focusProxy(), Qt.MouseButton.LeftButton, pos=point)
 
     def go_on(self, how, what):
-        at = self.state["at"]
+        at = self.state.at
         how(what)
-        self.until(lambda: self.state["at"] == at + 1)
+        self.until(lambda: self.state.at == at + 1)
         self.wait_for_page()
 
     def finish(self):
@@ -118,9 +119,9 @@ def test_the_basket_with_images_markup_and_odd_ids(shopper, tmp_path):
     assert shopper.ask("document.querySelector('h1').textContent") == MARKUP == shopper.ask("document.title")
     assert shopper.ask("document.images.length === 1 && document.images[0].naturalWidth") == 300
     shopper.click("[data-do=details]")
-    shopper.until(lambda: shopper.state["details"])
+    shopper.until(lambda: shopper.state.details)
     shopper.key(Qt.Key.Key_PageDown)
-    recorder, sessions = shopper.flow.stage.recorder, shopper.flow.participation.store.sessions
+    recorder, sessions = shopper.flow.host.recorder, shopper.flow.participation.store.sessions
     shopper.until(lambda: sum(view.scrolls for view in sessions.fold(recorder.session)))
     shopper.click("[data-do=add]")
     shopper.go_on(shopper.click, "[data-do=next]")
@@ -165,7 +166,7 @@ def test_pairs_by_keyboard_through_a_crash(shopper, tmp_path):
 
     # The files as they are now are what a crash would leave.
     before = shopper.state
-    shopper.flow.stage.recorder.flush()
+    shopper.flow.host.recorder.flush()
     shutil.copytree(shopper.data, tmp_path / "crashed", ignore=shutil.ignore_patterns("profile", "lock", "*-shm"))
     shopper.open(study, "crashed")
     assert shopper.state == before and "Pair 2 of 3" in shopper.ask("document.body.innerText")
@@ -175,7 +176,7 @@ def test_pairs_by_keyboard_through_a_crash(shopper, tmp_path):
 
     words, views, trials, choices = shopper.finish()
     assert "".join([*trials.Details, *choices.Undecided]) == "TFF" + "TFF"
-    assert list(choices.HighItem) == [pair["high"] for pair in before["pairs"]]
+    assert list(choices.HighItem) == [pair.high for pair in before.pairs]
     assert list(choices.ChosenItem) == [
         page.split(" | ")[side] for page, side in zip(choices.PageID, (0, 1, 1), strict=True)
     ]
@@ -189,6 +190,6 @@ def test_from_right_to_left_the_left_item_is_still_on_the_left(shopper, tmp_path
     for key in (Qt.Key.Key_Return, "n", "n", Qt.Key.Key_Return):
         shopper.go_on(shopper.key, key)
     assert shopper.ask("getComputedStyle(document.querySelector('section')).direction") == "rtl"
-    (pair,) = shopper.state["pairs"]
-    across = float(shopper.ask(MIDDLE % f"[data-do=choose][data-item='{pair['high']}']").split()[0])
-    assert ("left" if across < 640 else "right") == pair["high_side"]
+    (pair,) = shopper.state.pairs
+    across = float(shopper.ask(MIDDLE % f"[data-do=choose][data-item='{pair.high}']").split()[0])
+    assert ("left" if across < 640 else "right") == pair.high_side

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 from ifusion.gaze.source import CameraChoice
 from ifusion.study.definition.keys import read_key
 from ifusion.study.results.bundle import read_bundle
-from ifusion.study.run.enrolments import Step, enrolments
+from ifusion.study.run.enrolments import enrolments
 from ifusion.ui.demo.controller import Demo
 from ifusion.ui.home.controller import Home
 from ifusion.ui.input_guards import QUIET_SECONDS
@@ -86,12 +86,12 @@ class Person:
         self.agree()
         self.press("Begin")
         self.wait_for("Page /")
-        self.qtbot.waitUntil(lambda: self.flow.stage.recorder.is_reading, timeout=PATIENCE)
+        self.qtbot.waitUntil(lambda: self.flow.host.recorder.is_reading, timeout=PATIENCE)
 
     def finish_browsing(self):
         self.screen.end_requested.emit()
         self.wait_for("Rate your pages")
-        while self.flow.participation.step is Step.RATING:
+        while self.flow.participation.progress.place == "rating":
             self.qtbot.keyClick(self.screen, Qt.Key.Key_4)
 
     def sent(self):
@@ -211,7 +211,7 @@ def test_time_runs_out_by_itself(person, plain):
     person.agree()
     person.press("Begin")
     person.wait_for("Browsing time is up")
-    session = person.flow.participation.session
+    session = person.flow.participation.recorded_session
     assert session.ended and session.seconds >= 1.2
 
 
@@ -230,7 +230,10 @@ def test_keys_typed_as_time_runs_out_answer_nothing(person, plain):
     type_then_pause("\nflat 42\t 3\n15")
     type_then_pause(" and 2 more\n4")
     person.qtbot.keyClick(window, Qt.Key.Key_Return)
-    assert "Rate your pages" in person.shell.windowTitle() and not person.flow.participation.rating_queue().done
+    assert (
+        "Rate your pages" in person.shell.windowTitle()
+        and not person.flow.participation.step.queue(person.flow.participation.run).done
+    )
 
 
 def test_a_held_key_does_not_answer_the_next_screen(person, plain):
@@ -265,7 +268,7 @@ def test_closing_the_last_screen_leaves_the_results_and_no_browsing(person, site
 
 def test_the_start_screen_survives_damage_and_leads_to_results(person, plain):
     study = plain(sessions=2)
-    sound, damaged, stranded = (go_to(enrol(study, person.data, name), Step.FINISHED) for name in "abc")
+    sound, damaged, stranded = (go_to(enrol(study, person.data, name), "finished") for name in "abc")
     for each in (sound, damaged, stranded):
         each.close()
     damaged.store.folder.database.write_bytes(b"not a database" * 100)
@@ -276,13 +279,13 @@ def test_the_start_screen_survives_damage_and_leads_to_results(person, plain):
     assert "lost its participant ID" in person.sees()
     person.press("Resume")
     person.screen.returned.emit("a")
-    assert sound.sitting.receipt in person.sees()
+    assert sound.session.receipt in person.sees()
     person.open(study, "b")
     assert "is damaged" in person.sees() and "Show in folder" in person.sees()
     damaged.store.folder.database.unlink()
     (damaged.store.folder.path / "study" / "study.toml").write_bytes(study.path.read_bytes())
     person.open(study, "b")
-    assert damaged.sitting.receipt in person.sees()
+    assert damaged.session.receipt in person.sees()
 
 
 def test_the_demo_erases_its_own_folder_and_no_other(person):
@@ -324,11 +327,11 @@ def test_the_last_screen_says_what_to_do_and_offers_erasing(person, plain, monke
 def test_withdrawing_while_browsing_erases_the_profile_too(person, plain):
     person.start(plain(), "P1")
     browser = person.screen
-    person.flow.stage.withdraw.emit()
-    person.qtbot.waitUntil(lambda: not person.flow.stage.recorder.is_reading, timeout=PATIENCE)
+    person.flow.host.withdraw.emit()
+    person.qtbot.waitUntil(lambda: not person.flow.host.recorder.is_reading, timeout=PATIENCE)
     person.press("Keep my data")
     assert person.screen is browser
-    person.flow.stage.withdraw.emit()
+    person.flow.host.withdraw.emit()
     person.press("Erase everything")
     person.qtbot.wait(1000)  # Chromium writes from threads of its own
     assert "has been erased" in person.sees() and not list((person.data / "studies").iterdir())
@@ -362,7 +365,7 @@ def test_a_step_that_cannot_be_saved_can_be_tried_again(person):
     sql.execute("PRAGMA query_only = OFF")
     person.press("Try again")
     person.press("Continue")
-    assert enrolments(person.data)[0].progress.step is Step.TASK
+    assert enrolments(person.data)[0].progress.place == "task"
 
 
 def test_a_missing_tick_does_not_move_the_consent_buttons(person):

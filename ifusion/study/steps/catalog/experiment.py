@@ -1,24 +1,26 @@
 """What the two experiments share: a catalog, and a state that moves through pages one action at a time.
 
-The state is plain JSON and is never changed in place, so the caller can commit each new one before showing it.
+The state is never changed in place, so the caller can commit each new one before showing it.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, Field, PrivateAttr
 
 from ifusion.errors import InputError
-from ifusion.study.definition.schema import FilledLine, Line
-from ifusion.study.definition.syntax import BACKSLASH
-from ifusion.study.steps.base import Mistake, Protocol, State
+from ifusion.recording.recorder import Recorder
+from ifusion.study.settings import BACKSLASH, FilledLine, Line, Mistake
+from ifusion.study.steps.base import StepResults, Tables, Task
 from ifusion.study.steps.catalog.pages import Action, CatalogPage, page_at
+from ifusion.study.steps.catalog.simulation import BEHAVIOURS, Shopper
+from ifusion.study.steps.run import StepRun, StepState, StudyContext
+from ifusion.study.steps.simulation import SimulatedParticipant
 
 if TYPE_CHECKING:
     from ifusion.recommender.catalog import Columns
-    from ifusion.study.definition.study import Study
     from ifusion.study.steps.catalog.items import DisplayCatalog
 
 MAX_ITEMS = 20_000
@@ -32,8 +34,19 @@ def _file_name(name: str) -> str:
     return name
 
 
-class Experiment(Protocol):
-    samples = ("catalog/generated-books.csv",)
+class ExperimentState(StepState):
+    seed: int
+    order: list[str]  # the items that have a page of their own
+    at: int = 0  # the present page, from 0
+    seconds: dict[str, float] = Field(default={})  # reading time, by PageID
+    details: list[str] = Field(default=[])  # the items whose details were opened
+
+
+State = TypeVar("State", bound=ExperimentState)
+
+
+class Experiment(Task[State], Generic[State]):
+    behaviours = tuple(BEHAVIOURS)
 
     catalog: Annotated[FilledLine, AfterValidator(_file_name)]
     """A table in the study's folder with a row per item. Its first column is the id."""
@@ -52,11 +65,11 @@ class Experiment(Protocol):
     notice: Line = ""
     """Shown at the top of every page."""
 
-    _stock: "DisplayCatalog | None" = PrivateAttr(None)
+    _display: "DisplayCatalog | None" = PrivateAttr(None)
 
-    def stock(self, study: "Study") -> "DisplayCatalog":
+    def display(self, study: StudyContext) -> "DisplayCatalog":
         """The catalog as shown. It is read once, from the study that this experiment is part of."""
-        if self._stock is None:
+        if self._display is None:
             from ifusion.recommender.catalog import Columns, catalog_of, column_named
             from ifusion.study.steps.catalog.items import DisplayCatalog
             from ifusion.tables.read.reader import read_table
@@ -65,17 +78,17 @@ class Experiment(Protocol):
             catalog = catalog_of(table, self.columns() or Columns(ignore=list(table.cells.columns)))
             hidden = {column_named(catalog.table, name, "hiding") for name in self.hide}
             labels = {column_named(catalog.table, name, "a label"): label for name, label in self.labels.items()}
-            self._stock = DisplayCatalog(catalog, hidden, labels)
-        return self._stock
+            self._display = DisplayCatalog(catalog, hidden, labels)
+        return self._display
 
     def columns(self) -> "Columns | None":
         """How the catalog's attributes are read; None when they are only shown."""
         return None
 
-    def shown_items(self, study: "Study") -> list[str]:
-        return self.item_ids or self.stock(study).sample(self.items, self.item_seed)
+    def shown_items(self, study: StudyContext) -> list[str]:
+        return self.item_ids or self.display(study).sample(self.items, self.item_seed)
 
-    def possible_items(self, study: "Study") -> Iterable[str]:
+    def possible_items(self, study: StudyContext) -> Iterable[str]:
         """Every item that some participant may meet."""
         return self.shown_items(study)
 
@@ -83,50 +96,52 @@ class Experiment(Protocol):
         """The least size of the catalog, and what for."""
         return self.items, f"{self.items} are to be shown"
 
-    def mistakes(self, study: "Study") -> Iterator[Mistake]:
+    def mistakes(self, study: StudyContext) -> Iterator[Mistake]:
         try:
-            stock = self.stock(study)
+            display = self.display(study)
         except InputError as error:
-            yield Mistake((self.name, "catalog"), str(error))
+            yield Mistake(("catalog",), str(error))
             return
-        if faults := list(self._item_mistakes(stock)):
+        if faults := list(self._item_mistakes(display)):
             yield from faults
         else:
             yield from islice(self._image_mistakes(study), _MOST_NAMED)
 
-    def _item_mistakes(self, stock: "DisplayCatalog") -> Iterator[Mistake]:
-        key, size, (needed, purpose) = (self.name, "catalog"), len(stock.rows), self.items_needed()
+    def _item_mistakes(self, display: "DisplayCatalog") -> Iterator[Mistake]:
+        key, size, (needed, purpose) = ("catalog",), len(display.rows), self.items_needed()
         if size < needed:
             yield Mistake(key, f"is too small: it has {size} items, but {purpose}")
         if size > MAX_ITEMS:
             yield Mistake(key, f"has {size:,} items, and an experiment takes at most {MAX_ITEMS:,}")
-        for item, row in stock.rows.items():
+        for item, row in display.rows.items():
             if len(item) > MAX_ID or not item.isprintable():
-                yield Mistake(key, str(stock.catalog.table.error(f"an id is one line of up to {MAX_ID} letters", row)))
+                yield Mistake(
+                    key, str(display.catalog.table.error(f"an id is one line of up to {MAX_ID} letters", row))
+                )
                 break
-        key = (self.name, "item_ids")
+        key = ("item_ids",)
         if self.item_ids and len(self.item_ids) != self.items:
             yield Mistake(key, f"lists {len(self.item_ids)} items, but items is {self.items}; make them agree")
         for item, count in Counter(self.item_ids).items():
-            if item not in stock.rows or count > 1:
-                yield Mistake(key, f'"{item}" is {"listed twice" if item in stock.rows else "not in the catalog"}')
+            if item not in display.rows or count > 1:
+                yield Mistake(key, f'"{item}" is {"listed twice" if item in display.rows else "not in the catalog"}')
 
-    def _image_mistakes(self, study: "Study") -> Iterator[Mistake]:
+    def _image_mistakes(self, study: StudyContext) -> Iterator[Mistake]:
         from ifusion.study.steps.catalog.items import image_type
 
-        stock = self.stock(study)
-        for name, row in stock.images(self.possible_items(study)).items():
+        display = self.display(study)
+        for name, row in display.images(self.possible_items(study)).items():
             try:
                 if "://" in name:
                     raise InputError("the image is a web address, and nothing is fetched; put the file in the folder")
                 image_type(study.file(name))
             except InputError as error:
-                yield Mistake((self.name, "catalog"), str(stock.catalog.table.error(str(error), row)))
+                yield Mistake(("catalog",), str(display.catalog.table.error(str(error), row)))
 
-    def files(self, study: "Study") -> Iterable[str]:
-        return [self.catalog, *self.stock(study).images(self.possible_items(study))]
+    def files(self, study: StudyContext) -> Iterable[str]:
+        return [self.catalog, *self.display(study).images(self.possible_items(study))]
 
-    def recorded(self, study: "Study") -> Iterable[str]:
+    def recorded(self, study: StudyContext) -> Iterable[str]:
         return [study.tr("experiment.records_items")]
 
     def records(self, url: str) -> bool:
@@ -135,57 +150,95 @@ class Experiment(Protocol):
     def item_of(self, url: str) -> str | None:
         return page_at(url)
 
-    def title_of(self, study: "Study", item: str) -> str:
-        stock = self.stock(study)
-        return stock.item(item).title if item in stock.rows else item
+    def title_of(self, study: StudyContext, name: str) -> str:
+        display = self.display(study)
+        return display.item(name).title if name in display.rows else name
 
-    def begin(self, study: "Study", seed: int) -> State:
-        """Every state has `seed`, `order`, `at` (the step), `seconds` (by PageID) and `details` (the items opened)."""
+    def begin(self, run: StepRun[State]) -> State:
+        return self.first_state(run.study, run.seed)
+
+    def first_state(self, study: StudyContext, seed: int) -> State:
         raise NotImplementedError
 
-    def steps(self, state: State) -> list[CatalogPage]:
+    def tables(self, study: StudyContext, state: State) -> Tables:
         raise NotImplementedError
 
-    def step(self, state: State) -> CatalogPage | None:
+    def results(self, run: StepRun[State]) -> StepResults:
+        return StepResults(tables=self.tables(run.study, run.state))
+
+    def pages(self, state: State) -> list[CatalogPage]:
+        raise NotImplementedError
+
+    def page(self, state: State) -> CatalogPage | None:
         """None once the last page is done."""
-        steps = self.steps(state)
-        return steps[state["at"]] if state["at"] < len(steps) else None
+        pages = self.pages(state)
+        return pages[state.at] if state.at < len(pages) else None
 
     def allows(self, state: State, action: Action) -> bool:
-        step = self.step(state)
-        if step is None:
+        page = self.page(state)
+        if page is None:
             return False
         if action.do == "next":
-            return step.kind in ("introduction", "item", "halfway")
+            return page.kind in ("introduction", "item", "halfway")
         if action.do == "details":
-            return step.is_recorded and action.item in step.items
-        return action.do == "choose" and step.kind in ("basket", "pair") and action.item in step.items
+            return page.is_recorded and action.item in page.items
+        return action.do == "choose" and page.kind in ("basket", "pair") and action.item in page.items
 
-    def act(self, study: "Study", state: State, action: Action, seconds: Mapping[str, float]) -> State:
+    def act(self, study: StudyContext, state: State, action: Action, seconds: Mapping[str, float]) -> State:
         """The state after an action that is allowed. `seconds` is the reading time so far, by PageID."""
-        changed = {**state, "seconds": dict(seconds), "at": state["at"] + action.leaves_page}
-        if action.do == "details" and action.item not in state["details"]:
-            changed["details"] = [*state["details"], action.item]
-        return changed
+        opened = [action.item] if action.do == "details" and action.item not in state.details else []
+        return state.model_copy(
+            update={"seconds": dict(seconds), "at": state.at + action.leaves_page, "details": [*state.details, *opened]}
+        )
 
-    def _item_steps(self, state: State) -> list[CatalogPage]:
-        order = state["order"]
+    def commit(self, run: StepRun[State], recorder: Recorder, action: Action) -> bool:
+        """Act and save, unless the present page does not offer the action."""
+        state = run.state
+        if not self.allows(state, action):
+            return False
+        page, seconds = self.page(state), state.seconds
+        if page and page.is_recorded and action.leaves_page:
+            seconds = {**seconds, **_final_time(run, recorder, page.id)}
+        run.save(self.act(run.study, state, action, seconds))
+        return True
+
+    def simulate(self, run: StepRun[State], participant: SimulatedParticipant) -> None:
+        recorder = participant.recorder
+        shopper = Shopper(
+            participant, self.display(run.study), self.items, lambda action: self.commit(run, recorder, action)
+        )
+        while page := self.page(run.state):
+            shopper.visit(page)
+
+    def _item_pages(self, state: State) -> list[CatalogPage]:
+        order = state.order
         return [
             CatalogPage("introduction"),
             *(CatalogPage("item", (item,), n, len(order)) for n, item in enumerate(order, 1)),
         ]
 
-    def _trials(self, study: "Study", state: State) -> list[dict[str, Any]]:
-        stock = self.stock(study)
+    def _trials(self, study: StudyContext, state: State) -> list[dict[str, Any]]:
+        display = self.display(study)
         return [
             {
-                "Protocol": self.name,
+                "Protocol": self.type_name,
                 "Position": position,
                 "PageID": item,
-                "RT": state["seconds"].get(item),
-                "Details": item in state["details"],
-                "DetailWords": stock.item(item).detail_words,
-                "Seed": state["seed"],
+                "RT": state.seconds.get(item),
+                "Details": item in state.details,
+                "DetailWords": display.item(item).detail_words,
+                "Seed": state.seed,
             }
-            for position, item in enumerate(state["order"], 1)
+            for position, item in enumerate(state.order, 1)
         ]
+
+
+def _final_time(run: StepRun[State], recorder: Recorder, page: str) -> dict[str, float]:
+    """The sum of its views, as an interruption shows a page again. Nothing if recording was paused throughout."""
+    recorder.show(None)  # the time ends here, not when the next page has loaded
+    recorder.flush()
+    session = run.store.sessions.get(run.session.session)
+    assert session is not None
+    views = [view for view in run.store.sessions.fold(session) if run.progress.holds(view.document)]
+    times = [view.reading_time for view in views if view.page == page]
+    return {page: round(sum(times), 3)} if times else {}

@@ -21,7 +21,7 @@ class CatalogPage:
         return self.kind in ("item", "pair")
 
     @property
-    def page(self) -> str:
+    def id(self) -> str:
         """The PageID of a recorded page."""
         return _page_id(*self.items)
 
@@ -32,7 +32,7 @@ class CatalogPage:
 
     def is_at(self, url: str) -> bool:
         """The browser may encode an id otherwise than `url` does."""
-        return page_at(url) == self.page if self.is_recorded else url == self.url
+        return page_at(url) == self.id if self.is_recorded else url == self.url
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,16 @@ import secrets
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 from urllib.parse import parse_qsl
 
 import jinja2
 
-from ifusion.study.definition.study import Study
-from ifusion.study.steps.base import State
-from ifusion.study.steps.catalog.experiment import Experiment
+from ifusion.palette import DARK, LIGHT
+from ifusion.study.steps.catalog.experiment import Experiment, ExperimentState
 from ifusion.study.steps.catalog.items import embedded_image
 from ifusion.study.steps.catalog.pages import Action, CatalogPage
+from ifusion.study.steps.run import StudyContext
 
 
 @cache
@@ -31,24 +32,26 @@ def _template() -> jinja2.Template:
     return environment.get_template("page.html")
 
 
-def render(study: Study, experiment: Experiment, state: State, step: CatalogPage) -> str:
-    stock = experiment.stock(study)
+def render(study: StudyContext, experiment: Experiment[Any], state: ExperimentState, page: CatalogPage) -> str:
+    display = experiment.display(study)
     return _template().render(
-        step=step,
+        page=page,
         state=state,
         experiment=experiment,
-        items=[stock.item(item) for item in step.items],
-        has_details=stock.has_details,
+        items=[display.item(item) for item in page.items],
+        has_details=display.has_details,
         image=lambda name: embedded_image(study.file(name)),
         tr=study.tr,
         right_to_left=study.tr.right_to_left,
+        light=LIGHT,
+        dark=DARK,
         nonce=secrets.token_hex(12),
     )
 
 
-def requested_action(path: str, state: State) -> Action | None:
+def requested_action(path: str, state: ExperimentState) -> Action | None:
     """What a page's script asks for. A request from a page that is done with, as after a double click, is none."""
     asked = dict(parse_qsl(path.partition("?")[2]))
-    if asked.get("at") != str(state["at"]):
+    if asked.get("at") != str(state.at):
         return None
     return Action(asked.get("do", ""), asked.get("item"), asked.get("undecided") == "true")

@@ -1,38 +1,43 @@
-"""The task of Li's protocol: browsing against the clock."""
+"""Browsing against the clock."""
 
 import math
 
 from PySide6.QtCore import QTimer
 
 from ifusion.i18n import tr
-from ifusion.signals.events import Kind
 from ifusion.study.run.review import clock_text
-from ifusion.study.steps.browse import Surfing
-from ifusion.ui.browser.options import BrowserOptions
-from ifusion.ui.study.task_host import TaskHost
+from ifusion.study.steps.browse import Browse
+from ifusion.study.steps.run import StepRun, StepState
+from ifusion.ui.browser.options import DEFAULT_SEARCH, BrowserOptions
+from ifusion.ui.study.step_host import StepHost
+from ifusion.ui.study.steps.ready import ReadyScreen
+from ifusion.ui.widgets import Screen
 
 _WARNING = 60.0  # seconds before the end
 
 
-def surf(stage: TaskHost) -> None:
-    surfing = stage.study.protocol
-    assert isinstance(surfing, Surfing)
-    browser = stage.browse(
+def screen(host: StepHost, step: Browse, run: StepRun[StepState]) -> Screen:
+    return ReadyScreen(host, step, run, lambda: _browse(host, step, run))
+
+
+def _browse(host: StepHost, step: Browse, run: StepRun[StepState]) -> None:
+    browser = host.open_browser(
         BrowserOptions(
-            start_url=surfing.start_page,
-            allows=surfing.records if surfing.outside == "block" else lambda url: True,
-            end_button=surfing.finish_early,
+            start_url=step.start_page,
+            allows=step.records if step.outside == "block" else lambda url: True,
+            end_button=step.finish_early,
+            search_url=step.search or DEFAULT_SEARCH,
         )
     )
-    browser.end_requested.connect(stage.finish)
-    browser.open_tab(_last_address(stage) or surfing.start_page)
-    warned = surfing.minutes * 60 < 2 * _WARNING
+    browser.end_requested.connect(host.finish)
+    browser.open_tab(_last_address(run) or step.start_page)
+    warned = step.minutes * 60 < 2 * _WARNING
 
     def count_down() -> None:
         nonlocal warned
-        left = surfing.minutes * 60 - stage.recorder.seconds
+        left = step.minutes * 60 - (host.recorder.seconds - run.progress.started)
         if left <= 0:
-            stage.finish(tr("study.time_up"))
+            host.finish(tr("study.time_up"))
         elif left <= _WARNING:
             browser.indicator.set_countdown(tr("study.time_left", time=clock_text(left)))
             if not warned:
@@ -41,15 +46,14 @@ def surf(stage: TaskHost) -> None:
         else:  # ticking seconds would draw the eye from the page
             browser.indicator.set_countdown(tr("study.minutes_left", minutes=math.ceil(left / 60)))
 
-    timer = QTimer(stage, interval=250)
+    timer = QTimer(host, interval=250)
     timer.timeout.connect(count_down)
     timer.start()
     count_down()
 
 
-def _last_address(stage: TaskHost) -> str | None:
-    """Where an interrupted session had got to."""
-    store = stage.participation.store
-    events = reversed(store.sessions.events(stage.participation.sitting.session))
-    page = next((store.pages.get(event.details["page"]) for event in events if event.kind is Kind.OPEN), None)
+def _last_address(run: StepRun[StepState]) -> str | None:
+    """Where an interrupted step had got to."""
+    pages = run.pages()
+    page = run.store.pages.get(pages[-1]) if pages else None
     return page.url if page else None

@@ -1,35 +1,43 @@
-"""The task of the basket and pairs protocols: the experiment's pages, served to the recorded browser."""
+"""Basket and pairs: the experiment's pages, served to the recorded browser."""
+
+from typing import Any
 
 from PySide6.QtCore import QTimer
 
 from ifusion.errors import IFusionError
-from ifusion.study.run.experiment import ExperimentRun
+from ifusion.study.steps.catalog.experiment import Experiment
 from ifusion.study.steps.catalog.pages import HOST
+from ifusion.study.steps.run import StepRun
 from ifusion.ui.browser.engine import SCHEME
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.scheme import serve
-from ifusion.ui.study.task_host import TaskHost
+from ifusion.ui.study.step_host import StepHost
+from ifusion.ui.study.steps.ready import ReadyScreen
+from ifusion.ui.widgets import Screen
 
 
-def run_experiment(stage: TaskHost) -> None:
-    from ifusion.study.steps.catalog.render import render, requested_action  # brings pandas, which surfing does without
+def screen(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> Screen | None:
+    if step.page(run.state) is None:  # interrupted just after the last choice
+        host.finish()
+        return None
+    return ReadyScreen(host, step, run, lambda: _show_pages(host, step, run))
 
-    run = ExperimentRun(stage.participation, stage.recorder)
-    if run.step is None:  # interrupted just after the last choice
-        stage.finish()
-        return
+
+def _show_pages(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> None:
+    from ifusion.study.steps.catalog.render import render, requested_action  # brings pandas, which browsing lacks
 
     def is_due(url: str) -> bool:
-        return run.step is not None and run.step.is_at(url)
+        page = step.page(run.state)
+        return page is not None and page.is_at(url)
 
     def answer(path: str) -> tuple[bytes, str] | None:
-        if run.step and is_due(f"{SCHEME}://{HOST}{path}"):
-            return render(run.study, run.experiment, run.state, run.step).encode(), "text/html"
+        if (page := step.page(run.state)) and page.is_at(f"{SCHEME}://{HOST}{path}"):
+            return render(run.study, step, run.state, page).encode(), "text/html"
         if not path.startswith("/act?"):
             return None
         action = requested_action(path, run.state)
         try:
-            if action and run.act(action) and action.leaves_page:
+            if action and step.commit(run, host.recorder, action) and action.leaves_page:
                 turn_page()
         except IFusionError as error:  # such as a full disk: the page starts over from what was stored
             browser.notify(str(error))
@@ -37,17 +45,17 @@ def run_experiment(stage: TaskHost) -> None:
         return b"", "text/plain"
 
     def turn_page() -> None:
-        stage.recorder.away("left", True)  # no page's time runs until the next has loaded, image and all
-        QTimer.singleShot(0, stage, show_step)
+        host.recorder.away("left", True)  # no page's time runs until the next has loaded, image and all
+        QTimer.singleShot(0, host, show_page)
 
-    def show_step() -> None:
-        if run.step:
-            browser.go(run.step.url)
+    def show_page() -> None:
+        if page := step.page(run.state):
+            browser.go(page.url)
         else:
-            stage.finish()
+            host.finish()
 
-    browser = stage.browse(BrowserOptions(allows=is_due, navigation=False, end_button=False))
+    browser = host.open_browser(BrowserOptions(allows=is_due, navigation=False, end_button=False))
     serve(browser.profile, HOST, answer)
-    browser.tab_added.connect(lambda tab: tab.loadFinished.connect(lambda: stage.recorder.away("left", False)))
-    stage.recorder.away("left", True)
-    show_step()
+    browser.tab_added.connect(lambda tab: tab.loadFinished.connect(lambda: host.recorder.away("left", False)))
+    host.recorder.away("left", True)
+    show_page()

@@ -1,20 +1,55 @@
-"""The keys of `study.toml` that every protocol shares: the one source for the check, the desk's forms and the docs."""
+"""The keys of `study.toml` that do not belong to a step: the one source for the check, forms and docs."""
 
-from dataclasses import fields
-from typing import Annotated, Any, Literal, Self
+import re
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from ifusion.signals.addresses import UrlDetail
 from ifusion.signals.rules import Rules
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
 MAX_TEXT = 50_000
-MAX_SCALE_POINTS = 11
+MAX_CONDITIONS = 20
+BACKSLASH = "a backslash in text must be doubled, as in S:\\\\results"
+PARTICIPANT, CONDITION = "{participant}", "{condition}"  # are filled in wherever a step's settings hold them
 
+
+def _name(value: str) -> str:
+    # It stands in addresses and in the data set as it is.
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", value):
+        raise ValueError("must be a letter followed by letters, digits, - and _, 40 at most")
+    return value
+
+
+Key = tuple[str | int, ...]
+Name = Annotated[str, AfterValidator(_name)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 FilledLine = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    key: Key  # where in the study file, such as ("steps", 2, "domains", 0)
+    cause: str
+
+
+def filled_in(value: Any, blank: str, text: str) -> Any:
+    """A setting with `blank` replaced in each of its texts, at any depth."""
+    match value:
+        case str():
+            return value.replace(blank, text)
+        case list():
+            return [filled_in(each, blank, text) for each in value]
+        case dict():
+            return {name: filled_in(each, blank, text) for name, each in value.items()}
+        case BaseModel():
+            return value.model_copy(
+                update={name: filled_in(getattr(value, name), blank, text) for name in value.model_fields_set}
+            )
+    return value
 
 
 class ConfigModel(BaseModel):
@@ -30,60 +65,6 @@ def _study_id(value: str) -> str:
     if not (8 <= len(value) <= 64 and value.isascii() and value.replace("-", "").isalnum() and value == value.lower()):
         raise ValueError("must be 8 to 64 small letters, digits and hyphens")
     return value
-
-
-def _question_id(value: str) -> str:
-    if not (len(value) <= 40 and value.isascii() and value.isidentifier() and value[0].isalpha()):
-        raise ValueError("must be a letter followed by letters, digits and _, 40 at most, since it names a column")
-    return value
-
-
-class Question(ConfigModel):
-    id: Annotated[str, AfterValidator(_question_id)]
-    """Names the answer in the data set."""
-    text: FilledLine
-    """The question."""
-    type: Literal["text", "number", "choice", "several", "scale"] = "text"
-    """`choice` takes one of `options` and `several` any number. `scale` runs from `minimum` to `maximum`."""
-    options: list[FilledLine] = Field(default=[], max_length=100)
-    """What can be chosen. For a scale, the labels of its two ends or of every point."""
-    minimum: float | None = None
-    """The lowest number allowed. A scale starts at 1 unless this is given."""
-    maximum: float | None = None
-    """The highest number allowed. A scale ends at 5 unless this is given."""
-    required: bool = False
-    """Whether it must be answered."""
-    ask: Literal["every", "first", "last"] = "every"
-    """In which sessions it is asked."""
-
-    @property
-    def points(self) -> range:
-        """Those of a scale."""
-        return range(
-            int(1 if self.minimum is None else self.minimum), int(5 if self.maximum is None else self.maximum) + 1
-        )
-
-    @model_validator(mode="after")
-    def _fits_its_type(self) -> Self:
-        bounds = [bound for bound in (self.minimum, self.maximum) if bound is not None]
-        if self.type in ("choice", "several") and len(self.options) < 2:
-            raise ValueError(f'a "{self.type}" question needs two or more options')
-        if self.type in ("text", "number") and self.options:
-            raise ValueError(f'a "{self.type}" question has no options; add type = "choice" to offer them')
-        if self.type != "scale" and len(set(self.options)) < len(self.options):
-            raise ValueError("has the same option twice")
-        if self.type == "several" and any(";" in option for option in self.options):
-            raise ValueError("its options cannot hold a semicolon, which separates them in the data set")
-        if bounds and self.type not in ("number", "scale"):
-            raise ValueError('only a "number" or "scale" question has a minimum or maximum')
-        if bounds != sorted(bounds):
-            raise ValueError("its minimum is above its maximum")
-        if self.type == "scale":
-            if any(bound % 1 for bound in bounds) or not 2 <= self.points.stop - self.points.start <= MAX_SCALE_POINTS:
-                raise ValueError(f"a scale has 2 to {MAX_SCALE_POINTS} whole points")
-            if len(self.options) not in (0, 2, len(self.points)):
-                raise ValueError(f"a scale has labels for its two ends or for all {len(self.points)} points")
-        return self
 
 
 class Privacy(ConfigModel):
@@ -107,7 +88,7 @@ class Measures(ConfigModel):
     sample_every: float = Field(default=Rules.sample_every, ge=0.5, le=600)
     """Seconds between camera samples."""
     session_idle: float = Field(default=Rules.session_idle, gt=0, le=86_400)
-    """Recorded with the others. A study's session ends by its protocol, never by idling."""
+    """Recorded with the others. A study's session ends by its steps, never by idling."""
 
     def rules(self) -> Rules:
         return Rules(**{field.name: getattr(self, field.name) for field in fields(Rules)})
@@ -122,6 +103,13 @@ class Release(ConfigModel):
     """How to cite it. Made from the title and the authors if empty."""
 
 
+class Conditions(ConfigModel):
+    between: list[Name] = Field(default=[], max_length=MAX_CONDITIONS)
+    """Conditions of which each participant gets one."""
+    within: list[Name] = Field(default=[], max_length=MAX_CONDITIONS)
+    """Conditions that each participant goes through, in a group that has `within`."""
+
+
 class StudySettings(ConfigModel):
     format: int = Field(ge=1)
     """The version of this file's format."""
@@ -129,16 +117,12 @@ class StudySettings(ConfigModel):
     """Tells this study's results from any other's, and salts its page ids. Made by `study new`."""
     public_key: Line
     """Results are encrypted to this, the public half of `researcher.key`. Made by `study new`."""
-    protocol: Line
-    """What participants do. Its settings are in the table of the same name."""
     title: FilledLine
     """The study's name, as participants see it."""
     introduction: Prose = ""
     """Opens the consent screen: who runs the study, why, and for how long the data is kept."""
     contact: Line = ""
     """Whom to ask, and whom to tell in order to withdraw later."""
-    instructions: Prose = ""
-    """Shown just before the task begins."""
     how_to_return: Prose = ""
     """Where participants send their results file. Web and email addresses in it become buttons."""
     completion_code: Line = ""
@@ -148,7 +132,7 @@ class StudySettings(ConfigModel):
     language: Line = ""
     """Of the program's own texts: `en` or `de`. Empty follows each participant's, or is `en` with any `[texts]`."""
     sessions: int = Field(default=1, ge=1, le=100)
-    """How many sittings each participant has. Each gives one results file."""
+    """How many times each participant goes through the steps. Each session gives one results file."""
     camera: Literal["off", "optional", "required"] = "optional"
     """Whether the camera measures concentration. Participants agree to it separately."""
     participant_ids: Literal["random", "typed"] = "random"
@@ -160,9 +144,5 @@ class StudySettings(ConfigModel):
     privacy: Privacy = Field(default_factory=Privacy)
     measures: Measures = Field(default_factory=Measures)
     release: Release = Field(default_factory=Release)
-    before: list[Question] = Field(default=[], max_length=200)
-    """Questions asked before the task."""
-    after: list[Question] = Field(default=[], max_length=200)
-    """Questions asked after the task."""
     texts: dict[str, dict[str, Any]] = Field(default={})
     """Replacements for the program's own texts."""

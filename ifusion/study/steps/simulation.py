@@ -3,8 +3,11 @@
 from random import Random
 from typing import Any
 
+from ifusion.recording.recorder import Recorder
 from ifusion.signals.events import Kind
-from ifusion.study.run.participation import Participation
+from ifusion.study.steps.run import StepRun
+
+INTERESTED, RANDOM = "interested", "random"  # behaviours: reading follows interest, or does not
 
 
 def _clipped(value: float) -> float:
@@ -12,16 +15,30 @@ def _clipped(value: float) -> float:
 
 
 class SimulatedParticipant:
-    def __init__(self, participation: Participation, seed: int) -> None:
-        self.participation, self.study, self.random = participation, participation.study, participation.random
+    """Takes one step."""
+
+    def __init__(
+        self, run: StepRun[Any], seed: int, behaviour: str = INTERESTED, interest: dict[str, float] | None = None
+    ) -> None:
+        self.run, self.random, self.behaviour = run, run.random, behaviour
         self.seed = seed  # the same for every participant of a pilot, for what they have in common
+        self.interest = {} if interest is None else interest  # by page id, as a z-score; handed on from step to step
         self.now = 0.0
-        self.interest: dict[str, float] = {}  # by page id, as a z-score; what the pages are then rated by
-        self.recorder = participation.recorder({}, clock=lambda: self.now, watch_sleep=False)
+        self._recorder: Recorder | None = None
+
+    @property
+    def recorder(self) -> Recorder:
+        if self._recorder is None:
+            self._recorder = self.run.recorder({}, clock=lambda: self.now, watch_sleep=False)
+        return self._recorder
+
+    def close(self) -> None:
+        if self._recorder:
+            self._recorder.close()
 
     def own_random(self, topic: str) -> Random:
         """Gives the same numbers to this participant in every session."""
-        return Random(f"{self.participation.store.folder.path.name} {topic}")
+        return Random(f"{self.run.store.folder.path.name} {topic}")
 
     def wait(self, seconds: float) -> None:
         self.now += seconds
@@ -41,8 +58,8 @@ class SimulatedParticipant:
         if random.gauss(engagement, 1) > 2:
             actions.append((random.choice([Kind.PRINT, Kind.SAVE, Kind.BOOKMARK]), {}))
         timeline = [(random.uniform(0, seconds), *action) for action in actions]
-        if self.participation.sitting.camera is not None:
-            every = self.study.settings.measures.sample_every
+        if self.run.session.camera is not None:
+            every = self.run.study.settings.measures.sample_every
             for count in range(int(seconds / every) + 1):
                 degree = _clipped(random.gauss(0.7 + 0.1 * engagement, 0.2))
                 timeline.append((count * every, Kind.GAZE, {"cd": round(degree, 3)}))

@@ -1,8 +1,7 @@
 import pytest
 
 from ifusion.i18n.translator import Translator
-from ifusion.study.definition.schema import Question
-from ifusion.study.run.answers import AnswerError, read_answers
+from ifusion.study.steps.questions import AnswerError, Question, read_answers
 
 NUMBER = Question(id="n", text="?", type="number", minimum=0, maximum=5000)
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ifusion.study.definition.domains import domain_rule
-from ifusion.study.steps.browse import Surfing
+from ifusion.study.steps.browse import Browse
+from ifusion.study.steps.domains import domain_rule
 
 
 def matches(rule, url):
-    return Surfing(start_page="https://start.test/", domains=[rule]).records(url)
+    return Browse(start_page="https://start.test/", domains=[rule]).records(url)
 
 
 @pytest.mark.parametrize(

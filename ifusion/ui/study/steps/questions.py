@@ -1,4 +1,4 @@
-"""The questions before and after the task."""
+"""A questionnaire."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,10 +13,11 @@ from PySide6.QtWidgets import (
 )
 
 from ifusion.i18n import tr
-from ifusion.study.definition.schema import Question
-from ifusion.study.run.answers import Entry
+from ifusion.study.steps.questions import AnswerError, Entry, Question, Questions, QuestionsState
+from ifusion.study.steps.run import StepRun
 from ifusion.ui.study.frame import StepScreen
-from ifusion.ui.widgets import Alert, Card, Option, button, field, label, ring_when_focused, row, text_box
+from ifusion.ui.study.step_host import StepHost
+from ifusion.ui.widgets import Alert, Card, Option, Screen, button, field, label, ring_when_focused, row, text_box
 
 
 class _QuestionCard(Card):
@@ -27,9 +28,8 @@ class _QuestionCard(Card):
         self.alert = Alert()
         self.first: QWidget = self
         self.setAccessibleName(question.text)
-        self.column.addWidget(
-            label(question.text if question.required else f"{question.text} {tr('study.optional')}", "heading")
-        )
+        optional = tr("study.optional_question", question=question.text, optional=tr("study.optional"))
+        self.column.addWidget(label(question.text if question.required else optional, "heading"))
         self.column.addWidget(self.alert)
 
     def entry(self) -> Entry:
@@ -142,3 +142,20 @@ class QuestionnaireScreen(StepScreen):
         first = self.cards[next(iter(causes))]
         first.first.setFocus()
         self.ensureWidgetVisible(first)
+
+
+def screen(host: StepHost, step: Questions, run: StepRun[QuestionsState]) -> Screen:
+    def submit() -> None:
+        try:
+            step.answer(run, shown.entries())
+        except AnswerError as error:
+            shown.complain(error.causes)
+        else:
+            host.finish()
+
+    # Format 1 has one questionnaire at each end, and titles to match.
+    title = {"before": "study.before_title", "after": "study.after_title"}.get(run.id, "study.questions_title")
+    shown = QuestionnaireScreen(step.title or tr(title), step.due(run), run.state.entries)
+    shown.changed.connect(lambda: host.attempt(lambda: run.save(QuestionsState(entries=shown.entries()))))
+    shown.submitted.connect(lambda: host.attempt(submit))
+    return shown

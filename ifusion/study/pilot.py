@@ -1,0 +1,75 @@
+"""Scripted participants, who go through the same steps and recorder as people. Their bundles are marked as pilot data.
+
+What they do is made up here, so it tests a study and its analysis, and says nothing about people.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ifusion.atomic import atomic_folder
+from ifusion.errors import InputError
+from ifusion.study.definition.study import Study
+from ifusion.study.results.bundle import SUFFIX
+from ifusion.study.results.inbox import PILOT_BUNDLES
+from ifusion.study.run.participation import Participation
+from ifusion.study.run.progress import Phase
+from ifusion.study.steps.base import Step
+from ifusion.study.steps.simulation import INTERESTED, SimulatedParticipant
+
+
+def behaviours(types: Iterable[type[Step[Any]]]) -> list[str]:
+    """The ways in which a pilot can take steps of these types. The first is the default."""
+    return list(dict.fromkeys([INTERESTED, *(name for each in types for name in each.behaviours)]))
+
+
+def run_pilot(
+    study: Study,
+    participants: int,
+    folder: Path,
+    seed: int = 0,
+    behaviour: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Path]:
+    """Write a bundle for each session of each participant. Nothing touches this computer's own data folder."""
+    known = behaviours(map(type, study.steps))
+    behaviour = behaviour or known[0]
+    if behaviour not in known:
+        raise InputError(f"the behaviours of this study's pilot are {', '.join(known)}")
+    names = []
+    with atomic_folder(folder, PILOT_BUNDLES) as scratch:
+        for number in range(1, participants + 1):
+            random = Random(f"{seed} {behaviour} {number}")
+            with tempfile.TemporaryDirectory(prefix="ifusion-pilot-") as data_dir:
+                participation = Participation.enrol(
+                    study,
+                    Path(data_dir),
+                    camera=True,
+                    publication=True,
+                    participant=f"pilot-{number:03}",
+                    pilot=random,
+                )
+                with participation.store:
+                    _play(participation, behaviour, seed)
+                    for session_number, session in enumerate(participation.sealed, 1):
+                        names.append(f"pilot-{number:03}-{session_number}{SUFFIX}")
+                        (scratch / names[-1]).write_bytes(participation.results_file(session).read_bytes())
+            progress(number, participants)
+    return [folder / name for name in names]
+
+
+def _play(participation: Participation, behaviour: str, seed: int) -> None:
+    interest: dict[str, float] = {}
+    while not participation.progress.complete:
+        if participation.phase is Phase.STEPS:
+            run = participation.run
+            with closing(SimulatedParticipant(run, seed, behaviour, interest)) as participant:
+                participation.step.simulate(run, participant)
+            participation.finish_step()
+        elif participation.phase is Phase.REVIEW:
+            participation.seal()
+        else:
+            participation.next_session()

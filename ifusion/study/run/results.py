@@ -1,0 +1,59 @@
+"""Gathers what a session's steps produced into its bundle."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ifusion.signals.recording import Session
+from ifusion.store.store import Store
+from ifusion.study.definition.study import Study
+from ifusion.study.results.bundle import STEP, Bundle, QuestionAnswer, StudyInfo, TakenStep
+from ifusion.study.run.progress import Progress
+from ifusion.study.steps.base import Step, Task
+from ifusion.study.steps.run import SessionProgress, StepRun
+
+
+def session_bundle(
+    study: Study,
+    store: Store,
+    progress: Progress,
+    session: SessionProgress,
+    runs: Sequence[tuple[Step[Any], StepRun[Any]]],
+) -> Bundle:
+    # There is no recording if the study has no task, or if version 1 erased it with the last unticked page.
+    recorded = store.sessions.get(session.session) or Session(
+        session.session, progress.participant, progress.consent.given, ended=True, scripted=progress.pilot
+    )
+    answers, steps = [], []
+    tables: dict[str, list[dict[str, Any]]] = {}
+    clock, document = 0.0, 0
+    for step, run in runs:
+        results = step.results(run)
+        answers += [QuestionAnswer(run.id, *answer) for answer in (results.answers or {}).items()]
+        for name, rows in (results.tables or {}).items():
+            tables.setdefault(name, []).extend({**row, STEP: run.id} for row in rows)
+        started, first = clock, document + 1
+        if isinstance(step, Task):  # only these move the recording on
+            span = run.progress
+            clock = recorded.seconds if span.ended is None else span.ended
+            document = store.sessions.last_document(recorded.id) if span.last_document is None else span.last_document
+        rated = tuple(results.rated_steps), tuple(results.ratings)
+        steps.append(TakenStep(run.id, step.type_name, started, clock, first, document, *rated))
+
+    settings, release = study.settings, study.settings.release
+    minutes = sum(step.planned_minutes() for step, _ in runs if isinstance(step, Task)) or None
+    return Bundle(
+        StudyInfo(
+            settings.id, settings.title, study.hash, release.licence, release.citation, (*release.authors,), minutes
+        ),
+        progress.participant,
+        store.folder.path.name,
+        progress.sessions.index(session) + 1,
+        session.receipt,
+        progress.pilot,
+        progress.consent,
+        store.sessions.recording(recorded),
+        answers,
+        tables,
+        plan=progress.plan,
+        steps=tuple(steps),
+    )

@@ -1,0 +1,98 @@
+"""One person's go at one step: what the step may read of the study and the session, and where its state is kept."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from ifusion.i18n.translator import Translator
+from ifusion.recording.recorder import Recorder
+from ifusion.signals.events import Kind
+from ifusion.store.store import Store
+from ifusion.study.settings import StudySettings
+
+
+class StudyContext(Protocol):
+    """What a step sees of its study."""
+
+    @property
+    def settings(self) -> StudySettings: ...
+
+    @property
+    def tr(self) -> Translator: ...
+
+    def file(self, name: str) -> Path: ...
+
+
+class StepState(BaseModel):
+    """What a step remembers, so that it can carry on after a crash. A new field needs a default."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+State = TypeVar("State", bound=StepState)
+
+
+class StepProgress(BaseModel):
+    """A step that has been reached. All steps of a session share one recording, of which each has its own stretch."""
+
+    state: dict[str, Any] | None = None  # None until the step has made its first
+    started: float = 0.0  # on the session's clock, which runs only while a browser is open
+    ended: float | None = None  # None reaches to the end of the recording
+    first_document: int = 1
+    last_document: int | None = None
+
+    def holds(self, document: int) -> bool:
+        return self.first_document <= document and (self.last_document is None or document <= self.last_document)
+
+
+class SessionProgress(BaseModel):
+    """What belongs to one session, beside its recording."""
+
+    session: str
+    receipt: str
+    steps: dict[str, StepProgress] = {}  # by id, in the order reached
+    camera: dict[str, Any] | None = None  # what the latest camera check settled on; None goes without
+    removed: list[str] = []  # pages taken out in review
+
+
+@dataclass(frozen=True)
+class StepRun(Generic[State]):
+    id: str
+    type_name: str
+    state_type: type[State]
+    study: StudyContext
+    store: Store
+    session: SessionProgress
+    session_number: int  # from 1
+    camera_allowed: bool
+    seed: int  # follows from the plan's, and differs for each step and session
+    random: Random  # a pilot's is seeded
+    earlier: Callable[[], Sequence["StepRun[Any]"]]  # the steps that this session reached before this one
+    commit: Callable[[], None]
+    recorder: Callable[..., Recorder]  # `Participation.recorder`
+
+    @property
+    def progress(self) -> StepProgress:
+        return self.session.steps[self.id]
+
+    @property
+    def state(self) -> State:
+        return self.state_type.model_validate(self.progress.state or {})
+
+    def save(self, state: State) -> None:
+        """If the disk refuses it, the state stays as it was."""
+        before, self.progress.state = self.progress.state, state.model_dump(mode="json")
+        try:
+            self.commit()
+        except BaseException:
+            self.progress.state = before
+            raise
+
+    def pages(self) -> list[str]:
+        """The id of each page that was opened in this step, in order and with repeats."""
+        events = self.store.sessions.events(self.session.session)
+        return [e.details["page"] for e in events if e.kind is Kind.OPEN and self.progress.holds(e.document or 0)]
