@@ -20,7 +20,8 @@ def trained(study, seed):
     """The state on the last training page, and random times."""
     state = task_of(study).first_state(study, seed)
     times = np.random.default_rng(seed).lognormal(2, 0.5, 12).tolist()
-    return {**state, "at": 12, "details": state.order[:4]}, dict(zip(state.order, times, strict=True))
+    state = state.model_copy(update={"at": 12, "details": state.order[:4]})
+    return state, dict(zip(state.order, times, strict=True))
 
 
 def in_a_session(folder, size):
