@@ -24,6 +24,7 @@ from ifusion.i18n.translator import Translator
 from ifusion.preferences.summary import Preferences
 from ifusion.study.definition.reference import reference
 from ifusion.study.definition.study import Study
+from ifusion.study.definition.templates import TEMPLATES
 from ifusion.study.definition.texts import study_texts
 from ifusion.ui.browser import menus
 from ifusion.ui.browser.profile import delete_now
@@ -259,12 +260,13 @@ def pairs(visitor):
 
 
 def desk(visitor):
-    """The forms show the study file's own keys and their reference, which are English as the file is."""
+    """The forms show the study file's own keys, reference and templates, which are English as the file is."""
     made = make_study(visitor.folder / "study")
     visitor.note_data(made.content)
     visitor.note_data(study_texts(Translator()))
     visitor.data.update(re.findall(r"[A-Za-z]+", reference()), ["Parquet", "Excel", "SPSS"])
     visitor.data.update(["interested", "texts.study.recorded_heading"])  # a pilot's behaviour, and a key
+    visitor.data.update(template.summary for template in TEMPLATES.values())
     open_desk(visitor.shell, lambda: None)
     yield Stop("choice of study")
     tabs = Desk(visitor.shell, made.path, lambda: None).screen.tabs
