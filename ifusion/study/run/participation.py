@@ -197,7 +197,6 @@ class Participation:
             session=session,
             session_number=number,
             camera_allowed=self.progress.consent.camera,
-            seed=Random(f"{self.progress.plan.seed} {session.session} {name}").randrange(10**9),
             random=self.random,
             earlier=lambda: list(takewhile(lambda run: run.id != name, (run for _, run in self.runs(session)))),
             commit=self._save,
@@ -231,7 +230,8 @@ class Participation:
         if find_enrolment(self.store.folder.root, self.study.settings.id, participant):
             raise InputError(self.study.tr("study.id_taken"))
         is_drawn = participant == self.progress.participant  # its digits number nobody
-        plan = draw_plan(self.study, None if is_drawn else participant_number(participant), self.random)
+        number = None if is_drawn else participant_number(participant)
+        plan = draw_plan(self.study, number, Random(self.store.folder.path.name))  # the name is itself a random draw
         self.steps = planned_steps(self.study, plan, participant)
         with self._changing():
             self.progress.participant, self.progress.own_computer, self.progress.plan = participant, own_computer, plan

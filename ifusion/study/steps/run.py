@@ -69,8 +69,7 @@ class StepRun(Generic[State]):
     session: SessionProgress
     session_number: int  # from 1
     camera_allowed: bool
-    seed: int  # follows from the plan's, and differs for each step and session
-    random: Random  # a pilot's is seeded
+    random: Random  # a pilot's is seeded. What a step draws, it keeps in its state
     earlier: Callable[[], Sequence["StepRun[Any]"]]  # the steps that this session reached before this one
     commit: Callable[[], None]
     recorder: Callable[..., Recorder]  # `Participation.recorder`

@@ -155,7 +155,7 @@ class Experiment(Task[State], Generic[State]):
         return display.item(name).title if name in display.rows else name
 
     def begin(self, run: StepRun[State]) -> State:
-        return self.first_state(run.study, run.seed)
+        return self.first_state(run.study, run.random.randrange(10**9))
 
     def first_state(self, study: StudyContext, seed: int) -> State:
         raise NotImplementedError
