@@ -26,6 +26,7 @@ You may replace them with your own builds, and reverse engineer this app to debu
   Notices of the parts of Chromium https://doc.qt.io/qt-6/qtwebengine-licensing.html
 
 The face models are MediaPipe's (copyright Google LLC), under the Apache License 2.0: MediaPipe/.
+iFusion has cut one of them, the attention mesh, into two files, and has changed none of its weights.
 PyInstaller's starter program comes with an exception to the GPL that lets it be part of any app: pyinstaller/.
 
 """

@@ -21,7 +21,10 @@ _GOOD_ERROR, _FAIR_ERROR = 0.15, 0.3  # as shares of the screen's diagonal
 
 
 def calibrate(directions_by_dot: list[list[GazeDirection]]) -> tuple[Calibration | None, Quality]:
-    """A poor calibration gives none, since the defaults are then the safer guess."""
+    """The default edges, moved outward where this person's screen needs it. A poor calibration gives none.
+
+    Edges never move inward. Twelve seconds in one posture do not show how far the estimate strays in an hour.
+    """
     if min(map(len, directions_by_dot)) < _FEWEST_FRAMES:
         return None, "poor"
     seen = [median_direction(directions) for directions in directions_by_dot]  # medians, which a blink does not move
@@ -50,6 +53,6 @@ def calibrate(directions_by_dot: list[list[GazeDirection]]) -> tuple[Calibration
     across = abs(width) / 2 + _MARGIN + error
     down = (height if saw_height else _USUAL_HEIGHT) / 2 + _MARGIN + error
     # Lids drop when reading the foot of the screen, and some eyes are narrow: neither is shut.
-    shut_below = min(Calibration().shut_below, min(direction.openness for direction in seen) * 0.6)
-    calibration = Calibration(yaw - across, yaw + across, pitch - down, pitch + down, shut_below)
+    shut_below = min(direction.openness for direction in seen) * 0.6
+    calibration = Calibration().widened(Calibration(yaw - across, yaw + across, pitch - down, pitch + down, shut_below))
     return calibration, "good" if saw_height and share <= _GOOD_ERROR else "fair"

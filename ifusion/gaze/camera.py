@@ -1,6 +1,7 @@
 """When the camera is held and when it is sampled. The pictures stay in the camera's own process."""
 
 import math
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,19 +10,20 @@ from typing import Any, Literal
 from ifusion.errors import InputError
 from ifusion.gaze.camera_link import CameraLink, Program
 from ifusion.gaze.concentration import Calibration
-from ifusion.gaze.process import serve, try_video
+from ifusion.gaze.process import send_cameras, serve, try_video
 from ifusion.gaze.samples import Reason, Sample
-from ifusion.gaze.source import UNREADABLE_VIDEO, Source, is_video
+from ifusion.gaze.source import UNREADABLE_VIDEO, Source, attached_cameras, is_video
 from ifusion.signals.rules import Rules
 from ifusion.worker import WorkerProcess
 
-__all__ = ["STANDBY", "Camera", "Source", "State", "check_source", "parse_camera"]
+__all__ = ["STANDBY", "Camera", "Source", "State", "check_source", "list_cameras", "parse_camera"]
 
 State = Literal["sampling", "standby", "off"]
 
 _FIRST_SAMPLE_DELAY = 0.4  # seconds into a view at which its first sample begins
 STANDBY = 30.0  # seconds that the camera is held unused, so that a glance at another program costs no samples
 _LONGEST_CHECK = 30.0
+_LONGEST_LISTING = 5.0
 
 
 def parse_camera(text: str | None) -> Source | None:
@@ -51,6 +53,13 @@ def check_source(source: Source | None) -> None:
         if worker.failure:
             raise InputError(f"the process that reads it stopped. {worker.failure}", source.name)
         raise InputError(UNREADABLE_VIDEO, source.name)
+
+
+def list_cameras() -> dict[int, str]:
+    """Names by number, or none if the system does not answer. For the window, which must not load OpenCV."""
+    if sys.platform == "linux":
+        return attached_cameras()
+    return next(iter(WorkerProcess(send_cameras).collect(_LONGEST_LISTING)), {})
 
 
 class Camera:

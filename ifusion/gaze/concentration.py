@@ -8,7 +8,7 @@ from typing import Any
 from ifusion.errors import InputError
 from ifusion.gaze.samples import GazeDirection
 
-_VERSION = 1
+_VERSION = 2
 _EDGE_SCALE = 3.0  # degrees in which the odds of looking fall by a factor of e
 
 
@@ -22,8 +22,18 @@ class Calibration:
     least_yaw: float = -24.0
     most_yaw: float = 24.0
     least_pitch: float = -28.0
-    most_pitch: float = 22.0
-    shut_below: float = 0.12
+    most_pitch: float = 23.0
+    shut_below: float = 0.13
+
+    def widened(self, other: "Calibration") -> "Calibration":
+        """Whatever counts as looking under either counts under this."""
+        return Calibration(
+            min(self.least_yaw, other.least_yaw),
+            max(self.most_yaw, other.most_yaw),
+            min(self.least_pitch, other.least_pitch),
+            max(self.most_pitch, other.most_pitch),
+            min(self.shut_below, other.shut_below),
+        )
 
     def stored(self) -> dict[str, float]:
         return {"version": _VERSION} | {name: round(value, 3) for name, value in asdict(self).items()}
@@ -34,6 +44,8 @@ class Calibration:
             return cls()
         if stored["version"] > _VERSION:
             raise InputError("The camera was calibrated by a newer iFusion. Update iFusion, or calibrate again.")
+        if stored["version"] == 1:  # its pitch and openness were measured another way, and do not carry over
+            return cls().widened(cls(float(stored["least_yaw"]), float(stored["most_yaw"])))
         return cls(*(float(stored[field.name]) for field in fields(cls)))
 
 

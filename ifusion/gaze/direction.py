@@ -10,50 +10,62 @@ from ifusion.gaze.samples import GazeDirection
 
 _FOREHEAD, _CHIN = 10, 152
 _EYE_WIDTH = 0.31  # of the distance between the outer corners, which unlike one eye's own width is known in depth
-
-# The iris circles about 11 mm from the centre of an eye that is 29 mm wide: 29/11 radians an eye width.
-IRIS_DEGREES = 150.0
-# These three were fitted to photographs of known pose: docs/concentration.md gives the method.
-YAW_GAIN = 1.0
-PITCH_GAIN = 1.3  # the mesh understates nodding
-IRIS_AT_REST = 0.06  # looking straight ahead, the iris is this many eye widths above the line between the corners
+_NODDING = 1.3  # the mesh understates the head's pitch by this factor
 
 
 @dataclass(frozen=True)
-class EyeState:
-    """In eye widths, along the face's own axes."""
+class Pose:
+    """The head's angles in degrees, and the mean of both eyes in eye widths, along the face's own axes."""
 
-    across: float
-    up: float
+    head_yaw: float
+    head_pitch: float
+    roll: float
+    eyes_right: float  # the iris, from the middle of the eye's corners
+    eyes_up: float  # the iris and both lids, which rise and fall with it and are seen more surely
     openness: float
 
 
-def _eye_line(mesh: Points) -> Points:
-    line: Points = mesh[EYE_CORNERS[1][1]] - mesh[EYE_CORNERS[0][0]]
-    return line
+@dataclass(frozen=True)
+class Weights:
+    """Fitted to photographs of known gaze, as models/face-models.md describes.
+
+    The head's are under 1 because the eyes bulge, so a turn of the head also moves them between their corners.
+    """
+
+    head_yaw: float = 0.76
+    eyes_right: float = 160.0
+    head_pitch: float = 0.37
+    eyes_up: float = 490.0
+    pitch_offset: float = -23.0
 
 
-def eye_state(eye: Eye, mesh: Points) -> EyeState:
-    line = _eye_line(mesh)
-    width = math.hypot(*line) * _EYE_WIDTH
-    cos, sin = line[:2] / math.hypot(*line[:2])
-    x, y = (eye.iris[0] - (eye.outline[0] + eye.outline[8]) / 2) / width
-    gap = np.linalg.norm(eye.outline[11:14] - eye.outline[3:6], axis=1).mean()
-    return EyeState(float(x * cos + y * sin), float(x * sin - y * cos), float(gap / width))
-
-
-def gaze_direction(mesh: Points, left: EyeState, right: EyeState) -> GazeDirection:
-    (a, b, c), (d, e, f) = mesh[_CHIN] - mesh[_FOREHEAD], _eye_line(mesh)
+def pose_of(mesh: Points, eyes: list[Eye]) -> Pose:
+    (a, b, c), (d, e, f) = mesh[_CHIN] - mesh[_FOREHEAD], mesh[EYE_CORNERS[1][1]] - mesh[EYE_CORNERS[0][0]]
     x, y, z = b * f - c * e, c * d - a * f, a * e - b * d  # their cross product points out of the face
-    head_yaw = YAW_GAIN * math.degrees(math.atan2(x, -z))
-    head_pitch = PITCH_GAIN * math.degrees(math.atan2(-y, math.hypot(x, z)))
-    across = IRIS_DEGREES * (left.across + right.across) / 2
-    up = IRIS_DEGREES * ((left.up + right.up) / 2 - IRIS_AT_REST)
-    roll = math.atan2(e, d)
+    outlines = np.array([eye.outline for eye in eyes])
+    middles = (outlines[:, 0] + outlines[:, 8]) / 2
+    lower, upper = outlines[:, 3:6], outlines[:, 11:14]
+    parts = np.array([[eye.iris[0] for eye in eyes], upper.mean(axis=1), lower.mean(axis=1)])
+    width = math.hypot(d, e, f) * _EYE_WIDTH
+    face_axes = np.array([[d, e], [e, -d]]) / math.hypot(d, e)  # right and up, however the head leans
+    offsets = (parts - middles).mean(axis=1) @ face_axes / width
+    return Pose(
+        head_yaw=math.degrees(math.atan2(x, -z)),
+        head_pitch=_NODDING * math.degrees(math.atan2(-y, math.hypot(x, z))),
+        roll=math.degrees(math.atan2(e, d)),
+        eyes_right=float(offsets[0, 0]),
+        eyes_up=float(offsets[:, 1].mean()),
+        openness=float(np.linalg.norm(upper - lower, axis=2).mean() / width),
+    )
+
+
+def gaze_direction(pose: Pose, weights: Weights = Weights()) -> GazeDirection:
+    right, up = weights.eyes_right * pose.eyes_right, weights.eyes_up * pose.eyes_up + weights.pitch_offset
+    cos, sin = math.cos(math.radians(pose.roll)), math.sin(math.radians(pose.roll))
     return GazeDirection(
-        yaw=head_yaw + across * math.cos(roll) + up * math.sin(roll),
-        pitch=head_pitch + up * math.cos(roll) - across * math.sin(roll),
-        openness=(left.openness + right.openness) / 2,
-        head_yaw=head_yaw,
-        head_pitch=head_pitch,
+        yaw=weights.head_yaw * pose.head_yaw + right * cos + up * sin,
+        pitch=weights.head_pitch * pose.head_pitch + up * cos - right * sin,
+        openness=pose.openness,
+        head_yaw=pose.head_yaw,
+        head_pitch=pose.head_pitch,
     )

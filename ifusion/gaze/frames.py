@@ -5,18 +5,22 @@ import os
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ifusion.gaze.landmarks import DARK, Frame, brightness
 from ifusion.gaze.samples import Reason
+from ifusion.gaze.source import Source, attached_cameras
 
 _RETRY = 2.0  # seconds between tries to open a camera
 _WARM_UP_FRAMES, _WARM_UP_SECONDS = 25, 2.0  # for the exposure to settle, whichever comes first
 _READ_TIMEOUT = 1.0  # seconds of no picture, or of the very same one, before a camera is opened again
 _GRAB_INTERVAL = 0.01  # seconds between grabs, since a broken driver answers at once and would take a whole core
-_SEEK_BEYOND = 40  # frames; fewer are quicker to decode than to seek past
+_SEEK_BEYOND = 2.0  # seconds of video; less is quicker to decode than to seek past
+_SEEK_EARLY = 0.3  # seconds, since a seek can land a few frames late
+_STAMP_ROUNDING = 0.0006  # seconds; many files give time stamps in whole milliseconds
 _LARGEST = 1280  # pixels a side. The models see 192 at most, and sampling a larger picture would skip detail
 
 
@@ -64,8 +68,8 @@ def _why_closed(index: int) -> Reason:
 class Device(Feed):
     """Drivers queue frames, so one read now and then gives old pictures. All are grabbed, and few decoded."""
 
-    def __init__(self, index: int) -> None:
-        self._index = index
+    def __init__(self, source: Source) -> None:
+        self._source = source
         self._capture: cv2.VideoCapture | None = None
         self._fault = Reason.STARTING
         self._retry = -math.inf
@@ -94,15 +98,19 @@ class Device(Feed):
     def _open(self) -> cv2.VideoCapture:
         if self.now() < self._retry:
             raise CameraError(self._fault)
-        capture = cv2.VideoCapture(self._index)
+        index = self._source.index_among(attached_cameras()) if self._source.device_name else self._source.index
+        if index is None:  # another camera may have its number now, and nobody has agreed to that one's use
+            raise CameraError(Reason.NOT_FOUND)
+        # A hundreds digit chooses the backend. DirectShow is the one whose names and order are listed.
+        capture = cv2.VideoCapture(index + (cv2.CAP_DSHOW if sys.platform == "win32" else 0))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 640)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 480)
         capture.set(cv2.CAP_PROP_FPS, 15)
-        if not capture.grab():  # a busy camera may open, and only then give nothing
-            raise self._close(capture, _why_closed(self._index))
+        if not capture.read()[0]:  # a busy camera may open, and only then give nothing
+            raise self._close(capture, _why_closed(index))
         warm = self.now() + _WARM_UP_SECONDS
         for _ in range(_WARM_UP_FRAMES):
-            if self.now() > warm or not capture.grab():
+            if self.now() > warm or not capture.read()[0]:  # DirectShow's grab() does not wait for a frame
                 break
         self._capture = capture
         return capture
@@ -113,53 +121,68 @@ class Device(Feed):
         return CameraError(reason)
 
 
+class _TimedFrame(NamedTuple):
+    seconds: float
+    frame: Frame
+
+
 class Video:
-    """A file's frames by time. Only those asked for are decoded, with what leads up to them."""
+    """A file's frames by their time stamps. Phones and browsers record at a varying rate, and misstate it."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._end = math.inf  # in seconds, once it has been met
         self._rewind()
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self._rate = rate if rate > 0 else 30.0
-        self._length: int | None = None  # in frames, once the end has been met: files misstate it
-        self._stated_length = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        if not self._go_to(0):
-            raise CameraError(Reason.UNREADABLE)
+        stated_frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self._seek_up_to = (stated_frames - 2) * self._period
 
     def at(self, seconds: float, looped: bool = False) -> Frame | None:
-        """None beyond the end, or when looped, if the file can no longer be read."""
-        number = int(seconds * self._rate + 1e-6)
-        if not (self._go_to(number) or (looped and self._length and self._go_to(number % self._length))):
-            return None
-        got, frame = self._capture.retrieve()
-        if not got:
-            raise CameraError(Reason.UNREADABLE)
-        return downscaled(frame)
+        """The frame that a player would show, or None beyond the end. Raises CameraError."""
+        seconds += _STAMP_ROUNDING
+        if seconds < self._end:
+            self._go_to(seconds)
+        if seconds >= self._end:
+            if not looped:
+                return None
+            self._go_to(seconds % self._end)
+        return downscaled(self._shown.frame)
 
     def _rewind(self) -> None:
         self._capture = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-        self._grabbed = 0
+        got, frame = self._capture.read()
+        if not got:
+            raise CameraError(Reason.UNREADABLE)
+        rate = self._capture.get(cv2.CAP_PROP_FPS)
+        self._period = 1 / rate if rate > 0 else 1 / 30
+        self._first_stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC)
+        self._shown = _TimedFrame(0.0, frame)
+        self._next = self._read()
 
-    def _go_to(self, number: int) -> bool:
-        if self._length is not None and number >= self._length:
-            return False
-        if number + 1 < self._grabbed:
+    def _read(self) -> _TimedFrame | None:
+        got, frame = self._capture.read()
+        if not got:
+            return None
+        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC)  # 0 for a frame that has none, as the last of an AVI file
+        return _TimedFrame((stamp - self._first_stamp) / 1000 if stamp else self._shown.seconds + self._period, frame)
+
+    def _go_to(self, seconds: float) -> None:
+        if seconds < self._shown.seconds:
             self._rewind()
-        # The end is always found by decoding up to it, from a frame that was there.
-        target = min(number, int(self._stated_length) - 2)
-        if target - self._grabbed > _SEEK_BEYOND:
-            if self._capture.set(cv2.CAP_PROP_POS_FRAMES, target) and self._capture.grab():
-                self._grabbed = target + 1
-            else:
-                self._stated_length = 0
-                self._rewind()
-        while self._grabbed <= number:
-            if not self._capture.grab():
-                self._length = self._grabbed
-                self._rewind()
-                return False
-            self._grabbed += 1
-        return True
+        target = min(seconds, self._seek_up_to) - _SEEK_EARLY
+        if self._next and target - self._next.seconds > _SEEK_BEYOND:
+            self._seek(target, seconds)
+        while self._next and self._next.seconds <= seconds:
+            self._shown = self._next
+            self._next = self._read()
+        if self._next is None:
+            self._end = self._shown.seconds + self._period
+
+    def _seek(self, target: float, latest: float) -> None:
+        """OpenCV seeks by the stated rate. A file in which that misses is decoded frame by frame from then on."""
+        self._next = self._read() if self._capture.set(cv2.CAP_PROP_POS_MSEC, target * 1000) else None
+        if not (self._next and target - _SEEK_BEYOND / 2 < self._next.seconds <= latest):
+            self._seek_up_to = 0
+            self._rewind()
 
 
 class Playback(Feed):
@@ -171,9 +194,8 @@ class Playback(Feed):
         self._began = self.now() - played
 
     def frame(self) -> Frame:
-        self._video = self._video or Video(self._path)
-        frame = self._video.at(self.now() - self._began, looped=True)
-        if frame is None:
-            self._video = None
-            raise CameraError(Reason.UNREADABLE)
+        video, self._video = self._video or Video(self._path), None  # after an error, the file is opened again
+        frame = video.at(self.now() - self._began, looped=True)
+        assert frame is not None
+        self._video = video
         return frame

@@ -8,7 +8,7 @@ from typing import Never
 
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.samples import CameraReply
-from ifusion.gaze.source import Source
+from ifusion.gaze.source import Source, attached_cameras
 from ifusion.worker import Channel
 
 Request = tuple[Calibration, bool]  # the screen's edges, and whether one frame is wanted for a preview
@@ -20,7 +20,6 @@ def configure_libraries() -> None:
     os.environ["OPENCV_LOG_LEVEL"] = "OFF"  # every failure is reported in our own words
     os.environ["OPENCV_IO_MAX_IMAGE_PIXELS"] = "250000000"  # above any camera's; a small file can claim far more
     os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-    os.environ["OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"] = "0"  # with them, Windows can take 20 s to open a camera
     os.environ["OPENCV_OPENCL_RUNTIME"] = "disabled"  # loading a graphics driver costs memory and gains nothing here
 
 
@@ -43,7 +42,7 @@ def serve(channel: Channel[Request, CameraReply], source: Source, played: float)
     from ifusion.gaze.sampling import take_preview, take_sample
 
     estimator = GazeEstimator(FaceModels())
-    feed = Playback(Path(source.name), played) if source.index is None else Device(source.index)
+    feed = Playback(Path(source.name), played) if source.index is None else Device(source)
     while True:
         while requests.empty() and feed.drop_frame():
             pass
@@ -64,3 +63,7 @@ def try_video(channel: Channel[Never, bool], source: Source) -> None:
         channel.send(Video(Path(source.name)).at(0) is not None)
     except CameraError:
         channel.send(False)
+
+
+def send_cameras(channel: Channel[Never, dict[int, str]]) -> None:
+    channel.send(attached_cameras())

@@ -1,8 +1,9 @@
 """Where frames come from, and what the person chose in the camera check. Standard library only."""
 
 import re
+import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,10 +24,16 @@ class Source:
     """`name` is what `--camera` takes: a camera's number, or the whole path of a video."""
 
     name: str
+    device_name: str = field(default="", compare=False)  # the camera's own, if it was chosen from a list
 
     @property
     def index(self) -> int | None:
         return int(self.name) if re.fullmatch("[0-9]{1,3}", self.name) else None
+
+    def index_among(self, cameras: Mapping[int, str]) -> int | None:
+        """Its number now, which changes as cameras are plugged in. Between two of one name, the old number decides."""
+        alike = [index for index, name in cameras.items() if name == self.device_name]
+        return self.index if self.index in alike or not self.device_name else next(iter(alike), None)
 
 
 def is_video(path: Path) -> bool:
@@ -41,7 +48,13 @@ def is_video(path: Path) -> bool:
 
 
 def attached_cameras(folder: Path = Path("/sys/class/video4linux")) -> dict[int, str]:
-    """Names by number, where the system tells them in OpenCV's order, which only Linux does."""
+    """Names by OpenCV's number. Except on Linux, this loads OpenCV."""
+    if sys.platform != "linux":
+        import cv2
+        from cv2_enumerate_cameras import enumerate_cameras
+
+        backend = cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_AVFOUNDATION
+        return {camera.index: camera.name for camera in enumerate_cameras(backend)}
     return {
         int(device.name.removeprefix("video")): (device / "name").read_text(errors="replace").strip()
         for device in sorted(folder.glob("video*"), key=lambda path: (len(path.name), path.name))
@@ -60,8 +73,10 @@ class CameraChoice:
 
     def stored(self) -> dict[str, Any]:
         """For JSON."""
-        return {"source": self.source and self.source.name, "calibration": self.calibration, "quality": self.quality}
+        name, device_name = (self.source.name, self.source.device_name) if self.source else (None, "")
+        return {"source": name, "device_name": device_name, "calibration": self.calibration, "quality": self.quality}
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "CameraChoice":
-        return cls(Source(stored["source"]) if stored["source"] else None, stored["calibration"], stored["quality"])
+        source = Source(stored["source"], stored.get("device_name", "")) if stored["source"] else None
+        return cls(source, stored["calibration"], stored["quality"])

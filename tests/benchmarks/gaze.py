@@ -32,7 +32,7 @@ def _per_frame(feature, frames, video):
     size = f"{len(frames)} frames of 640×480"
     if UNAVAILABLE:
         return Figure(feature, size, ours * 1000, "ms")
-    _, theirs = run_mediapipe(frames, video=video, iris=True)
+    _, theirs = run_mediapipe(frames, video=video)
     return Figure(feature, size, ours * 1000, "ms", "mediapipe 0.10.21", theirs * 1000)
 
 

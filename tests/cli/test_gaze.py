@@ -35,7 +35,7 @@ def test_a_row_for_each_photograph_with_angles_and_reasons(tmp_path):
     assert [row["Reason"] for row in found] == ["", "eyes_shut", "no_face", "dark"]
     assert float(face["CD"]) > 0.9
     assert abs(float(face["Yaw"])) < 10
-    assert float(shut["Openness"]) < 0.12 < float(face["Openness"])
+    assert float(shut["Openness"]) < 0.13 < float(face["Openness"])
     assert (float(shut["CD"]), float(empty["CD"]), dark["CD"], empty["Yaw"]) == (0, 0, "", "")
 
 
@@ -61,6 +61,11 @@ def test_a_row_every_five_seconds_of_a_video(tmp_path):
     found = rows(video)
     assert [(float(row["Time"]), float(row["CD"]) > 0.9) for row in found] == [(0, True), (5, True), (10, False)]
     assert len(rows(video, "--every", 1)) == 12
+
+
+def test_rows_follow_the_time_stamps_of_a_browser_s_recording(shared):
+    found = rows(shared / "cases/video-time/browser.webm", "--every", 1)
+    assert [float(row["Time"]) for row in found] == list(range(12))
 
 
 def test_a_video_of_one_still_photograph_is_not_frozen(tmp_path):

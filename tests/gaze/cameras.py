@@ -3,6 +3,7 @@
 The test writes what the camera does next to a file, which the driver reads before every frame.
 """
 
+import json
 import os
 import time
 from pathlib import Path
@@ -21,7 +22,20 @@ class Controls:
         monkeypatch.setenv(_VARIABLE, str(folder))
         controls = cls(folder)
         controls.do("face")
+        controls.attach({0: "Built in", 2: "<b>USB</b>"})
         return controls
+
+    def attach(self, names):
+        (self.folder / "next").write_text(json.dumps(names))
+        (self.folder / "next").replace(self.folder / "names")
+
+    def attached(self):
+        return {int(index): name for index, name in json.loads((self.folder / "names").read_text()).items()}
+
+    @property
+    def opened(self):
+        """The number of the camera that was opened last, if any was."""
+        return int((self.folder / "opened").read_text()) if (self.folder / "opened").exists() else None
 
     def do(self, behaviour):
         """A scene of tests.faces, `eyes X Y`, or absent, denied, busy, slow, frozen, stuck or crash."""
@@ -44,6 +58,7 @@ class Driver:
 
     def __init__(self, index):
         self._controls = Controls(os.environ[_VARIABLE])
+        (self._controls.folder / "opened").write_text(str(index % 100))
         self._hang_while("slow")
         self._open = self._controls.behaviour not in ("absent", "denied")
         self._due = time.monotonic()
@@ -59,6 +74,9 @@ class Driver:
         return True
 
     def grab(self):
+        return self._wait_for_frame()
+
+    def _wait_for_frame(self):
         self._hang_while("stuck")
         behaviour = self._controls.behaviour
         if behaviour == "crash":
@@ -77,7 +95,7 @@ class Driver:
     def read(self):
         from tests import faces
 
-        if not self.grab():
+        if not self._wait_for_frame():
             return False, None
         if self._scene.startswith("eyes"):
             picture = faces.with_face(faces.room(), eyes=tuple(map(float, self._scene.split()[1:])))
@@ -89,10 +107,19 @@ class Driver:
         self._open = False
 
 
-def serve(channel, *arguments):
+class DirectShowDriver(Driver):
+    def grab(self):
+        return self._open  # at once, as on Windows
+
+
+def serve_as_on_windows(channel, *arguments):
+    serve(channel, *arguments, driver=DirectShowDriver)
+
+
+def serve(channel, *arguments, driver=Driver):
     import cv2
 
-    from ifusion.gaze import process
+    from ifusion.gaze import frames, process
     from tests import faces
 
     def access(path, mode):
@@ -100,5 +127,6 @@ def serve(channel, *arguments):
         return behaviour != "absent" and (behaviour != "denied" or mode == os.F_OK)
 
     faces.scene("face")
-    cv2.VideoCapture, os.access = Driver, access
+    cv2.VideoCapture, os.access = driver, access
+    frames.attached_cameras = Controls(os.environ[_VARIABLE]).attached
     process.serve(channel, *arguments)

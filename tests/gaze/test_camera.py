@@ -14,9 +14,10 @@ from ifusion.errors import InputError
 from ifusion.gaze.camera import Camera, Source, check_source, parse_camera
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.samples import Reason
+from ifusion.gaze.source import CameraChoice
 from ifusion.i18n import tr
 from tests.faces import face_video
-from tests.gaze.cameras import Controls, serve
+from tests.gaze.cameras import Controls, serve, serve_as_on_windows
 from tests.gaze.watching import watching
 
 LINUX = sys.platform == "linux"
@@ -38,10 +39,10 @@ def gone(pid):
 
 
 class Bench:
-    def __init__(self, controls, **options):
+    def __init__(self, controls, source=None, program=serve, **options):
         self.now = 0.0
         self.controls = controls
-        self.camera = Camera(Source("0"), clock=lambda: self.now, program=serve, **options)
+        self.camera = Camera(source or Source("0"), clock=lambda: self.now, program=program, **options)
         self.camera.want("sampling")
 
     def after(self, seconds):
@@ -111,6 +112,24 @@ def test_the_first_sample_waits_for_the_exposure_and_later_ones_show_the_present
         assert (sample["cd"], sample["reason"], bench.camera.status) == (0, reason, "")
 
 
+def test_the_first_sample_waits_for_the_exposure_where_grabbing_takes_no_time(start):
+    assert start(program=serve_as_on_windows).sample()["cd"] > 0.9
+
+
+def test_a_camera_is_found_by_its_name_and_no_other_is_opened_in_its_place(start, controls):
+    controls.attach({0: "Built in"})
+    bench = start(source=CameraChoice.from_stored(CameraChoice(Source("0", "USB")).stored()).source)
+    assert (bench.sample()["reason"], controls.opened) == ("not_found", None)
+    controls.attach({0: "Built in", 3: "USB"})
+    bench.recovers()
+    assert controls.opened == 3
+
+
+def test_a_camera_that_was_stored_by_its_number_alone_opens(start, controls):
+    start(source=CameraChoice.from_stored({"source": "2", "calibration": None, "quality": "skipped"}).source).recovers()
+    assert controls.opened == 2
+
+
 def test_a_view_gets_an_early_sample_and_never_one_from_the_view_before(start):
     bench = start()
     bench.sample(0.5)
@@ -118,7 +137,7 @@ def test_a_view_gets_an_early_sample_and_never_one_from_the_view_before(start):
     bench.camera.view_started()
     assert bench.sample(0.5)["cd"] > 0.9
     assert bench.after(3.5) == []  # the regular one is now being taken
-    time.sleep(1)
+    until(lambda: not bench.camera._link._worker._inbox.empty())  # its answer is waiting, and shows the face
     bench.show("empty")
     bench.camera.view_started()
     assert bench.sample(0.5)["cd"] == 0
@@ -256,6 +275,7 @@ def test_over_a_minute_no_frame_is_written_and_no_socket_opened(long_run):
     measurement = [sample for sample in seen if sample["cd"] is not None]
     assert len({sample["pid"] for sample in measurement}) == 1
     assert sample["heavy"] == []
+    assert psutil.Process(sample["pid"]).memory_info().rss < 150e6
     looped = [sample["cd"] for sample in measurement if sample["time"] > 20]
     assert max(looped) > 0.9
     assert min(looped) == 0

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from ifusion.gaze.frames import CameraError, Playback, Video
 from ifusion.gaze.source import is_video
@@ -32,6 +33,29 @@ def test_a_video_plays_in_real_time_and_loops(tmp_path, monkeypatch, ending):
     for seconds, expected in ((0, 10), (0, 10), (0.2, 12), (6, 70), (10.9, 119), (11.5, 5), (1207, 80), (1214, 30)):
         clock[0] = 100 + seconds
         assert number(playback.frame()) == expected
+
+
+def with_varying_rate(path, tenths):
+    """A GIF whose frames last so many tenths of a second each. Unlike OpenCV's formats, it can hold any timing."""
+    bars = [np.tile(np.arange(WIDTH) < 4 * n + 4, (100, 1)).astype(np.uint8) * 255 for n in range(len(tenths))]
+    first, *others = map(Image.fromarray, bars)
+    first.save(path, save_all=True, append_images=others, duration=[100 * each for each in tenths])
+    return path
+
+
+@pytest.mark.parametrize("tenths", [[1] * 60 + [10] * 20, [10] * 20 + [1] * 60, [1] * 10 + [200] + [1] * 50])
+@pytest.mark.parametrize("every", [1, 37, 101])
+def test_frames_go_by_their_time_stamps_when_the_rate_varies(tmp_path, tenths, every):
+    video = Video(with_varying_rate(tmp_path / "video.gif", tenths))
+    shown = np.repeat(range(len(tenths)), tenths)[:-9]
+    assert [number(video.at(tenth / 10)) for tenth in range(0, len(shown), every)] == list(shown[::every])
+    assert video.at(sum(tenths) / 10 + 1) is None
+
+
+def test_a_video_with_a_varying_rate_plays_in_real_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(Playback, "now", lambda self: 0)
+    path = with_varying_rate(tmp_path / "video.gif", [1] * 60 + [10] * 20)
+    assert [number(Playback(path, played).frame()) for played in (3, 6.5, 15.5)] == [30, 60, 69]
 
 
 def test_a_recording_that_was_cut_short_plays_as_far_as_it_goes(tmp_path):

@@ -1,4 +1,4 @@
-"""The dot that a person follows round the whole screen while their looks are collected."""
+"""The dot that a person follows round the whole screen while their gaze is measured."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ _GLIDE = 0.35  # seconds from one place to the next, which the eyes follow more 
 
 
 class CalibrationDots(QWidget):
-    ended = Signal(object)  # the looks at each dot, or None if the person stopped it
+    ended = Signal(object)  # the gaze directions at each dot, or None if the person stopped it
 
     def __init__(self, parent: QWidget, instruction: str, clock: Callable[[], float]) -> None:
         super().__init__(parent, Qt.WindowType.Window)
@@ -27,7 +27,7 @@ class CalibrationDots(QWidget):
         self._instruction = instruction
         self._clock = clock
         self._began = clock()
-        self._looks: list[list[GazeDirection]] = [[] for _ in DOTS]
+        self._directions: list[list[GazeDirection]] = [[] for _ in DOTS]
         timer = QTimer(self)
         timer.timeout.connect(self._advance)
         timer.start(16)
@@ -38,10 +38,10 @@ class CalibrationDots(QWidget):
         dot, shown = divmod(self._clock() - self._began, SECONDS_PER_DOT)
         return int(dot), shown
 
-    def add(self, look: GazeDirection) -> None:
+    def add(self, direction: GazeDirection) -> None:
         dot, shown = self.progress
         if dot < len(DOTS) and shown >= SETTLING:
-            self._looks[dot].append(look)
+            self._directions[dot].append(direction)
 
     def _advance(self) -> None:
         if self.progress[0] >= len(DOTS):
@@ -80,4 +80,4 @@ class CalibrationDots(QWidget):
             self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.ended.emit(self._looks if self.progress[0] >= len(DOTS) else None)
+        self.ended.emit(self._directions if self.progress[0] >= len(DOTS) else None)

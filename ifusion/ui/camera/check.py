@@ -9,11 +9,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QProgressBar
 
 from ifusion.gaze.calibration import calibrate
-from ifusion.gaze.camera import STANDBY
+from ifusion.gaze.camera import STANDBY, list_cameras
 from ifusion.gaze.camera_link import CameraLink
 from ifusion.gaze.concentration import Calibration
 from ifusion.gaze.samples import CameraReply, GazeDirection, Reason
-from ifusion.gaze.source import CameraChoice, Quality, Source, attached_cameras
+from ifusion.gaze.source import CameraChoice, Quality, Source
 from ifusion.i18n import tr
 from ifusion.ui.camera.calibration_dots import SECONDS, CalibrationDots
 from ifusion.ui.camera.preview import CameraPreview
@@ -24,13 +24,22 @@ _UNNAMED_CAMERAS = 4  # offered by number where the system gives no names; the p
 _STEADY = 0.6  # seconds that a hint must hold before it is shown, so that a blink changes nothing
 
 
-def _choices(given: Source | None) -> dict[Source, str]:
+def _sources(given: Source | None) -> tuple[list[Source], int]:
+    """What to offer, and the position of the given one, which stays on offer while it is unplugged."""
     if given and given.index is None:
-        return {given: Path(given.name).name}
-    names = attached_cameras() or dict.fromkeys(range(_UNNAMED_CAMERAS), "")
-    if given and given.index is not None:
-        names.setdefault(given.index, "")
-    return {Source(str(i)): name or tr("camera.numbered_camera", number=i + 1) for i, name in names.items()}
+        return [given], 0
+    names = list_cameras() or dict.fromkeys(range(_UNNAMED_CAMERAS), "")
+    sources = [Source(str(index), name) for index, name in names.items()]
+    if given is None:
+        return sources, 0
+    index = given.index_among(names)
+    return (sources, list(names).index(index)) if index in names else ([given, *sources], 0)
+
+
+def _title(source: Source) -> str:
+    if source.index is None:
+        return Path(source.name).name
+    return source.device_name or tr("camera.numbered_camera", number=source.index + 1)
 
 
 class CameraCheckScreen(Screen):
@@ -59,13 +68,12 @@ class CameraCheckScreen(Screen):
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._tick)
 
-        choices = _choices(source)
-        self._sources = list(choices)
+        self._sources, current = _sources(source)
         self.cameras = QComboBox()
         self.cameras.setAccessibleName(tr("camera.camera"))
         self.cameras.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.cameras.addItems(list(choices.values()))
-        self.cameras.setCurrentIndex(self._sources.index(source) if source else 0)
+        self.cameras.addItems([_title(each) for each in self._sources])
+        self.cameras.setCurrentIndex(current)
         self.cameras.currentIndexChanged.connect(lambda: self._link and self._turn_on())
         self.picture = CameraPreview(tr("camera.preview"))
         self.hint = label(tr("camera.off"), "heading")
@@ -190,10 +198,10 @@ class CameraCheckScreen(Screen):
             self.dots.showFullScreen()
             self.dots.activateWindow()
 
-    def _learn(self, looks: list[list[GazeDirection]] | None) -> None:
+    def _learn(self, directions: list[list[GazeDirection]] | None) -> None:
         self.dots = None
-        if looks:
-            self._calibration, self._quality = calibrate(looks)
+        if directions:
+            self._calibration, self._quality = calibrate(directions)
         self._offer()
         self.activateWindow()
         self.main_button.setFocus()

@@ -65,7 +65,7 @@ class Check:
 @pytest.fixture
 def open_check(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(camera_check, "CameraLink", partial(CameraLink, program=serve))
-    monkeypatch.setattr(camera_check, "attached_cameras", lambda: {0: "Built in", 2: "<b>USB</b>"})
+    monkeypatch.setattr(camera_check, "list_cameras", lambda: {0: "Built in", 2: "<b>USB</b>"})
     return partial(Check, qtbot, Controls.installed(tmp_path, monkeypatch))
 
 
@@ -105,8 +105,8 @@ def test_calibrating_by_keyboard_learns_the_edges_or_says_that_it_could_not(open
     (choice,) = check.choices
     edges = choice.calibration
     assert (choice.source, choice.quality) == (Source("0"), "good")
-    assert -30 < edges["least_yaw"] < -12 < 8 < edges["most_yaw"] < 25
-    assert edges["least_pitch"] < -15 < edges["most_pitch"] < 5
+    assert edges["least_pitch"] <= -28 < 23 <= edges["most_pitch"]
+    assert (edges["version"], choice.source.device_name) == (2, "Built in")
     assert CameraChoice.from_stored(json.loads(json.dumps(choice.stored()))) == choice
     check.until(lambda: not psutil.pid_exists(pid))
 
@@ -126,6 +126,22 @@ def test_with_no_source_the_camera_stays_off_until_asked_for(open_check):
     check.press(Qt.Key.Key_Tab)
     check.press(Qt.Key.Key_Return)
     assert check.choices == [CameraChoice(Source("2"), None, "skipped")]
+
+
+@pytest.mark.parametrize(
+    ("remembered", "shown", "number"),
+    [
+        (Source("2"), "<b>USB</b>", "2"),
+        (Source("0", "<b>USB</b>"), "<b>USB</b>", "2"),
+        (Source("0", "Old"), "Old", "0"),
+    ],
+)
+def test_a_remembered_camera_is_offered_by_its_name(open_check, remembered, shown, number):
+    check = open_check(remembered)
+    assert check.screen.cameras.currentText() == shown
+    check.screen.other_button.click()
+    stored = check.choices[0].stored()
+    assert (stored["source"], stored["device_name"]) == (number, shown)
 
 
 def test_a_required_camera_must_give_a_picture_first(open_check):
