@@ -17,6 +17,7 @@ from tests.gaze.reference import UNAVAILABLE, run_mediapipe
 from tests.gaze.watching import watching
 
 _SAMPLES = 6
+_ROUNDS = 5
 
 
 def _per_frame(feature, frames, video):
@@ -28,12 +29,14 @@ def _per_frame(feature, frames, video):
         for number, frame in enumerate(frames):
             assert (estimator if video else GazeEstimator(models)).read(frame, number / 30)
 
-    ours = median_seconds(read_all, clock=time.process_time) / len(frames)
-    size = f"{len(frames)} frames of 640×480"
-    if UNAVAILABLE:
-        return Figure(feature, size, ours * 1000, "ms")
-    _, theirs = run_mediapipe(frames, video=video)
-    return Figure(feature, size, ours * 1000, "ms", "mediapipe 0.10.21", theirs * 1000)
+    # In turns, and the least of each, since other work on the computer adds even to CPU time.
+    ours, theirs = [], []
+    for _ in range(_ROUNDS):
+        ours.append(median_seconds(read_all, repeats=1, clock=time.process_time) / len(frames) * 1000)
+        if not UNAVAILABLE:
+            theirs.append(run_mediapipe(frames, video=video)[1] * 1000)
+    peer = ("mediapipe 0.10.21", min(theirs)) if theirs else ()
+    return Figure(feature, f"{len(frames)} frames of 640×480", min(ours), "ms", *peer)
 
 
 def _camera_process(video):
