@@ -2,7 +2,8 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,18 +11,22 @@ import pandas as pd
 from ifusion.atomic import Output, atomic_folder, check_folder
 from ifusion.errors import InputError
 from ifusion.fusion.api import Views, errors_naming_file
-from ifusion.fusion.evaluation.analysis import analyse
+from ifusion.fusion.evaluation.analysis import FEWEST_RATINGS, analyse
 from ifusion.fusion.evaluation.plan import Plan
 from ifusion.fusion.indicators import Signals, signal_names
 from ifusion.fusion.model import checked_decision
 from ifusion.fusion.registry import DEFAULT, model_class_named
+from ifusion.reports.dataset import DataSet
 from ifusion.reports.evaluation_page import evaluation_page
-from ifusion.reports.page import is_our_page, write_page
-from ifusion.reports.scripted import scripted_warnings
+from ifusion.reports.page import ReportPage, Section, is_our_page, write_page
+from ifusion.reports.participants import flow_frame, flow_parts, rating_flow, recruitment
+from ifusion.study.reports.experiment_data import read_experiments
+from ifusion.study.reports.experiments import experiment_report
 from ifusion.tables.export.writer import write_table
 from ifusion.tables.read.views import numbered_views
 
 _DECIMALS = 6
+_P_VALUES = ("p", "P", "HolmP")
 # How the header of each of a report's tables begins.
 _TABLES = {
     "results.csv": ("Split,Model,Signals,Measure,", "analysis,label,unit,"),
@@ -33,6 +38,17 @@ _TABLES = {
     "predictions.csv": ("Split,UserId,PageID,ER,PR,",),
     "training-size.csv": ("Model,Signals,TrainingViews,",),
     "participants.csv": ("UserId,",),
+    "behaviour.csv": ("Against,Split,Measure,",),
+    "coefficients.csv": ("Type,Term,Estimate,",),
+    "mixed-model-data.csv": ("UserId,PageID,ER,",),
+    "flow.csv": ("Stage,Unit,Count",),
+    "missing.csv": ("Signal,MissingViews,",),
+    "groups.csv": ("Factor,Group,Outcome,",),
+    "comparisons.csv": ("Factor,Outcome,Group,",),
+    "experiment-results.csv": ("analysis,label,unit,",),
+    "experiment-participants.csv": ("UserId,",),
+    "experiment-groups.csv": ("Factor,Group,Outcome,",),
+    "experiment-comparisons.csv": ("Factor,Outcome,Group,",),
 }
 
 
@@ -75,27 +91,48 @@ def evaluate(
     inputs = [] if isinstance(views, pd.DataFrame) else [Path(views)]
     if out is not None:
         check_folder(Path(out), REPORT, ["report.html", "results.csv"], inputs)
-    if not isinstance(views, pd.DataFrame) and (Path(views) / "trials.csv").is_file():
-        from ifusion.study.reports.experiments import write_report
+    featured = model_class_named(model or DEFAULT).name
+    plan = Plan(featured, signal_names(signals), checked_decision(decision), threshold, seed)
+    source = inputs[0].resolve() if inputs else None
+    name, dataset = source.name if source else "a data frame", DataSet.around(source)
+    experiments = read_experiments(dataset) if source and source.is_dir() else []
+    experiment = experiment_report(experiments, dataset, seed) if experiments else None
+    warnings, notes = dataset.scripted_warnings(), []
 
-        with nullcontext() if out is None else atomic_folder(Path(out), REPORT) as scratch:
-            return write_report(Path(views), scratch, seed)
-    plan = Plan(
-        model_class_named(model or DEFAULT).name, signal_names(signals), checked_decision(decision), threshold, seed
-    )
-    table = numbered_views(views, encoding, plan.signals)
-    source = None if isinstance(views, pd.DataFrame) else Path(views).resolve()
-    warnings = scripted_warnings(source)
-    with errors_naming_file(views):
-        analysis = analyse(table, plan, progress)
+    if experiment and dataset.read("page_views", ("ER",)).count().sum() < FEWEST_RATINGS:
+        people = len(experiment.tables["participants"])
+        tables = experiment.tables | {
+            "flow": flow_frame([*recruitment(dataset), ("People analysed", "people", people)])
+        }
+        *findings, each_person, method = experiment.sections
+        sections = [*findings, Section("Participant flow", flow_parts(tables["flow"])), each_person, method]
+        page = partial(ReportPage, experiment.title, f"{name}. Participants: {people:,}.", sections, warnings)
+    else:
+        table = numbered_views(views, encoding, plan.signals)
+        notes, table = table.attrs["notes"], dataset.with_conditions(table)
+        with errors_naming_file(views):
+            analysis = analyse(table, plan, progress)
+        tables = analysis.tables
+        tables["flow"] = flow_frame(rating_flow(analysis, dataset))
+        further = []
+        if experiment:  # a study may have both rated browsing and an experiment
+            tables |= {f"experiment-{stem}": rows for stem, rows in experiment.tables.items()}
+            further = [replace(section, title=f"Experiment: {section.title}") for section in experiment.sections]
+        # A report is passed on, so it names the table but not where it was kept.
+        shown = [note.replace(str(inputs[0]), name) for note in notes] if inputs else notes
+        page = partial(evaluation_page, analysis, name, dataset.rating_wording(), warnings, shown, further)
+
     if out is not None:
         with atomic_folder(Path(out), REPORT, inputs) as folder:
-            name = source.name if source else "a data frame"
-            # A report is passed on, so it names the table but not where it was kept.
-            notes = [note.replace(str(Path(str(views))), name) if source else note for note in table.attrs["notes"]]
-            write_page(evaluation_page(analysis, name, warnings, notes), folder)
-            for stem, numbers in analysis.tables.items():
-                write_table(numbers.round(_DECIMALS), folder / f"{stem}.csv")
-    results = analysis.tables["results"].round(_DECIMALS)
-    results.attrs["notes"] = [*warnings, *table.attrs["notes"]]
+            write_page(page(), folder)
+            for stem, rows in tables.items():
+                write_table(_rounded(rows), folder / f"{stem}.csv")
+    results = _rounded(tables["results"])
+    results.attrs["notes"] = [*warnings, *notes]
     return results
+
+
+def _rounded(rows: pd.DataFrame) -> pd.DataFrame:
+    """A p-value keeps its leading digits, however small it is."""
+    p_values = {name: [float(f"{p:.6g}") for p in rows[name]] for name in _P_VALUES if name in rows}
+    return rows.round(_DECIMALS).assign(**p_values)

@@ -31,6 +31,7 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if sys.platform == "win32" else "python")
 
 TEST_TOOLS = {"Xvfb": "xvfb", "openbox": "openbox", "openssl": "openssl", "strace": "strace", "xdotool": "xdotool"}
+TEST_TOOLS["Rscript"] = "r-cran-ordinal"  # the report's mixed model is checked against it
 BUILD_TOOLS = {"objdump": "binutils", "xz": "xz-utils"}
 
 # Command: (extras of pyproject.toml, Linux programs with their Debian packages).

@@ -29,10 +29,10 @@ from ifusion.cli.progress import print_notes, progress_bar
 @signals_option
 @decision_option
 @threshold_option
-@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="For folds and resampling.")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="For folds and samples.")
 @encoding_option
 def command(table: Path, output: Path | None, **options: Any) -> None:
-    """Compare the models on held-out ratings, and write a report.
+    """Test what behaviour adds on held-out ratings, and write a report.
 
     Every model is compared; --model is the one that the report features. TABLE is a CSV, TSV, Excel or Parquet file,
     or a data set's folder.

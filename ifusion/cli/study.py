@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ifusion.cli import study_power
 from ifusion.cli.options import data_dir_option
 
 study_argument = click.argument("path", metavar="STUDY", type=click.Path(path_type=Path))
@@ -16,6 +17,9 @@ def command() -> None:
 
     A STUDY is its folder, its study.toml or its packed file.
     """
+
+
+command.add_command(study_power.command)
 
 
 @command.command()

@@ -1,17 +1,20 @@
 """The figures of the evaluation report."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from ifusion.fusion.arrays import LEVELS, RATINGS
-from ifusion.fusion.evaluation.plan import CONSTANT, PER_USER
+from ifusion.fusion.evaluation.plan import CONSTANT, NO_INDICATORS, PER_USER
 from ifusion.fusion.indicators import REGISTERED
 from ifusion.palette import SERIES
 from ifusion.reports.charts import GREY, INK, MARKERS, Chart, chart
-from ifusion.signals.columns import LI_INDICATORS
+from ifusion.reports.wording import indicator_name, model_name
 
 _D = "d = mean |PR − ER| (lower is better)"
 _MOST_LINES = len(SERIES) - 1  # black is the fusion's
@@ -21,72 +24,74 @@ def models_chart(d: pd.DataFrame, featured: str) -> Chart:
     def draw(figure: Figure) -> None:
         for axes, (split, rows) in _panels(figure, d, "Split", share=True):
             colours = [
-                GREY if name in (CONSTANT, PER_USER) else SERIES[1] if name == featured else SERIES[0]
+                GREY if name in (CONSTANT, PER_USER, NO_INDICATORS) else SERIES[1] if name == featured else SERIES[0]
                 for name in rows["Model"]
             ]
-            _intervals(axes, rows, rows["Model"].tolist(), colours)
+            _intervals(axes, rows, rows["Model"].map(model_name).tolist(), colours)
             axes.axvline(rows["Value"].iloc[0], color=GREY, linestyle="--", linewidth=1)
-            axes.set(title=split.capitalize(), xlabel=_D)
+            axes.set(title=split.capitalize(), xlabel="d (lower is better)")
 
-    caption = "Each model's d, with its 95% interval. The dashed line is the constant baseline."
+    caption = "Each model's d, with its 95% interval. The dashed line is one rating for everybody."
     return chart("models", caption, draw, (8, 1.2 + 0.3 * d["Model"].nunique()))
 
 
 def differences_chart(differences: pd.DataFrame) -> Chart:
     def draw(figure: Figure) -> None:
         for axes, (split, rows) in _panels(figure, differences, "Split", share=True):
-            colours = [SERIES[int(name != rows["Model"].iloc[0])] for name in rows["Model"]]
-            _intervals(axes, rows, (rows["Model"] + ": " + rows["Against"].map(_short)).tolist(), colours)
+            _intervals(axes, rows, rows["Indicator"].map(_short).tolist(), [SERIES[0]] * len(rows))
             axes.axvline(0, color=INK, linewidth=1)
-            axes.set(title=split.capitalize(), xlabel="d of the fusion less d of the indicator")
+            axes.set(title=split.capitalize(), xlabel="d with all indicators, less d with this one")
 
     caption = "Paired differences, with 95% intervals. Left of 0, fusion is better than the indicator alone."
     rows = len(differences) / differences["Split"].nunique()
     return chart("fusion-against-indicators", caption, draw, (8, 1.2 + 0.28 * rows))
 
 
-def training_size_chart(curve: pd.DataFrame, signals: dict[str, tuple[str, ...]]) -> Chart:
-    constant, models = curve[curve["Model"] == CONSTANT], curve[curve["Model"] != CONSTANT]
+def training_size_chart(curve: pd.DataFrame, signals: dict[str, tuple[str, ...]], featured: str) -> Chart:
+    models = curve[~curve["Model"].isin([CONSTANT, NO_INDICATORS])]
     everything = list(dict.fromkeys(signal for name in models["Model"] for signal in signals[name]))
-    singles = _drawn_indicators(models, everything)
+    singles = everything[:_MOST_LINES]
 
     def draw(figure: Figure) -> None:
         legend = {}
         for axes, (model, rows) in _panels(figure, models, "Model", share=True):
             for used, line in rows.groupby("Signals", sort=False):
-                x, y = line["TrainingViews"], line["d"]
                 if used == "+".join(signals[model]):
-                    label = "fusion" if len(signals[model]) > 1 else _short(str(used))
-                    (legend[label],) = axes.plot(x, y, color=INK, marker="o", linewidth=2.2, zorder=3)
+                    label = "All indicators" if len(signals[model]) > 1 else _short(str(used))
+                    legend[label] = _curve(axes, line, "TrainingViews", INK, marker="o", linewidth=2.2, zorder=3)
                 elif used in singles:
                     index = singles.index(str(used))
-                    (legend[f"{_short(str(used))} alone"],) = axes.plot(
-                        x, y, color=SERIES[index], marker=MARKERS[index + 1], linewidth=1.1
+                    legend[f"{_short(str(used))} alone"] = _curve(
+                        axes, line, "TrainingViews", SERIES[index], used == "RT", marker=MARKERS[index + 1], linewidth=1
                     )
-            (legend[CONSTANT],) = axes.plot(constant["TrainingViews"], constant["d"], "--", color=GREY)
+            # With no indicators, Li's model gives everybody one rating.
+            baseline = curve[curve["Model"] == (NO_INDICATORS if model == featured else CONSTANT)]
+            legend["No indicators"] = _curve(axes, baseline, "TrainingViews", GREY, linestyle="--")
             _log_x(axes)
-            axes.set(title=model, xlabel="Rated views in training")
+            axes.set(title=model_name(model), xlabel="Rated views in training")
         figure.axes[0].set_ylabel(_D)
         figure.legend(list(legend.values()), list(legend), loc="outside right upper")
 
-    caption = "d on later views against the amount of training data, for the fusion and for each indicator alone."
+    caption = (
+        "d on later views against the amount of training data. The bands are 95% intervals for all indicators, reading "
+        "time alone and no indicators; the CSV file has the others."
+    )
     if len(singles) < len(everything):
-        caption += f" Of {len(everything)} indicators, Li's and the best of the rest are drawn; the CSV file has all."
+        caption += f" Of {len(everything)} indicators, the first {len(singles)} are drawn."
     return chart("training-size", caption, draw, (8, 3.8))
 
 
-def _drawn_indicators(curve: pd.DataFrame, signals: list[str]) -> list[str]:
-    """As many as there are colours, in their given order."""
-    last = curve.groupby("Signals")["d"].last()
-    kept = sorted(signals, key=lambda name: (name not in LI_INDICATORS, last.get(name, 0.0)))[:_MOST_LINES]
-    return [name for name in signals if name in kept]
+def _curve(axes: Axes, rows: pd.DataFrame, x: str, colour: str, band: bool = True, **style: Any) -> Line2D:
+    if band:
+        axes.fill_between(rows[x], rows["Low"], rows["High"], color=colour, alpha=0.12, linewidth=0)
+    return axes.plot(rows[x], rows["d"], color=colour, **style)[0]
 
 
 def own_ratings_chart(curve: pd.DataFrame, crossing: int | None) -> Chart:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         for index, (model, line) in enumerate(curve.groupby("Model", sort=False)):
-            (drawn,) = axes.plot(line["OwnRatings"], line["d"], marker=MARKERS[index], label=model)
+            drawn = _curve(axes, line, "OwnRatings", SERIES[index], marker=MARKERS[index], label=model_name(str(model)))
             if model == "nb-hybrid":  # it lies on one of the other two, which must show through
                 drawn.set(linestyle=":", marker="o", markersize=10, markerfacecolor="none")
         if crossing is not None:
@@ -95,12 +100,12 @@ def own_ratings_chart(curve: pd.DataFrame, crossing: int | None) -> Chart:
         points = curve.drop_duplicates("OwnRatings")
         labels = [f"{size}\n({users})" for size, users in zip(points["OwnRatings"], points["Users"], strict=True)]
         axes.set_xticks(points["OwnRatings"], labels)
-        axes.set(title="Own ratings or everybody's", xlabel="Pages that the user has rated (users tested)", ylabel=_D)
+        axes.set(title="Error by own ratings", xlabel="Pages that the person has rated (people tested)", ylabel=_D)
         figure.legend(loc="outside right upper")
 
     caption = (
-        "d on a user's later views against the number of their own ratings. Only users with that many can be tested, "
-        "so compare the models at one point, and not one point with another."
+        "d on a person's later views against the number of their own ratings, with 95% intervals. Only people with "
+        "that many can be tested, so compare the models at one point, and not one point with another."
     )
     return chart("own-ratings", caption, draw, (8, 3.8))
 
@@ -115,7 +120,9 @@ def confusion_chart(confusion: pd.DataFrame) -> Chart:
             for (given, predicted), count in np.ndenumerate(counts):
                 colour = "white" if shares[given, predicted] > 0.6 else INK
                 axes.text(predicted + 1, given + 1, f"{count:,}", ha="center", va="center", color=colour)
-            axes.set(title=model, xlabel="Predicted rating (PR)", ylabel="Given rating (ER)", aspect="equal")
+            axes.set(
+                title=model_name(model), xlabel="Predicted rating (PR)", ylabel="Given rating (ER)", aspect="equal"
+            )
             axes.set(xticks=RATINGS, yticks=RATINGS)
 
     return chart("confusion", "Views by given and predicted rating, shaded by their share of the row.", draw, (8, 3.6))
@@ -126,12 +133,13 @@ def calibration_chart(calibration: pd.DataFrame) -> Chart:
         for axes, (model, rows) in _panels(figure, calibration, "Model"):
             axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1)
             axes.plot(rows["Predicted"], rows["Observed"], linewidth=1)
+            axes.vlines(rows["Predicted"], rows["Low"], rows["High"], linewidth=1, alpha=0.6)
             area = 8 + 160 * rows["Cases"] / rows["Cases"].max()
             axes.scatter(rows["Predicted"], rows["Observed"], area, zorder=3, clip_on=False)
-            axes.set(title=model, xlabel="Predicted probability", ylabel="Share that came true")
+            axes.set(title=model_name(model), xlabel="Predicted probability", ylabel="Share that came true")
             axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
 
-    caption = "Calibration of P1 to P5. On the diagonal, a probability means what it says. Larger dots hold more cases."
+    caption = "On the diagonal, a probability means what it says. Bars are 95% intervals; large dots hold more cases."
     return chart("calibration", caption, draw, (8, 3.6))
 
 
@@ -151,7 +159,12 @@ def indicators_chart(distributions: pd.DataFrame) -> Chart:
                 axes.bar(rows["ER"], rows["Q75"] - rows["Q25"], 0.6, bottom=rows["Q25"], color=SERIES[5], zorder=2)
                 axes.hlines(rows["Median"], rows["ER"] - 0.3, rows["ER"] + 0.3, color=INK, zorder=3)
                 axes.set_ylabel((column.unit or ("0 to 1" if column.maximum else "count")) if column else "")
-            axes.set(title=_short(str(signal)), xlabel="Rating (ER)", xticks=RATINGS, xlim=(0.4, LEVELS + 0.6))
+            axes.set(
+                title=_short(indicator_name(str(signal))),
+                xlabel="Rating (ER)",
+                xticks=RATINGS,
+                xlim=(0.4, LEVELS + 0.6),
+            )
 
     caption = "Each indicator by rating: the median, the middle half, and the 5th to 95th percentile; or else the mean."
     return chart("indicators", caption, draw, (8, 2.6 * lines))

@@ -24,10 +24,13 @@ class ReportTable:
     rows: pd.DataFrame  # shown without its index; floats get three decimals, and missing values a dash
 
 
+Part = str | ReportTable | Chart  # a string is a paragraph of plain text
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
-    parts: Sequence[str | ReportTable | Chart]  # a string is a paragraph of plain text
+    parts: Sequence[Part]
 
 
 @dataclass(frozen=True)

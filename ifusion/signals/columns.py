@@ -42,7 +42,7 @@ PAGE_VIEWS = (
     *_MEASURED[:4],  # so that the first seven columns are Li's
     Column("ER", "integer", "Explicit rating of interest, from least to most.", "", 1, 5, public=True),
     _MEASURED[4],
-    Column("SessionId", "text", "The session that the view belongs to."),
+    Column("SessionId", "text", "The session that the view belongs to.", public=True),
     Column("Start", "time", "When the page was first shown, in UTC.", attribute="start"),
     Column(
         "Visit", "integer", "1 for the session's first view of this page.", minimum=1, public=True, attribute="visit"

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ifusion.evaluation import evaluate
 from ifusion.study.definition.loading import load_study
-from ifusion.study.reports.experiments import write_report
 from ifusion.study.steps.catalog.pages import Action
 from ifusion.study.steps.catalog.render import render
 from tests.benchmarks.recommender import generated_catalog
@@ -51,7 +51,7 @@ def reporting(folder):
         for name in ("trials", "choices"):
             rows = [{"UserId": user, **row} for user in range(people) for row in tables[user % 10][name]]
             pd.DataFrame(rows).to_csv(folder / f"{name}.csv", index=False)
-        seconds = median_seconds(lambda: write_report(folder, folder / "report"))
+        seconds = median_seconds(lambda: evaluate(folder, folder / "report"))
         yield Figure("Report on a pairs experiment (Python)", f"{people} participants", seconds)
 
 

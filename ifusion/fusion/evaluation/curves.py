@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import Flags, coded, is_rated, numbers, totals
+from ifusion.fusion.arrays import Flags, Integers, coded, is_rated, numbers, totals
 from ifusion.fusion.evaluation.comparison import fold_rows, later_rows
-from ifusion.fusion.evaluation.plan import CONSTANT, Competitor, Plan, held_out
-from ifusion.fusion.hybrid import FEWEST_TESTED, OWN_RATINGS, Hybrid, crossing
+from ifusion.fusion.evaluation.measures import Score, mean_score
+from ifusion.fusion.evaluation.plan import CONSTANT, NO_INDICATORS, Competitor, Plan, held_out
+from ifusion.fusion.evaluation.statistics import FEWEST_PEOPLE
+from ifusion.fusion.hybrid import FEWEST_TESTED, OWN_RATINGS, Hybrid
 from ifusion.fusion.model import decide
 from ifusion.fusion.naive_bayes import Dependent, Independent
 from ifusion.fusion.ordinal.model import OrdinalModel
@@ -24,6 +26,9 @@ class Point:
     size: int
     trials: list[tuple[Flags, Flags]]  # the rows trained on, and those tested
 
+    def times_tested(self) -> Integers:
+        return np.asarray(np.sum([tested for _, tested in self.trials], axis=0), np.intp)
+
 
 @dataclass(frozen=True)
 class Curve:
@@ -35,19 +40,28 @@ class Curve:
     def steps(self) -> int:
         return len(self.competitors) * sum(len(point.trials) for point in self.points)
 
-    def run(self, decision: str, step: Callable[[], None]) -> pd.DataFrame:
-        ratings, users, rows = numbers(self.views, "ER"), coded(self.views, "UserId")[0], []
+    def scores(self, decision: str, step: Callable[[], None]) -> dict[tuple[int, Competitor], Score]:
+        """d for each size and competitor. A view that several trials test counts by its mean error."""
+        ratings, scores = numbers(self.views, "ER"), {}
         for point in self.points:
-            ever_tested = np.logical_or.reduce([tested for _, tested in point.trials])
-            sample = (int(ever_tested.sum()), len(np.unique(users[ever_tested])))
+            times_tested = point.times_tested()
+            rows = times_tested > 0
+            users = coded(self.views[rows], "UserId")[0]
             for competitor in self.competitors:
-                errors = []
+                errors = np.zeros(len(ratings))
                 for training, tested in point.trials:
                     predicted = decide(held_out(competitor, self.views, training, tested), decision)
-                    errors.append(np.abs(predicted - ratings[tested]))
+                    errors[tested] += np.abs(predicted - ratings[tested])
                     step()
-                rows.append((*competitor.columns.values(), point.size, np.concatenate(errors).mean(), *sample))
-        return pd.DataFrame(rows, columns=["Model", "Signals", self.size_column, "d", "Views", "Users"])
+                scores[point.size, competitor] = mean_score(users, errors[rows] / times_tested[rows])
+        return scores
+
+    def table(self, scores: dict[tuple[int, Competitor], Score]) -> pd.DataFrame:
+        views, rows = {point.size: np.count_nonzero(point.times_tested()) for point in self.points}, []
+        for (size, competitor), score in scores.items():
+            d, low, high = score.interval().values()
+            rows.append((*competitor.columns.values(), size, d, views[size], len(score.per_user), low, high))
+        return pd.DataFrame(rows, columns=["Model", "Signals", self.size_column, "d", "Views", "Users", "Low", "High"])
 
 
 def rated_sample(views: pd.DataFrame, plan: Plan) -> pd.DataFrame:
@@ -72,7 +86,7 @@ def training_size_curve(rated: pd.DataFrame, competitors: list[Competitor], plan
         points.append(Point(rounded, [(~later & (before < rounded), later) for before in views_before]))
         size *= _GROWTH
     points.append(Point(available, [(~later, later)]))
-    shown = [each for each in competitors if each.model in (plan.model, Independent.name, CONSTANT)]
+    shown = [each for each in competitors if each.model in (plan.model, Independent.name, CONSTANT, NO_INDICATORS)]
     return Curve("TrainingViews", rated, shown, points if later.any() else [])
 
 
@@ -95,8 +109,18 @@ def own_ratings_curve(rated: pd.DataFrame, competitors: list[Competitor], plan: 
     return Curve("OwnRatings", rated, shown, points)
 
 
-def crossing_point(own_ratings: pd.DataFrame) -> int | None:
-    d = own_ratings.pivot(index="OwnRatings", columns="Model", values="d")
-    if Independent.name not in d:
-        return None
-    return crossing(d.index.tolist(), d[Dependent.name].tolist(), d[Independent.name].tolist())
+def crossing_point(scores: dict[tuple[int, Competitor], Score]) -> int | None:
+    """Where the dependent model's lead has an interval clear of 0, and is never lost again among enough users."""
+    d = {(size, competitor.model): score for (size, competitor), score in scores.items()}
+    leads = {
+        size: (score - d[size, Dependent.name]).interval()
+        for (size, model), score in d.items()
+        if model == Independent.name and len(score.per_user) >= FEWEST_PEOPLE
+    }
+    since = None
+    for size, lead in reversed(leads.items()):
+        if lead["Value"] < 0:
+            break
+        if lead["Low"] > 0:
+            since = size
+    return since

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion import bayes_net
-from ifusion.fusion.arrays import Flags, Floats, coded, first_rows
+from ifusion.fusion.arrays import Flags, Floats, coded, first_rows, is_rated
 from ifusion.fusion.evaluation.baselines import Constant, PerUser
 from ifusion.fusion.indicators import choose_signals
 from ifusion.fusion.model import Model, ModelSettings
@@ -18,6 +18,7 @@ from ifusion.fusion.registry import MODELS
 from ifusion.fusion.splits import user_pages
 
 CONSTANT, PER_USER = "constant", "per-user"
+NO_INDICATORS, RT_ALONE = "no-indicators", "RT alone"
 WITHOUT_PAGES = "personal, no page term"
 
 
@@ -31,7 +32,6 @@ class Plan:
     folds: int = 5
     later_share: float = 0.3
     repeats: int = 3  # of each training size
-    resamples: int = 2000
 
     def random(self, purpose: str) -> np.random.Generator:
         """A stream for each purpose, so that a change in one analysis leaves the others as they were."""
@@ -50,6 +50,10 @@ class Competitor:
     alone: bool = False  # one indicator of several, for comparison with their fusion
 
     @property
+    def name(self) -> str:
+        return f"{self.signals[0]} alone" if self.alone else self.model
+
+    @property
     def columns(self) -> dict[str, str]:
         return {"Model": self.model, "Signals": "+".join(self.signals)}
 
@@ -64,25 +68,33 @@ def held_out(competitor: Competitor, views: pd.DataFrame, training: Flags, teste
     return competitor.fit(views[training]).probabilities(views[shown].drop(columns="ER"))[tested[shown]]
 
 
+def varying(views: pd.DataFrame, signals: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that are not the same in every rated view."""
+    rated = is_rated(views)
+    return tuple(name for name in signals if name in views and views[name][rated].nunique() > 1)
+
+
 def competitors_for(views: pd.DataFrame, plan: Plan) -> list[Competitor]:
     """The baselines, every model that can run here, and each indicator alone in the featured model and in Li's."""
     found = [Competitor(CONSTANT, (), Constant.fit), Competitor(PER_USER, (), PerUser.fit)]
     singles = []
     for name, model_class in MODELS.items():
-        signals = choose_signals(views, plan.signals, model_class.usual_signals)
-        cannot_run = model_class is bayes_net.BayesNet and not (
-            bayes_net.is_installed() and len(signals) <= bayes_net.MOST_SIGNALS
-        )
+        signals = varying(views, choose_signals(views, plan.signals, model_class.usual_signals))
+        is_network = model_class is bayes_net.BayesNet
+        cannot_run = is_network and not (bayes_net.is_installed() and len(signals) <= bayes_net.MOST_SIGNALS)
         if not signals or (cannot_run and name != plan.model):
             continue
+        if name == plan.model:  # a network with no indicators is naive Bayes with none
+            empty = _competitor(Independent if is_network else model_class, ModelSettings((), plan.threshold))
+            found.insert(2, replace(empty, model=NO_INDICATORS))
         found.append(_competitor(model_class, ModelSettings(signals, plan.threshold)))
         if model_class is OrdinalModel and _pages_are_shared(views):
             settings = ModelSettings(signals, shared_pages=False)
             found.append(replace(_competitor(model_class, settings), model=WITHOUT_PAGES))
-        if name in (plan.model, Independent.name) and len(signals) > 1:
-            singles += [
-                replace(_competitor(model_class, ModelSettings((one,), plan.threshold)), alone=True) for one in signals
-            ]
+        if name in (plan.model, Independent.name):
+            for one in dict.fromkeys((*varying(views, ("RT",)), *signals)):
+                if (one,) != signals:
+                    singles.append(replace(_competitor(model_class, ModelSettings((one,), plan.threshold)), alone=True))
     return found + singles
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ifusion.study.reports.statistics import TestResult, correlation_test, groups_test, mean_test
+from ifusion.fusion.evaluation.statistics import TestResult, correlation_test, groups_test, mean_test
+from ifusion.study.reports.experiment_data import ExperimentData
 
 CHANCE = 50.0
 _NO_GROUP = "prefer not to say"
@@ -73,6 +74,20 @@ def pairs_people(choices: pd.DataFrame) -> pd.DataFrame:
         "Wrong time": ("RT", own & ~right),
     }
     return pd.DataFrame({name: _mean_by(choices, "UserId", *what) for name, what in means.items()})
+
+
+def main_outcomes(data: ExperimentData) -> pd.DataFrame:
+    """For each participant, the differences that the report's verdicts rest on."""
+    if data.choices is None:
+        people = basket_people(data.trials)
+        return pd.DataFrame({"Extra seconds on the choice": people["Choice"] - people["Non-basket"]})
+    people = pairs_people(data.choices)
+    outcomes = {
+        "Points of accuracy over chance": people["Accuracy"] - CHANCE,
+        "Points of lead over control pairs": people["Accuracy"] - people["Control"],
+        "Points of lead over shuffled times": people["Accuracy"] - people["Shuffled"],
+    }
+    return pd.DataFrame(outcomes).dropna(axis=1, how="all")
 
 
 def against_chance(percentages: pd.Series) -> TestResult:

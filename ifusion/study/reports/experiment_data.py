@@ -1,14 +1,11 @@
 """Reads the tables of an experiment from a merged data set."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.tables.read.reader import read_table
-from ifusion.tables.read.views import read_column
-from ifusion.tables.schema import TABLES
+from ifusion.reports.dataset import DataSet
 
 _TRIALS = ("UserId", "Position", "PageID", "RT")
 _CHOICES = ("UserId", "Position", "RT", "Control", "Correct", "Undecided", "HighSide", "ShuffledLead")
@@ -21,30 +18,30 @@ class ExperimentData:
     answers: pd.DataFrame  # a row per participant, a column per question
 
 
-def _read(folder: Path, name: str, wanted: tuple[str, ...]) -> pd.DataFrame:
-    columns = {column.name: column for column in TABLES[name].columns}
-    table = read_table(folder / f"{name}.csv", expected=columns)
-    if lacking := [each for each in wanted if each not in table.cells]:
-        raise InputError(f"the header lacks {', '.join(lacking)}.", table.file, table.header_line)
-    frame = pd.DataFrame({each: read_column(table, each, columns[each]) for each in wanted}, index=table.cells.index)
-    for flag in [each for each in wanted if columns[each].type == "flag"]:
-        if (empty := frame[flag].isna().to_numpy()).any():
-            raise table.error(f"{flag} is empty, but must be T or F.", int(empty.argmax()))
-        frame[flag] = frame[flag].astype(bool)
-    return frame
-
-
-def read_experiment(folder: Path) -> ExperimentData:
-    protocols = set(_read(folder, "trials", ("Protocol",))["Protocol"])
-    if protocols not in ({"basket"}, {"pairs"}):
-        raise InputError("Protocol must be basket in every row, or pairs in every row.", folder / "trials.csv")
+def read_experiments(dataset: DataSet) -> list[ExperimentData]:
+    """One for each protocol that the study ran."""
+    if dataset.folder is None or not dataset.has("trials"):
+        return []
+    protocols = dataset.read("trials", ("Protocol",), complete=True)["Protocol"]
+    if protocols.empty or not protocols.isin(["basket", "pairs"]).all():
+        raise InputError("Protocol must be basket or pairs in every row.", dataset.folder / "trials.csv")
     answers = pd.DataFrame()
-    if (folder / "answers.csv").is_file():
-        given = _read(folder, "answers", ("UserId", "Question", "Answer")).dropna()
+    if dataset.has("answers"):
+        given = dataset.read("answers", ("UserId", "Question", "Answer"), complete=True).dropna()
         answers = given.drop_duplicates(["UserId", "Question"]).pivot(
             index="UserId", columns="Question", values="Answer"
         )
-    if protocols == {"basket"}:
-        return ExperimentData(_read(folder, "trials", (*_TRIALS, "InBasket", "Chosen")), None, answers)
-    trials = _read(folder, "trials", (*_TRIALS, "Details", "DetailWords"))
-    return ExperimentData(trials, _read(folder, "choices", _CHOICES), answers)
+    found = []
+    if (protocols == "basket").any():
+        found.append(
+            ExperimentData(_rows(dataset, "trials", "basket", (*_TRIALS, "InBasket", "Chosen")), None, answers)
+        )
+    if (protocols == "pairs").any():
+        trials = _rows(dataset, "trials", "pairs", (*_TRIALS, "Details", "DetailWords"))
+        found.append(ExperimentData(trials, _rows(dataset, "choices", "pairs", _CHOICES), answers))
+    return found
+
+
+def _rows(dataset: DataSet, table: str, protocol: str, columns: tuple[str, ...]) -> pd.DataFrame:
+    protocols = dataset.read(table, ("Protocol",)).get("Protocol")
+    return dataset.read(table, columns, complete=True, rows=None if protocols is None else protocols == protocol)

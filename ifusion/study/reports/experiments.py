@@ -1,24 +1,23 @@
-"""`ifusion evaluate` on the data set of a basket or pairs experiment."""
+"""The report on a basket or pairs experiment."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from math import isnan
-from pathlib import Path
 
 import pandas as pd
 
-from ifusion.atomic import atomic_folder
-from ifusion.reports.page import ReportPage, ReportTable, Section, write_page
-from ifusion.reports.scripted import scripted_warnings
+from ifusion.fusion.evaluation import groups
+from ifusion.fusion.evaluation.statistics import FEWEST_PEOPLE, TestResult
+from ifusion.reports.dataset import DataSet
+from ifusion.reports.page import ReportTable, Section
+from ifusion.reports.participants import comparison_sections
+from ifusion.reports.wording import interval, number, p_value
 from ifusion.study.reports import analysis
 from ifusion.study.reports import experiment_charts as charts
 from ifusion.study.reports.analysis import Result
-from ifusion.study.reports.experiment_data import ExperimentData, read_experiment
-from ifusion.study.reports.statistics import TestResult
+from ifusion.study.reports.experiment_data import ExperimentData
 from ifusion.study.steps.questions import SEPARATOR, count_choices
-from ifusion.tables.export.writer import write_table
 
-_DECIMALS = 6
 _MOST_LISTED = 100
 _METHOD = (
     "Means are taken within each participant first, and the t-tests are over participants (n), paired where two means "
@@ -27,7 +26,8 @@ _METHOD = (
     "p-values are two-sided and not corrected for the number of tests,"
     " so one in twenty will pass 0.05 by chance. A dash means too few cases, or none that differ. “Paper” is "
     "what Parsons, Ralph and Gallagher report in “Using Viewing Time to Infer User Preference in Recommender Systems”, "
-    "where n.s. is not significant. The numbers are in results.csv and participants.csv."
+    "where n.s. is not significant."
+    f" No verdict is given on fewer than {FEWEST_PEOPLE} participants."
 )
 
 
@@ -39,49 +39,51 @@ class _Report:
     people: pd.DataFrame
 
 
-def write_report(folder: Path, out: Path | None, seed: int = 0) -> pd.DataFrame:
-    """Return the rows of `results.csv`. The seed only scatters a chart's dots: no result depends on it."""
-    data, warnings = read_experiment(folder), scripted_warnings(folder)
-    report = _basket(data) if data.choices is None else _pairs(data, data.choices, seed)
-    results = _numbers(report.results)
-    if out is not None:
-        subtitle = f"{folder.resolve().name}. Participants: {len(report.people):,}."
-        sections = [*report.sections, _participants(report.people, data.answers), Section("Method", [_METHOD])]
-        with atomic_folder(out) as scratch:
-            write_page(ReportPage(report.title, subtitle, sections, warnings), scratch)
-            write_table(results, scratch / "results.csv")
-            write_table(report.people.round(_DECIMALS).reset_index(), scratch / "participants.csv")
-    results.attrs["notes"] = warnings
-    return results
+@dataclass(frozen=True)
+class ExperimentReport:
+    title: str
+    sections: list[Section]
+    tables: dict[str, pd.DataFrame]  # by the name of their file
+
+
+def experiment_report(experiments: list[ExperimentData], dataset: DataSet, seed: int) -> ExperimentReport:
+    """The seed only scatters a chart's dots: no result depends on it."""
+    reports = [_basket(data) if data.choices is None else _pairs(data, data.choices, seed) for data in experiments]
+    people = pd.concat([report.people for report in reports], axis=1)
+    outcomes = pd.concat([analysis.main_outcomes(data) for data in experiments], axis=1)
+    by_condition = groups.person_means(dataset.with_conditions(outcomes.reset_index()), outcomes.columns.tolist())
+    tables = groups.group_tables(by_condition)
+    sections = [
+        *(section for report in reports for section in report.sections),
+        *comparison_sections(tables),
+        _participants(people, experiments[0].answers),
+        Section("Method", [_METHOD]),
+    ]
+    tables["results"] = _numbers({key: result for report in reports for key, result in report.results.items()})
+    tables["participants"] = people.reset_index()
+    title = reports[0].title if len(reports) == 1 else "Viewing time: the basket and pairs experiments"
+    return ExperimentReport(title, sections, tables)
 
 
 def _numbers(results: Mapping[str, Result]) -> pd.DataFrame:
     rows = [{"analysis": key, "label": r.label, "unit": r.unit, **asdict(r.test)} for key, r in results.items()]
-    numbers = pd.DataFrame(rows)
-    return numbers.round(_DECIMALS).assign(p=[float(f"{p:.6g}") for p in numbers["p"]])
-
-
-def _interval(middle: float, low: float, high: float, digits: int, unit: str = "") -> str:
-    if isnan(middle):
-        return "–"
-    unit = unit if unit in ("", "%") else f"\u00a0{unit}"
-    return f"{middle:.{digits}f}{unit}" + ("" if isnan(low) else f" ({low:.{digits}f}\u00a0to\u00a0{high:.{digits}f})")
+    return pd.DataFrame(rows)
 
 
 def _estimate(result: Result) -> str:
     found = result.test
-    return _interval(found.estimate, found.low, found.high, 1 if result.unit else 2, result.unit)
+    return interval(found.estimate, found.low, found.high, 1 if result.unit else 2, result.unit)
 
 
 def _row(result: Result) -> dict[str, object]:
     found = result.test
-    effect = _interval(found.effect, found.effect_low, found.effect_high, 2)
+    effect = interval(found.effect, found.effect_low, found.effect_high, 2)
     return {
         "Analysis": result.label,
         "n": found.n,
         "Estimate": _estimate(result),
-        "t (df)": None if isnan(found.t) else f"{found.t:.2f}\u00a0({found.df:.0f})",
-        "p": "<0.001" if found.p < 0.001 else found.p,
+        "t (df)": None if isnan(found.t) else f"{number(found.t, 2)}\u00a0({found.df:.0f})",
+        "p": p_value(found.p),
         "Effect size": None if isnan(found.effect) else f"{found.effect_name}\u00a0=\u00a0{effect}",
         "Paper": result.paper or None,
     }
@@ -92,8 +94,8 @@ def _table(results: Mapping[str, Result]) -> ReportTable:
 
 
 def _verdict(test: TestResult, above: str, unclear: str, below: str) -> str:
-    if isnan(test.p):
-        return "There are too few participants, or too little difference between them, for a test."
+    if isnan(test.p) or test.n < FEWEST_PEOPLE:
+        return "There are too few participants, or too little difference between them, for a verdict."
     return {1: above, 0: unclear, -1: below}[test.direction]
 
 
@@ -145,10 +147,9 @@ def _accuracy_paragraphs(results: Mapping[str, Result]) -> list[str]:
         words.append(f"{verdict} The lead was {_estimate(lead)}.")
     words.append(
         "Accuracy above 50% does not by itself show that viewing time reveals preference: DESIRE ranks extreme items "
-        "low "
-        "whatever the times. “Shuffled times” is how often the choices were foreseen by the mean of 100 rankings from "
-        "each participant's times in random order. That is a hard test to pass, since the two often agree. “Control "
-        "pairs” were drawn afresh from such rankings and shown blind, which is the exact comparison."
+        "low whatever the times. “Shuffled times” is how often the choices were foreseen by the mean of 100 rankings "
+        "from each participant's times in random order. That is a hard test to pass, since the two often agree. "
+        "“Control pairs” were drawn afresh from such rankings and shown blind, which is the exact comparison."
         + ("" if has_control else " This study had none; the setting control_pairs adds them.")
     )
     return words

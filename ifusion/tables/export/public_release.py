@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion import __version__
+from ifusion.signals.columns import Column
 from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.schema import TABLES
 
@@ -34,31 +35,38 @@ def shuffled_ids(ids: Iterable[str], digits: int) -> dict[str, str]:
 
 
 def released(frames: Mapping[str, pd.DataFrame], users: Mapping[str, str]) -> dict[str, pd.DataFrame]:
-    """The public columns of the public tables, with `users` in place of the user ids and new page ids."""
+    """The public columns of the public tables, with `users` in place of the user ids and new page and session ids."""
     columns = {
         name: [column for column in TABLES[name].columns if column.public] for name in frames if TABLES[name].public
     }
-    of_pages = [(name, column.name) for name in columns for column in columns[name] if column.holds_page]
-    pages = shuffled_ids((page for name, column in of_pages for page in frames[name][column].dropna().unique()), 5)
+
+    def new_ids(is_id: Callable[[Column], bool], digits: int) -> dict[str, str]:
+        holders = [frames[name][column.name] for name in columns for column in columns[name] if is_id(column)]
+        return shuffled_ids((old for ids in holders for old in ids.dropna().unique()), digits)
+
+    pages = new_ids(lambda column: column.holds_page, 5)
+    owners = {"UserId": users, "SessionId": new_ids(lambda column: column.name == "SessionId", 4)}
     release = {}
     for name in columns:
-        frame = frames[name][[column.name for column in columns[name]]]
+        # The order of the rows is all that is left of the clock times.
+        frame = frames[name].sort_values("Start", kind="stable") if "Start" in frames[name] else frames[name]
+        frame = frame[[column.name for column in columns[name]]]
         for column in columns[name]:
-            if column.holds_page or column.name == "UserId":
-                new_ids = pages if column.holds_page else users
-                frame[column.name] = frame[column.name].astype("str").map(new_ids).astype("str")
+            if column.holds_page or column.name in owners:
+                ids = pages if column.holds_page else owners[column.name]
+                frame[column.name] = frame[column.name].astype("str").map(ids).astype("str")
         if "Words" in frame:
-            frame["Words"] = _rounded(frame["Words"])
+            frame["Words"] = rounded_words(frame["Words"]).astype("Int64")
         release[name] = frame.sort_values("UserId", kind="stable", ignore_index=True)
     return release
 
 
-def _rounded(words: pd.Series) -> pd.Series:
+def rounded_words(words: pd.Series) -> pd.Series:
     """An exact count would be a page's fingerprint. Two digits stay, and never the last."""
     counts = words.astype(float)
     step = 10 ** np.floor(np.log10(counts.clip(lower=100)) - 1)
     rounded: pd.Series = (counts / step).round() * step
-    return rounded.astype("Int64")
+    return rounded
 
 
 def citation(about: DatasetMetadata) -> str:

@@ -33,7 +33,7 @@ _SCREENSHOTS = ("1-introduction", "2-front-page", "3-article", "4-rating", "5-pr
 
 
 def play_demo(out: Path, camera: CameraChoice, tell: Callable[[str], object], software_rendering: bool) -> None:
-    from ifusion.reports.scripted import scripted_warnings
+    from ifusion.reports.dataset import scripted_warnings
     from ifusion.tables.export.dataset import export_store
     from ifusion.tables.export.existing_dataset import check_dataset_folder, dataset_in
 

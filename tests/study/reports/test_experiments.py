@@ -6,7 +6,7 @@ from statistics import correlation, mean, stdev
 import pytest
 
 from ifusion.errors import InputError
-from ifusion.study.reports.experiments import write_report
+from ifusion.evaluation import evaluate
 
 # Seconds at each position; b is in the basket, c is chosen. The fourth participant wanted nothing.
 BASKETS = {"u1": "10bc 6b 3 1", "u2": "5b 9bc 4 2", "u3": "6 7b 5bc 2", "u4": "3 2 4 3"}
@@ -71,9 +71,9 @@ def test_the_basket_analyses(basket):
         "position_vs_time": ([1, 2, 3, 4], [6, 6, 4, 2]),
         "position_vs_choice": ([1, 2, 3, 4], [1, 1, 1, 0]),
     }
-    assert not check(write_report(basket, basket / "out"), means, correlations)
+    assert not check(evaluate(basket, basket / "out"), means, correlations)
     page = (basket / "out" / "report.html").read_text("utf-8")
-    assert "3 of 3 looked longer" in page and "Empty baskets: 1" in page and "no clear sign" in page
+    assert "3 of 3 looked longer" in page and "Empty baskets: 1" in page and "too few participants" in page
     assert (basket / "out" / "figures" / "ranked-differences.svg").is_file()
 
 
@@ -99,7 +99,7 @@ def test_the_pairs_analyses(pairs):
         "training_position_vs_time": ([1, 2, 3], [8, 13.5, 18]),
         "age": ([20, 30, 25, 50], [75, 50, 75, 25]),
     }
-    results = write_report(pairs, pairs / "out")
+    results = evaluate(pairs, pairs / "out")
     assert check(results, means, correlations) == {"gender"}
     gender = results.set_index("analysis").loc["gender"]  # 75 and 75, against 50 and 25
     assert list(gender[["estimate", "t", "df", "effect"]]) == pytest.approx([37.5, 3, 1, 3])
@@ -112,7 +112,7 @@ def test_one_participant_gets_a_report_that_claims_nothing(kind, request):
     folder = request.getfixturevalue(kind)
     for file in folder.glob("*.csv"):
         file.write_text("\n".join(line for line in file.read_text().splitlines() if line.startswith(("User", "u4"))))
-    write_report(folder, folder / "out")
+    evaluate(folder, folder / "out")
     assert "too few participants" in (folder / "out" / "report.html").read_text("utf-8")
 
 
@@ -120,23 +120,23 @@ def test_a_damaged_table_is_named_with_its_line(basket):
     trials = basket / "trials.csv"
     trials.write_text(trials.read_text().replace("10,True", "10,perhaps"))
     with pytest.raises(InputError, match=r"trials\.csv, line 2: InBasket is 'perhaps'"):
-        write_report(basket, basket / "out")
+        evaluate(basket, basket / "out")
     assert not (basket / "out").exists()
 
 
 def test_the_interval_of_a_percentage_stays_within_0_and_100(pairs):
-    results = write_report(pairs, None).query("unit == '%'")
+    results = evaluate(pairs, None).query("unit == '%'")
     assert (results.low.min(), results.high.max()) == (0, 100)
 
 
 def test_the_basket_report_counts_choices_in_whole_numbers(basket, tmp_path_factory):
-    write_report(basket, out := tmp_path_factory.mktemp("report"))
+    evaluate(basket, out := tmp_path_factory.mktemp("report"))
     assert ">0.2<" not in (out / "figures" / "position-choice.svg").read_text("utf-8")
     assert "accuracies" not in (out / "report.html").read_text("utf-8")
 
 
 def test_a_column_of_the_participants_table_has_one_number_of_decimals(pairs, tmp_path_factory):
-    write_report(pairs, out := tmp_path_factory.mktemp("report"))
+    evaluate(pairs, out := tmp_path_factory.mktemp("report"))
     assert all(cell in (out / "report.html").read_text("utf-8") for cell in (">10.5<", ">4.0<", ">75<"))
 
 
@@ -150,5 +150,5 @@ def test_a_column_of_the_participants_table_has_one_number_of_decimals(pairs, tm
 )
 def test_choices_are_counted_by_option(pairs, tmp_path_factory, answers, summary):
     write(pairs, "answers", "UserId,Question,Answer", zip(CHOICES, ["reads"] * 4, answers, strict=False))
-    write_report(pairs, out := tmp_path_factory.mktemp("report") / "out")
+    evaluate(pairs, out := tmp_path_factory.mktemp("report") / "out")
     assert f">{summary}<" in (out / "report.html").read_text("utf-8")

@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from ifusion.study.reports.statistics import correlation_test, groups_test, mean_test
+from ifusion.fusion.evaluation.statistics import correlation_test, groups_test, mean_test
 
 samples = st.lists(st.integers(-50, 50), min_size=2, max_size=12)
 

@@ -1,4 +1,4 @@
-"""The three tests that the experiments' analyses use, each with an effect size and 95% intervals."""
+"""The reports' t-tests and correlations, each with an effect size and 95% intervals."""
 
 import warnings
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-LEVEL = 0.95
+ALPHA, LEVEL = 0.05, 0.95
+FEWEST_PEOPLE = 8  # a report gives no verdict on fewer
 _NORMAL = float(stats.norm.ppf((1 + LEVEL) / 2))
 _NOISE = 1e-12
 
@@ -35,6 +36,14 @@ class TestResult:
     def direction(self) -> int:
         """1 or -1 when the interval lies wholly above or below the null, else 0."""
         return int(self.low > self.null) - int(self.high < self.null)
+
+
+def holm(p_values: ArrayLike) -> NDArray[np.float64]:
+    """Holm's correction for several tests. One that could not be made stays NaN, and does not count."""
+    corrected = np.array(p_values, np.float64)
+    made = corrected.argsort()[: len(_known(corrected))]
+    corrected[made] = np.minimum(np.maximum.accumulate(corrected[made] * np.arange(len(made), 0, -1)), 1)
+    return corrected
 
 
 def _known(values: ArrayLike) -> NDArray[np.float64]:
