@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
+from ifusion.store.topic_edits import TopicEdit
+
 T = TypeVar("T")
 
 
@@ -55,6 +57,8 @@ class State(_Section):
     tabs = Stored[Sequence[str]]([])
     to_rate = Stored[Sequence[str]]([])  # sessions whose rating was put off
     prompted = Stored[Sequence[float]]([])  # the times of the latest prompts
+    topic_edits = Stored[Mapping[str, TopicEdit]]({})  # by a random key
+    dismissed = Stored[Sequence[str]]([])  # addresses that are not to be suggested again
     forgetting = Stored[Sequence[Any]]([])  # what is left to do of a request to forget
     forgotten = Stored(0)  # counts the times that something was taken back; results from before are void
     progress = Stored[Mapping[str, Any] | None](None)  # through a study
