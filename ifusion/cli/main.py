@@ -30,6 +30,7 @@ COMMANDS = (
     "predict",
     "evaluate",
     "recommend",
+    "topics",
     "study",
     "merge",
     "doctor",

@@ -1,6 +1,7 @@
 """The summary as it is kept between runs, and the settings that it depends on. Needs no library."""
 
 import json
+from datetime import date
 from pathlib import Path
 
 from ifusion import __version__
@@ -10,6 +11,8 @@ from ifusion.signals.rules import RULES_VERSION
 from ifusion.store.history import History
 from ifusion.store.store import Store
 
+_REVISION = 2  # rises when the summary gains a key, which the documented version does not
+
 
 def _cache_name() -> str:
     """One for each language, so that a command, which speaks English, does not replace the window's."""
@@ -17,7 +20,7 @@ def _cache_name() -> str:
 
 
 def _format() -> str:
-    return f"{SUMMARY_VERSION}/{RULES_VERSION}/{__version__}/{active().language}/"
+    return f"{SUMMARY_VERSION}.{_REVISION}/{RULES_VERSION}/{__version__}/{active().language}/"
 
 
 def catalog_version(store: Store) -> str:
@@ -31,7 +34,9 @@ def catalog_version(store: Store) -> str:
 
 def stamp_of(store: Store) -> str:
     """Changes whenever the summary would."""
-    settings = json.dumps([store.state.forgotten, store.settings.excluded, catalog_version(store)])
+    state = store.state
+    choices = [store.settings.excluded, catalog_version(store), state.topic_edits, state.dismissed]
+    settings = json.dumps([state.forgotten, str(date.today()), *choices])  # the week moves on by itself
     return _format() + History(store.sql).fingerprint(settings)
 
 

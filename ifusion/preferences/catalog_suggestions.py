@@ -1,5 +1,6 @@
 """Items from a catalog that the person has loaded."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import IFusionError
+from ifusion.fusion.arrays import Flags
 from ifusion.i18n import tr
 from ifusion.preferences.link_suggestions import Taste, host_to_open, mentions
 from ifusion.preferences.types import CatalogSuggestions, Suggestion
@@ -48,22 +50,23 @@ def _bare(titles: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def suggest_items(
-    file: Path, version: str, pages: pd.DataFrame, items: pd.DataFrame, taste: Taste
+    file: Path, version: str, pages: pd.DataFrame, items: pd.DataFrame, taste: Taste, dismissed: Collection[str]
 ) -> CatalogSuggestions:
     """`version` changes when the file does. `items` are those that visited pages describe."""
     try:
         prepared = _prepare(file, version)
     except IFusionError as error:
         return CatalogSuggestions(file=file.name, note=str(error), items=[])
+    wanted = ~prepared.urls.isin(dismissed).to_numpy()
     history = _visited(prepared, pages, items)
     if len(history.rows):
         profile = prepared.recommender.profile(history)
-        rows, _ = Selection(MOST_ITEMS, None, None).best(profile, history.rows)
+        rows, _ = Selection(MOST_ITEMS, None, wanted).best(profile, history.rows)
         note = tr("preferences.catalog_ranked", count=len(history.rows), total=len(prepared.catalog))
         return CatalogSuggestions(
             file=file.name, note=note, items=[prepared.suggestion(r, profile.reason(r)) for r in rows]
         )
-    matched = _by_words(prepared, taste)
+    matched = _by_words(prepared, taste, wanted)
     note = tr("preferences.catalog_by_words" if matched else "preferences.catalog_no_match")
     return CatalogSuggestions(file=file.name, note=note, items=matched)
 
@@ -84,7 +87,7 @@ def _visited(prepared: _PreparedCatalog, pages: pd.DataFrame, items: pd.DataFram
     return ViewingHistory(rows, found[rows], is_time=False)
 
 
-def _by_words(prepared: _PreparedCatalog, taste: Taste) -> list[Suggestion]:
+def _by_words(prepared: _PreparedCatalog, taste: Taste, wanted: Flags) -> list[Suggestion]:
     catalog = prepared.catalog
     described = [catalog.roles["description"]] if "description" in catalog.roles else []
     texts = prepared.titles[:_MOST_BY_WORDS]
@@ -93,6 +96,6 @@ def _by_words(prepared: _PreparedCatalog, taste: Taste) -> list[Suggestion]:
     scored = [(*taste.of_text(text), row) for row, text in enumerate(texts.tolist())]
     best: dict[str, tuple[int, list[str]]] = {}  # one item for each term, or the most liked would take every place
     for score, liked, row in sorted(scored, key=lambda each: -each[0]):
-        if score > 0 and liked:
+        if score > 0 and liked and wanted[row]:
             best.setdefault(liked[0], (row, liked))
     return [prepared.suggestion(row, mentions(liked)) for row, liked in list(best.values())[:MOST_ITEMS]]

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.api import predict
+from ifusion.fusion.arrays import PROBABILITY_COLUMNS
+from ifusion.preferences.page_kinds import ERROR_TITLE, SIGN_IN_ADDRESS, SIGN_IN_TITLE, TOUCHES, UNTOUCHED_SECONDS
 from ifusion.signals.addresses import site_of
 from ifusion.store.history import RATING_COLUMNS, VIEW_COLUMNS, History, SessionState
 from ifusion.store.store import Store
 
-CHANCES = [f"P{rating}" for rating in range(1, 6)]
+_MEAN_WEIGHT = 0.25
 _READING = ["session", "PageID"]
 _TYPES = dict.fromkeys(VIEW_COLUMNS, "float64") | {"session": "int64", "PageID": "str"}
 
@@ -47,6 +49,7 @@ class Inference:
     """A reading is all of one session's views of one page, which the model takes together.
 
     Readings and pages have a `liking`, which is the person's own rating or else the expected one, and a `weight`.
+    Those that are `left_out` have no liking.
     """
 
     table: pd.DataFrame  # the views as the model saw them, with ER and Prompt
@@ -73,30 +76,45 @@ class Inference:
         table = table.merge(ratings, on=_READING, how="left")
         ids = pd.Series({number: state.id for number, state in views.sessions.items()}, dtype="str")
         table = table.assign(UserId="me", SessionId=ids.reindex(table["session"]).array, PS=table["PS"] > 0)
-        readings = _readings(predict(table, explained=True))
+        readings = _readings(predict(table, explained=True), known)
         return cls(table, readings, _pages(readings, known))
 
 
-def _weight(liking: "pd.Series[float]") -> "pd.Series[float]":
+def _weight(rows: pd.DataFrame) -> "pd.Series[float]":
     """From 0 to 1. By rank, so that it works whether or not the ratings spread wide; cubed, so that the top counts."""
-    return liking.rank(pct=True) ** 3
+    weight = rows["liking"].rank(pct=True) ** 3
+    return weight.mask(rows["left_out"] == "untimed", _MEAN_WEIGHT).fillna(0)
 
 
-def _readings(predicted: pd.DataFrame) -> pd.DataFrame:
+def _readings(predicted: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     reading = pd.factorize(predicted["session"] * (predicted["page"].max() + 1) + predicted["page"])[0]
+    views = predicted.groupby(reading)
     readings = predicted.iloc[np.unique(reading, return_index=True)[1]].reset_index(drop=True)
-    sums = {name: np.bincount(reading, predicted[name]) for name in ("RT", "Printed", "Saved", "Bookmarked")}
-    chances, inferred = readings[CHANCES].to_numpy(), readings["PR"].to_numpy(np.float64)
-    liking = readings["ER"].fillna(readings["Expected"])
-    return readings.assign(
-        **sums,
+    readings[["RT", *TOUCHES]] = views[["RT", *TOUCHES]].sum(min_count=1)
+    readings[["ScrollDepth", "Words", "last"]] = views[["ScrollDepth", "Words", "Time"]].max()
+    chances, inferred = readings[PROBABILITY_COLUMNS].to_numpy(), readings["PR"].to_numpy(np.float64)
+    left_out = _left_out(readings, known)
+    readings = readings.assign(
         visits=np.bincount(reading),
-        last=predicted["Time"].groupby(reading).max().to_numpy(),
         corrected=(readings["Prompt"] == "correction") & readings["ER"].notna(),
         doubt=(chances * np.abs(np.arange(1, 6) - inferred[:, None])).sum(axis=1),
-        liking=liking,
-        weight=_weight(liking),
+        left_out=left_out,
+        liking=readings["ER"].fillna(readings["Expected"]).where(left_out == ""),
     )
+    return readings.assign(weight=_weight(readings))
+
+
+def _left_out(readings: pd.DataFrame, known: pd.DataFrame) -> "pd.Series[str]":
+    """Why a reading says nothing of what the person likes, or else empty."""
+    is_error = known["title"].str.contains(ERROR_TITLE).to_numpy()[readings["page"]]
+    is_sign_in = known["title"].str.contains(SIGN_IN_TITLE) | known["url"].str.contains(SIGN_IN_ADDRESS)
+    is_touched = readings[list(TOUCHES)].sum(axis=1) > 0
+    is_silent = ~is_touched & readings["ER"].isna()
+    # Where scrolling was not measured, or the person never touches a page, its absence says nothing.
+    is_untouched = is_silent & (readings["SC"] == 0) & (readings["RT"] >= UNTOUCHED_SECONDS) & bool(is_touched.any())
+    why = pd.Series("", readings.index, dtype="str").mask(is_silent & readings["RT"].isna(), "untimed")
+    why = why.mask(is_untouched, "untouched").mask(is_sign_in.to_numpy()[readings["page"]], "sign_in")
+    return why.mask(is_error, "error")
 
 
 def _pages(readings: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
@@ -105,21 +123,28 @@ def _pages(readings: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     So a page that was once read closely stays interesting when it is later only glanced at.
     """
     rated_at = readings["Time"].where(readings["ER"].notna(), 0)
-    order = np.lexsort((readings["RT"], rated_at, readings["corrected"]))
-    speaking = readings[["page", "Expected", "ER", "corrected", "doubt", "liking"]].iloc[order]
-    speaking = speaking.drop_duplicates("page", keep="last").reset_index(names="reading").set_index("page").sort_index()
+    order = np.lexsort((readings["RT"].fillna(0), rated_at, readings["corrected"], readings["left_out"] == ""))
+    chosen = readings[["page", "Expected", "ER", "RT", "corrected", "doubt", "liking", "left_out"]].iloc[order]
+    chosen = chosen.drop_duplicates("page", keep="last").reset_index(names="reading").set_index("page").sort_index()
     by_page = readings.assign(kept=readings[["Printed", "Saved", "Bookmarked"]].sum(axis=1) > 0).groupby("page")
-    pages = speaking.assign(
-        seconds=by_page["RT"].sum(),
+    interest, counts = chosen["ER"].where(chosen["corrected"], chosen["Expected"]), chosen["left_out"] == ""
+    pages = chosen.assign(
+        seconds=by_page["RT"].sum(min_count=1),
         visits=by_page["visits"].sum(),
         last=by_page["last"].max(),
         kept=by_page["kept"].any(),
         asked=by_page["Prompt"].count() > 0,
-        interest=speaking["ER"].where(speaking["corrected"], speaking["Expected"]),
-        weight=_weight(speaking["liking"]),
+        interest=interest.where(counts, interest.min()),
+        weight=_weight(chosen),
+        standing=counts * 2 + (chosen["left_out"] == "untimed"),
     )
     named = known.iloc[pages.index]
     hosts, names = pd.factorize(named["host"])
     sites = pd.Index([site_of(name) if name else "" for name in names], dtype="str")[hosts]
     pages = pages.reset_index().set_axis(named.index).assign(url=named["url"], title=named["title"], site=sites)
-    return pages.sort_values(["interest", "last"], ascending=False, kind="stable")
+    return pages.sort_values(["standing", "interest", "visits", "last"], ascending=False, kind="stable")
+
+
+def content_pages(pages: pd.DataFrame) -> pd.DataFrame:
+    """Without error pages, sign-in forms and untouched tabs."""
+    return pages[pages["standing"] > 0]

@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
+import pandas as pd
+
+from ifusion.fusion.arrays import Integers
 from ifusion.preferences.cache import (
     catalog_version,
     current_summary,
@@ -12,13 +16,16 @@ from ifusion.preferences.cache import (
     stamp_of,
 )
 from ifusion.preferences.catalog_suggestions import suggest_items
-from ifusion.preferences.inference import Inference, Views, fold_due_sessions
+from ifusion.preferences.inference import Inference, Views, content_pages, fold_due_sessions
 from ifusion.preferences.item_profiles import item_profiles, seen_items
 from ifusion.preferences.link_suggestions import Taste, suggest_links
+from ifusion.preferences.recent import half_read, week_in_brief
 from ifusion.preferences.scoring import held_out, score_of
 from ifusion.preferences.search import candidates, find_pages, utc_text
-from ifusion.preferences.topics.cluster import Topic, find_topics
+from ifusion.preferences.topics.cluster import group_pages
 from ifusion.preferences.topics.contents import Contents, links_on
+from ifusion.preferences.topics.edits import edited_topics
+from ifusion.preferences.topics.naming import Topic
 from ifusion.preferences.topics.tfidf import Terms
 from ifusion.preferences.trends import Timeline, site_groups, topic_groups
 from ifusion.preferences.types import FoundPages, PageQuery, RatingCandidate, Summary, Totals, empty_summary
@@ -26,7 +33,14 @@ from ifusion.store.history import History
 from ifusion.store.store import Store
 
 _LINKS_FROM = 200  # the latest pages; older links have gone stale
-_SLOW_FROM = 3000  # contents not yet read
+_SLOW_FROM = 3000  # pages
+
+
+class _Grouping(NamedTuple):
+    pages: pd.DataFrame  # site and title
+    versions: dict[str, int]  # of their contents
+    terms: Terms
+    groups: Integers
 
 
 class Preferences:
@@ -39,7 +53,7 @@ class Preferences:
         self._stamp = ""
         self._ratings: object = None
         self._inference: Inference | None = None
-        self._terms: Terms | None = None
+        self._grouping: _Grouping | None = None
         self._topics: list[Topic] | None = None
 
     @contextmanager
@@ -71,11 +85,11 @@ class Preferences:
         with self._up_to_date(store, for_a_search=True) as inference:
             if inference is None:
                 return FoundPages(query, 0, [], None)
-            if not query.topic:
+            if not query.topic and not query.text:
                 return find_pages(inference, query)
-            topics = self._terms_and_topics(store, inference)[1]
+            terms, topics = self._terms_and_topics(store, inference)
             pages = next((each.pages for each in topics if each.name == query.topic), inference.pages.index[:0])
-            return find_pages(inference, query, pages)
+            return find_pages(inference, query, pages if query.topic else None, terms)
 
     def summary(self, store: Store) -> Summary:
         if kept := current_summary(store):
@@ -87,31 +101,39 @@ class Preferences:
 
     def outline(self, store: Store) -> Summary | None:
         """All that needs no page contents, if there is nothing else to show while a great many of them are read."""
-        if last_summary(store) or len(History(store.sql).content_versions()) - len(self._contents.pages) < _SLOW_FROM:
+        if last_summary(store) or self._grouping or len(History(store.sql).pages()) < _SLOW_FROM:
             return None
         with self._up_to_date(store) as inference:
             return _outline(store, inference, Timeline(inference.readings)) if inference else None
 
     def _terms_and_topics(self, store: Store, inference: Inference) -> tuple[Terms, list[Topic]]:
-        if self._terms is None or self._topics is None:
+        """Pages are grouped again only when they have changed, and not after a rating or an edit."""
+        if self._grouping is None or self._topics is None:
             self._contents.update(History(store.sql))
-            pages = inference.pages[inference.pages.index.isin(list(self._contents.pages))].sort_index()
-            if self._terms is None or not self._terms.is_of(self._contents, pages):
-                self._terms = Terms.of(self._contents, pages)
-            self._topics = find_topics(self._terms, pages["weight"])
-        return self._terms, self._topics
+            pages = content_pages(inference.pages)[["site", "title"]].sort_index()
+            versions = {page: content.version for page, content in self._contents.pages.items()}
+            if self._grouping is None or not self._grouping.pages.equals(pages) or self._grouping.versions != versions:
+                terms = Terms.of(self._contents, pages)
+                self._grouping = _Grouping(pages, versions, terms, group_pages(terms))
+            self._topics = edited_topics(self._grouping.terms, self._grouping.groups, store.state.topic_edits)
+        return self._grouping.terms, self._topics
 
     def _summarise(self, store: Store, inference: Inference) -> Summary:
         pages, timeline = inference.pages, Timeline(inference.readings)
         terms, topics = self._terms_and_topics(store, inference)
-        taste, items = Taste.of(terms, pages), seen_items(self._contents, pages)
-        seen = links_on(History(store.sql), pages["last"].nlargest(_LINKS_FROM).index.tolist())
+        is_hidden = pages.index.isin([page for topic in topics if topic.hidden for page in topic.pages.tolist()])
+        taste = Taste.of(terms, pages.assign(weight=pages["weight"].mask(is_hidden, 0)))
+        items, shown = seen_items(self._contents, pages), content_pages(pages[~is_hidden])
+        seen = links_on(History(store.sql), shown["last"].nlargest(_LINKS_FROM).index.tolist())
+        dismissed = store.state.dismissed
         summary = _outline(store, inference, timeline)
-        summary["topics"] = topic_groups(topics, pages, timeline)
-        summary["links"] = suggest_links(seen, pages, taste, store.settings.excluded)
+        summary["topics"], summary["other_topics"], summary["hidden_topics"] = topic_groups(topics, pages, timeline)
+        summary["links"] = suggest_links(seen, pages, taste, store.settings.excluded, dismissed)
         summary["leanings"] = item_profiles(items)
+        summary["half_read"] = half_read(inference.readings, shown[~shown["url"].isin(dismissed)])
+        summary["week"] = week_in_brief(inference.readings, topics)
         if catalog := store.settings.catalog:
-            summary["catalog"] = suggest_items(Path(catalog), catalog_version(store), pages, items, taste)
+            summary["catalog"] = suggest_items(Path(catalog), catalog_version(store), pages, items, taste, dismissed)
         return summary
 
 
@@ -128,7 +150,7 @@ def _outline(store: Store, inference: Inference, timeline: Timeline) -> Summary:
             since=utc_text(readings["Time"].min()),
         ),
         "pages": find_pages(inference, PageQuery()).rows,
-        "sites": site_groups(pages, timeline),
+        "sites": site_groups(content_pages(pages), timeline),
         "period": timeline.unit,
         "periods": timeline.periods(pages),
         "score": score_of(held, "random"),

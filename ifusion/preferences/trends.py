@@ -7,14 +7,21 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.arrays import Floats
-from ifusion.preferences.topics.cluster import Topic, strength
-from ifusion.preferences.types import InterestGroup, Period
+from ifusion.preferences.search import rounded
+from ifusion.preferences.topics.naming import Topic
+from ifusion.preferences.types import InterestGroup, Period, TopicGroup
 
 MOST_SITES = 20
 MOST_PERIODS = 14
 _UNITS = {"day": "D", "week": "W", "month": "M", "year": "Y"}
 _MOST_MONTHS = 24
-_LUKEWARM = 0.3  # a topic this far below the person's mean rating is read, but is not one that they like
+_LUKEWARM = 0.2  # a topic this far below the person's mean rating is read, but is not one that they like
+_SKIMMED_SECONDS, _SKIMMED_SHARE = (
+    30,
+    0.25,
+)  # nor is one whose usual page gets less, the share being of the best topic's
+_LIKED, _KEPT = 3.5, 0.25  # unless it is rated so well, or this share of its pages is bookmarked, saved or printed
+_SAMPLE = 40  # pages by which an edit knows its topic again
 _CHANGE = 1.5  # the ratio of later to earlier share that counts as rising or fading
 _FEWEST_FOR_A_TREND = 8  # readings
 
@@ -38,7 +45,7 @@ class Timeline:
         return np.bincount(readings["period"], readings["weight"], len(self._starts)).astype(np.float64)
 
     def periods(self, pages: pd.DataFrame) -> list[Period]:
-        best = self._readings.loc[self._readings.groupby("period")["liking"].idxmax()]
+        best = self._readings.loc[self._readings.dropna().groupby("period")["liking"].idxmax()]
         top = pages.loc[best["PageID"]]
         titles = dict(zip(best["period"], top["title"].where(top["title"] != "", top["url"]), strict=True))
         return [Period(start=f"{start:%Y-%m-%d}", top_page=titles.get(at, "")) for at, start in enumerate(self._starts)]
@@ -56,22 +63,40 @@ class Timeline:
         return shares, "rising" if later > _CHANGE * earlier else "fading" if earlier > _CHANGE * later else ""
 
 
-def topic_groups(topics: list[Topic], pages: pd.DataFrame, timeline: Timeline) -> list[InterestGroup]:
-    members = [(topic.name, topic.related, pages.loc[topic.pages]) for topic in topics]
-    least = pages["liking"].mean() - _LUKEWARM
-    return _groups([each for each in members if each[2]["liking"].mean() >= least], timeline)
+def topic_groups(topics: list[Topic], pages: pd.DataFrame, timeline: Timeline) -> tuple[list[TopicGroup], ...]:
+    """Those that are liked, the others, and those that are hidden."""
+    least = min(pages["liking"].mean() - _LUKEWARM, _LIKED)
+    usual = pd.Series({topic.name: pages["RT"][topic.pages].median() for topic in topics}, dtype=float)
+    skimmed = min(_SKIMMED_SECONDS, _SKIMMED_SHARE * usual.max())
+    of_name = {topic.name: topic for topic in topics}
+    liked, others, hidden = found = list[TopicGroup](), list[TopicGroup](), list[TopicGroup]()
+    for group in _groups([(topic.name, topic.related, pages.loc[topic.pages]) for topic in topics], timeline):
+        topic = of_name[group["name"]]
+        own = pages.loc[topic.pages]
+        is_skimmed = usual[topic.name] < skimmed and not own["ER"].mean() >= _LIKED and own["kept"].mean() < _KEPT
+        kind = hidden if topic.hidden else others if is_skimmed or own["liking"].mean() < least else liked
+        kind.append(TopicGroup(**group, sample=topic.pages[:_SAMPLE].tolist(), edit=topic.edit))
+    strongest = liked[0]["strength"] if liked else 1
+    for each in liked:
+        each["strength"] = round(each["strength"] / (strongest or 1), 4)
+    return found
 
 
 def site_groups(pages: pd.DataFrame, timeline: Timeline) -> list[InterestGroup]:
     weights = pages[pages["site"] != ""].groupby("site")["weight"].agg(["sum", "size"])  # files have no site
-    strengths = pd.Series(strength(weights["sum"].to_numpy(), weights["size"].to_numpy()), weights.index)
+    strengths = pd.Series(_strength(weights["sum"].to_numpy(), weights["size"].to_numpy()), weights.index)
     return _groups(
         [(site, [], pages[pages["site"] == site]) for site in strengths.nlargest(MOST_SITES).index], timeline
     )
 
 
+def _strength(total: Floats, count: Floats) -> Floats:
+    """Total weight times mean weight: much of what is liked beats more of what is merely passed through."""
+    return total * total / np.maximum(count, 1e-9)
+
+
 def _groups(members: list[tuple[str, list[str], pd.DataFrame]], timeline: Timeline) -> list[InterestGroup]:
-    strengths = strength(
+    strengths = _strength(
         np.array([pages["weight"].sum() for *_, pages in members]), np.array([len(pages) for *_, pages in members])
     )
     groups = []
@@ -83,8 +108,8 @@ def _groups(members: list[tuple[str, list[str], pd.DataFrame]], timeline: Timeli
                 name=name,
                 related=related,
                 pages=len(pages),
-                seconds=round(float(pages["seconds"].sum()), 1),
-                interest=round(float(pages["liking"].mean()), 2),
+                seconds=rounded(pages["seconds"].sum(min_count=1), 1),
+                interest=rounded(pages["liking"].mean(), 2),
                 strength=round(float(strengths[index] / strengths.max()), 4),
                 shares=shares,
                 trend=trend,

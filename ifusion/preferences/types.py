@@ -9,6 +9,7 @@ FEWEST_TO_SCORE = 8
 
 PageOrder = Literal["interest", "rating", "unsure", "latest", "time"]
 PageFilter = Literal["all", "rated", "unrated", "kept"]
+LeftOut = Literal["", "error", "sign_in", "untouched", "untimed"]
 
 
 class PageRow(TypedDict):
@@ -25,9 +26,10 @@ class PageRow(TypedDict):
     why: list[str]
     rating: int | None
     corrected: bool
-    seconds: float
+    seconds: float | None
     visits: int
     last: str
+    left_out: LeftOut  # why it is ranked last, whatever the model expects
 
 
 class InterestGroup(TypedDict):
@@ -36,11 +38,32 @@ class InterestGroup(TypedDict):
     name: str
     related: list[str]
     pages: int
-    seconds: float
-    interest: float  # from 1 to 5
+    seconds: float | None
+    interest: float | None  # from 1 to 5; None, like `seconds`, if none of its pages was timed
     strength: float  # 1 for the first
     shares: list[float]  # of all interest, in each period
     trend: Literal["rising", "fading", ""]
+
+
+class TopicGroup(InterestGroup):
+    sample: list[str]  # some of its page ids
+    edit: str  # the key of the person's renaming, merging or hiding of it, if any
+
+
+class HalfRead(TypedDict):
+    title: str
+    url: str
+    site: str
+    shown: float  # the share of the page
+
+
+class Week(TypedDict):
+    """The last seven days."""
+
+    until: str  # a local date
+    pages: int
+    seconds: float | None
+    topics: list[str]  # those that took most time
 
 
 class Period(TypedDict):
@@ -93,7 +116,9 @@ class Summary(TypedDict):
     scripted: bool
     totals: Totals
     pages: list[PageRow]
-    topics: list[InterestGroup]
+    topics: list[TopicGroup]  # those that are liked
+    other_topics: list[TopicGroup]
+    hidden_topics: list[TopicGroup]
     sites: list[InterestGroup]
     period: str  # day, week, month or year
     periods: list[Period]
@@ -102,6 +127,8 @@ class Summary(TypedDict):
     links: list[Suggestion]
     catalog: CatalogSuggestions | None
     leanings: list[ItemProfile]
+    half_read: list[HalfRead]
+    week: Week | None
 
 
 def empty_summary() -> Summary:
@@ -112,6 +139,8 @@ def empty_summary() -> Summary:
         totals=Totals(views=0, pages=0, sites=0, seconds=0.0, ratings=0, since=None),
         pages=[],
         topics=[],
+        other_topics=[],
+        hidden_topics=[],
         sites=[],
         period="day",
         periods=[],
@@ -120,12 +149,14 @@ def empty_summary() -> Summary:
         links=[],
         catalog=None,
         leanings=[],
+        half_read=[],
+        week=None,
     )
 
 
 @dataclass(frozen=True)
 class PageQuery:
-    text: str = ""  # every word must be in the title or the address
+    text: str = ""  # every word must be in the title, the address or the terms
     topic: str = ""
     site: str = ""
     only: PageFilter = "all"

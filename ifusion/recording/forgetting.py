@@ -15,6 +15,7 @@ from ifusion.signals.addresses import clean, host_of, within
 from ifusion.store.database import StorageError
 from ifusion.store.erasing import Eraser
 from ifusion.store.store import DAMAGED_COPY, Store
+from ifusion.store.topic_edits import without_forgotten
 
 _NESTED = re.compile(r"(?=(https?://.+))")
 
@@ -171,6 +172,8 @@ def _drop_from_lists(store: Store, address_gone: Callable[[str], bool], domain_g
         if address_gone(url):
             store.pages.remove_bookmark(url)
     store.state.tabs = [url for url in store.state.tabs if not address_gone(url)]
+    store.state.dismissed = [url for url in store.state.dismissed if not address_gone(url)]
+    store.state.topic_edits = without_forgotten(store.state.topic_edits, store.sql)
     store.settings.allowed_sites = [site for site in store.settings.allowed_sites if not domain_gone(site)]
 
 

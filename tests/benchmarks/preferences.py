@@ -2,12 +2,17 @@
 
 import json
 import os
+import random
+import string
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import pandas as pd
+
 from ifusion.preferences.summary import Preferences
+from ifusion.preferences.topics.tables import topics_of_table
 from ifusion.preferences.types import PageQuery
 from ifusion.recording.forgetting import OnePage, forget
 from ifusion.store.folders import Folder
@@ -24,8 +29,23 @@ def figures():
             fill(store, views, rated=views // 100)
             for feature, value, *unit in _measured(store, data):
                 yield Figure(feature, f"{views:,} views", value, *unit)
+    for pages in SIZES:
+        yield Figure("Topics of a table (Python)", f"{pages:,} pages", _topics(pages))
     for words, milliseconds in _in_a_window("page").items():
         yield Figure("Reading a page's terms, links and items (in the page)", f"{words} words", milliseconds, "ms")
+
+
+def _topics(pages):
+    """Each page has a title and 200 words, a quarter of them on one of 40 subjects."""
+    chance = random.Random(0)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(50_000)]
+    rows = []
+    for page in range(pages):
+        own = chance.choices(words[page % 40 * 30 : (page % 40 + 1) * 30], k=50)
+        rows.append((page, " ".join(own[:6]), " ".join(own + chance.choices(words, k=150))))
+    with tempfile.TemporaryDirectory() as folder:
+        pd.DataFrame(rows, columns=["PageID", "Title", "Text"]).to_csv(Path(folder, "pages.csv"), index=False)
+        return median_seconds(lambda: topics_of_table(Path(folder)), 1)
 
 
 def _measured(store, data):

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ifusion import i18n
+from ifusion.i18n.translator import Translator
 from ifusion.preferences.cache import current_summary, last_summary
 from ifusion.preferences.inference import Inference, Views
 from ifusion.preferences.scoring import held_out
@@ -72,8 +74,8 @@ def test_reasons_are_the_plain_facts_and_need_no_ratings(store):
     add_session(store, EARLIER, [loved, skipped, *ordinary(200)])
     found = Preferences().find(store, PageQuery(limit=300)).rows
     assert (found[0]["title"], found[-1]["title"]) == ("Loved", "Skipped")
-    assert set(found[0]["why"]) == {"You read it 3 times as long as you usually do.", "You bookmarked it."}
-    assert found[-1]["why"] == ["You left far sooner than you usually do."]
+    assert set(found[0]["why"]) == {"You read it for 63 s, 3 times as long as usual.", "You bookmarked it."}
+    assert found[-1]["why"] == ["You left after 2 s, far sooner than usual."]
 
 
 def test_usual_means_usual_for_this_person_even_with_few_pages(store):
@@ -148,7 +150,9 @@ def test_search_and_filters(history, summary):
 
     everything = rows()
     assert len(everything) == summary["totals"]["pages"]
-    assert rows(text="RYE crûmb") == [p for p in everything if "rye" in p["title"] and "crumb" in p["url"]] != []
+    by_title = {page["id"] for page in everything if "rye" in page["title"]}
+    assert set() < by_title < {page["id"] for page in rows(text="RYE crûmb")}
+    assert {page["site"] for page in rows(text="RYE crûmb")} == {"crumb.example"}
     assert rows(text="(.* %") == []
     assert rows(topic="Hiking") == rows(site="ridgeline.example") != []
     assert rows(only="rated") == [page for page in everything if page["rating"]] != []
@@ -190,9 +194,9 @@ def test_links_are_unopened_liked_and_safe_to_open(store):
     visits = [("https://a.example/liked", "Liked", 200), ("https://a.example/dull", "Dull", 2), *ordinary(6)]
     add_session(store, EARLIER, visits)
     links = {
-        "https://b.example/new": "More about volcanoes",
-        "https://b.example/tax": "More about invoices",
-        "https://a.example/liked": "Volcanoes, opened already",
+        "https://b.example/new": "Why volcanoes erupt twice",
+        "https://b.example/tax": "Why invoices come twice",
+        "https://a.example/liked": "Volcanoes that were opened already",
         "https://b.example/logout": "Leave the volcanoes club",
         "https://my.bank.example/": "Volcanoes on an excluded site",
         "javascript:alert(1)": "Volcanoes by script",
@@ -266,3 +270,60 @@ def test_no_content_can_break_the_summary(contents):
         summary = Preferences().summary(store)
     assert summary["totals"]["pages"] == 3
     json.dumps(summary, allow_nan=False, ensure_ascii=False).encode()
+
+
+def test_error_pages_sign_in_forms_and_untouched_tabs_rank_last_and_join_no_topic(store):
+    odd = [
+        ("https://a.example/gone", "404 Not Found", 300),
+        ("https://a.example/lost", "Page not found | Gazette", 300),
+        ("https://a.example/login", "Gazette", 300),
+        ("https://a.example/door", "Sign in – Gazette", 300),
+        ("https://a.example/open", "Plain and open", 300, 0),
+    ]
+    alike = [("https://a.example/500", "500 plain albums", 200), ("https://a.example/e", "Plain error handling", 200)]
+    add_session(store, EARLIER, [*odd, *alike, *ordinary(6)])
+    summary = Preferences().summary(store)
+    assert [page["left_out"] for page in summary["pages"][:8]] == [""] * 8
+    assert sorted(page["left_out"] for page in summary["pages"][8:]) == ["error"] * 2 + ["sign_in"] * 2 + ["untouched"]
+    assert {page["title"] for page in summary["pages"][:2]} == {title for _, title, _ in alike}
+    assert sum(topic["pages"] for topic in summary["topics"] + summary["other_topics"]) <= 8
+    assert summary["week"]["pages"] == 8
+
+
+def test_pages_with_only_a_title_and_no_time_have_topics_and_no_figures(store, monkeypatch):
+    titles = ["Kayak paddles", "A kayak on the Rhine", "Origami cranes", "Paper for origami"]
+    add_session(store, EARLIER, [(f"https://a.example/{n}", title, 9) for n, title in enumerate(titles)])
+    bare = [(*view[:3], *[None] * len(view[3:])) for view in History(store.sql).views([1])]
+    monkeypatch.setattr(History, "views", lambda *_: bare)
+    summary = Preferences().summary(store)
+    assert {topic["name"] for topic in summary["topics"]} == {"Kayak", "Origami"}
+    assert {(page["left_out"], page["seconds"]) for page in summary["pages"]} == {("untimed", None)}
+    assert {(topic["interest"], topic["seconds"]) for topic in summary["topics"]} == {(None, None)}
+    assert summary["week"]["seconds"] is None
+    json.dumps(summary, allow_nan=False)
+
+
+def test_search_finds_a_page_by_a_term_in_any_form(store):
+    summary_of_pages(store, [("One", {"terms": {"volcano": 4, "Crème": 2}}), ("Two", {"terms": {"kayak": 4}})])
+    for text, titles in (("volcanoes", ["One"]), ("volc", ["One"]), ("creme one", ["One"]), ("kayak one", [])):
+        assert [row["title"] for row in Preferences().find(store, PageQuery(text)).rows] == titles
+
+
+def test_a_long_page_that_was_begun_is_half_read(store):
+    visits = [(f"https://a.example/{name}", name, seconds, 3, 2000) for name, seconds in (("half", 90), ("glance", 4))]
+    add_session(store, EARLIER, [*visits, ("https://a.example/read", "read", 500, 3, 2000)])
+    add_session(store, EARLIER - timedelta(days=30), [("https://a.example/old", "old", 90, 3, 2000)])
+    store.sql.execute("UPDATE views SET scroll_depth = 0.4")
+    summary = Preferences().summary(store)
+    assert [(page["title"], page["shown"]) for page in summary["half_read"]] == [("half", 0.4)]
+    assert (summary["week"]["pages"], summary["week"]["seconds"]) == (3, 594)
+
+
+def test_each_language_has_its_own_summary(store, monkeypatch):
+    fill(store, 30)
+    english = Preferences().summary(store)
+    with monkeypatch.context() as patch:
+        patch.setattr(i18n, "_active", Translator("de"))
+        assert last_summary(store) is None
+        assert "Gesehen auf" in Preferences().summary(store)["links"][0]["why"]
+    assert current_summary(store) == english

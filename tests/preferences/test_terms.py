@@ -44,4 +44,4 @@ def test_a_links_text_is_matched_in_any_form(store):
     topics(store, "planets", "tomato")
     (contents := Contents()).update(History(store.sql))
     terms = Terms.of(contents, pd.DataFrame({"site": "a.example", "title": ""}, index=list(contents.pages)))
-    assert [terms.spellings[key] for key in terms.keys_in("Tomatoes on a plane")] == ["tomato"]
+    assert [terms.names[key] for key in terms.keys_in("Tomatoes on a plane")] == ["tomato"]

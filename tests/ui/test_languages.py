@@ -44,10 +44,6 @@ SIZE = QSize(1280, 720)
 LANGUAGES = {"pseudo": PseudoTranslator(), "de": Translator("de")}
 
 
-class CutOffError(Exception):
-    """Apart from other failures, so that expecting this one hides none of those."""
-
-
 @dataclass(frozen=True)
 class Stop:
     name: str
@@ -285,10 +281,7 @@ def visitor(qapp, qtbot, request, tmp_path, store):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("tour", [start, demo, browser, rating, preferences, study, basket, pairs, desk])
-def test_every_screen_is_translated_whole_and_mirrored(visitor, monkeypatch, request, tour, language):
-    if tour is preferences:
-        reason = "The lists and tiles shorten reasons, trends and how sure the model is to one line."
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=CutOffError, strict=True))
+def test_every_screen_is_translated_whole_and_mirrored(visitor, monkeypatch, tour, language):
     monkeypatch.setattr(Study, "tr", LANGUAGES[language])
     use_language(LANGUAGES[language])
     faults, cut_off = [], []
@@ -302,8 +295,7 @@ def test_every_screen_is_translated_whole_and_mirrored(visitor, monkeypatch, req
             faults += [f"{stop.name}: untranslated: {text!r}" for text in seen.untranslated(visitor.data)]
             faults += [f"{stop.name}: not mirrored: {name}" for name in seen.unmirrored()]
     assert not faults, "\n".join(faults)
-    if cut_off:
-        raise CutOffError("\n".join(cut_off))
+    assert not cut_off, "\n".join(cut_off)
 
 
 class Painting(QWidget):

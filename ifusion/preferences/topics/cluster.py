@@ -1,79 +1,177 @@
-"""Topics: groups of pages that share a prominent term, found in order of how much the person likes them."""
+"""Groups pages by their terms: Louvain communities of nearest neighbours, refined as in spherical k-means."""
 
-from dataclasses import dataclass, replace
+import math
 
+import networkx  # type: ignore[import-untyped]
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from ifusion.fusion.arrays import Floats, Integers
-from ifusion.preferences.topics.tfidf import Terms, by_term
+from ifusion.preferences.topics.tfidf import Terms, unit_rows
+from ifusion.preferences.topics.vocabulary import EVERYDAY_RARITY
 
-MOST_TOPICS = 12
-_ABOUT = 0.4  # a page is about a term from this prominence
-_RELATED = 4
-_LONE_PAGES_BELOW = 60  # with more pages than this, one page makes no topic
-
-
-@dataclass(frozen=True)
-class Topic:
-    name: str
-    related: list[str]
-    pages: "pd.Index[str]"  # no page is in two topics
-
-
-def strength(total: Floats, count: Floats) -> Floats:
-    """Total weight times mean weight: much of what is liked beats more of what is merely passed through."""
-    return total * total / np.maximum(count, 1e-9)
+NO_GROUP = -1
+MOST_GROUPS = 60  # unless more are asked for
+MOST_COMPARED = 2000  # pages compared with each other; the rest join the nearest group, which keeps the cost linear
+_NEIGHBOURS, _MOST_NEIGHBOURS = 0.7, 20  # the first is per square root of the number of pages
+_ALIKE = 0.05  # a smaller cosine is a chance word in common
+_ONE_SUBJECT = 0.2  # parts of a community that are less alike than this are different subjects
+_NEARLY_ALL, _MOST = 0.9, 0.6  # shares of pages
+_ROUNDS = 3
+_BATCH = 5000  # pages
+_GROWTH = (60, 200)  # from each of these numbers of pages on, the smallest group has one page more
 
 
-def find_topics(terms: Terms, weights: "pd.Series[float]") -> list[Topic]:
-    """`weights` is each page's, from 0 to 1. Each topic takes its pages, and the next is sought among the rest."""
-    weight = weights.reindex(terms.pages).to_numpy(np.float64)
-    about = terms.prominence.copy()
-    about.data = np.where(about.data >= _ABOUT, about.data**2, 0)
-    about.eliminate_zeros()
-    fewest = 1 if len(weight) < _LONE_PAGES_BELOW else 2
-    held = about.sign()
-    by_page = terms.prominence.tocsr()
-    free = np.ones(len(weight))
-    stems = list(terms.keys)
-    topics: dict[int, Topic] = {}  # by the key of the name
-    while len(topics) < MOST_TOPICS and about.nnz:
-        scores = strength(by_term(about, weight * free), by_term(about, free)) * (by_term(held, free) >= fewest)
-        seed = int(scores.argmax())
-        if scores[seed] <= 0:
+def group_pages(terms: Terms, count: int | None = None) -> Integers:
+    """Each page's group, numbered from 0, or NO_GROUP. There are `count` groups, if so many pages have terms."""
+    is_specific = terms.rarity > EVERYDAY_RARITY
+    usable = np.flatnonzero(terms.vectors @ is_specific)
+    groups = np.full(len(terms.pages), NO_GROUP)
+    if not len(usable):
+        return groups
+    # By a hash of the id, so that the order of the rows plays no part, and the sample changes little as history grows.
+    usable = usable[np.argsort(pd.util.hash_array(terms.pages.to_numpy(object)[usable]), kind="stable")]
+    vectors = terms.vectors[usable]
+    # A term of one page alone joins no pages, and would make that page look unlike all others.
+    is_shared = np.bincount(vectors.indices)[vectors.indices] > 1
+    shared = unit_rows(csr_array((vectors.data * is_shared, vectors.indices, vectors.indptr), vectors.shape))
+
+    sample = slice(max(MOST_COMPARED, count or 0))
+    found = np.full(len(usable), NO_GROUP)
+    found[sample] = _first_groups(vectors[sample], shared[sample], count)
+    for _ in range(_ROUNDS):
+        moved = _nearest_groups(vectors, shared, found)
+        while count and (emptied := (found != NO_GROUP) & ~np.isin(found, moved)).any():
+            moved[emptied] = found[emptied]
+        found = moved
+    if count is None:
+        found = _without_small_groups(_joined_by_term(vectors[:, np.flatnonzero(is_specific)].sign(), found))
+    groups[usable] = np.where(found == NO_GROUP, NO_GROUP, np.searchsorted(np.unique(found[found >= 0]), found))
+    return groups
+
+
+def group_sums(matrix: "csr_array[np.float64]", groups: Integers) -> "csr_array[np.float64]":
+    """A row for each group: the sum of its pages' rows."""
+    rows = np.flatnonzero(groups != NO_GROUP)
+    shape = (int(groups.max(initial=NO_GROUP)) + 1, len(groups))
+    return csr_array(csr_array((np.ones(len(rows)), (groups[rows], rows)), shape) @ matrix)
+
+
+def _first_groups(vectors: "csr_array[np.float64]", shared: "csr_array[np.float64]", count: int | None) -> Integers:
+    likeness = (shared @ shared.T).toarray()
+    np.fill_diagonal(likeness, 0)
+    strong = likeness * ((vectors @ vectors.T).toarray() >= _ALIKE)
+    if count:
+        return _spectral_groups(strong, count)
+    # Louvain's method joins small subjects that have little in common, so each community is searched again.
+    found = []
+    for members in _communities(strong):
+        within = np.ix_(members, members)
+        found += [members[part] for part in _joined(_communities(strong[within]), likeness[within])]
+    groups = np.full(len(likeness), NO_GROUP)
+    for number, members in enumerate(sorted(found, key=len, reverse=True)[:MOST_GROUPS]):
+        groups[members] = number
+    return groups
+
+
+def _neighbour_graph(likeness: Floats) -> "csr_array[np.float64]":
+    """Links each page to those most like it."""
+    neighbours = min(math.ceil(_NEIGHBOURS * math.sqrt(len(likeness))), _MOST_NEIGHBOURS)
+    rows = np.repeat(np.arange(len(likeness)), neighbours)
+    nearest = np.argsort(-likeness, axis=1, kind="stable")[:, :neighbours].ravel()
+    edges = csr_array((likeness[rows, nearest], (rows, nearest)), likeness.shape)
+    return csr_array(edges + edges.T)
+
+
+def _communities(likeness: Floats) -> list[Integers]:
+    graph = networkx.from_scipy_sparse_array(_neighbour_graph(likeness))
+    return [np.array(sorted(members)) for members in networkx.community.louvain_communities(graph, seed=0)]
+
+
+def _spectral_groups(likeness: Floats, count: int) -> Integers:
+    """Louvain's method cannot be told how many groups to find. Spectral clustering can."""
+    from scipy.cluster.hierarchy import cut_tree, ward  # slow to import, and only the command needs it
+    from scipy.spatial.distance import pdist
+
+    if count >= len(likeness):
+        return np.arange(len(likeness))
+    graph = _neighbour_graph(likeness).toarray()
+    degrees = graph.sum(axis=1)
+    scale = 1 / np.sqrt(degrees + degrees.mean() + 1e-9)  # the mean keeps an isolated pair from counting as a group
+    places = np.linalg.eigh(graph * np.outer(scale, scale))[1][:, -count:]
+    places /= np.maximum(np.linalg.norm(places, axis=1, keepdims=True), 1e-9)
+    return np.asarray(cut_tree(ward(pdist(places)), [count]).ravel(), np.intp)
+
+
+def _joined(groups: list[Integers], likeness: Floats) -> list[Integers]:
+    """Joins the two most alike groups, for as long as they are of one subject.
+
+    Two groups are as alike as their pages are to each other's, relative to how alike they are among themselves.
+    """
+    groups = list(groups)
+    members = np.zeros((len(groups), len(likeness)))
+    for number, rows in enumerate(groups):
+        members[number, rows] = 1
+    sums = members @ likeness @ members.T
+    while len(groups) > 1:
+        sizes = np.array([len(rows) for rows in groups])
+        own = np.where(sums.diagonal() > 0, sums.diagonal() / np.maximum(sizes * (sizes - 1), 1), 1)
+        alike = sums / np.outer(sizes, sizes) / np.sqrt(np.outer(own, own))
+        np.fill_diagonal(alike, -np.inf)
+        kept, joined = sorted(divmod(int(alike.argmax()), len(groups)))
+        if alike[kept, joined] < _ONE_SUBJECT:
             break
-        rows = about.indices[about.indptr[seed] : about.indptr[seed + 1]].astype(np.intp)
-        rows = rows[free[rows] > 0]
-        free[rows] = 0
-        key, *related = _naming_keys(stems, seed, by_page[rows].T @ weight[rows])
-        name, pages = terms.spellings[key], terms.pages[rows]
-        if key in topics:
-            topics[key] = replace(topics[key], pages=topics[key].pages.append(pages))
-        else:
-            name = name[0].upper() + name[1:] if name.islower() else name
-            topics[key] = Topic(name, [terms.spellings[each] for each in related], pages)
-    return list(topics.values())
+        groups[kept] = np.append(groups[kept], groups.pop(joined))
+        sums[kept] += sums[joined]
+        sums[:, kept] += sums[:, joined]
+        sums = np.delete(np.delete(sums, joined, 0), joined, 1)
+    return groups
 
 
-def _naming_keys(stems: list[str], seed: int, presence: Floats) -> list[int]:
-    """The name, then related terms. A word gives way to a phrase that it mostly stands in, as tern to Arctic tern."""
-    order: Integers = np.argsort(-presence, kind="stable")[:40]
-    strongest = [key for key in order.tolist() if presence[key] > 0]
-    phrases = (key for key in strongest if presence[key] >= 0.6 * presence[seed] and _is_part(stems[seed], stems[key]))
-    chosen = [next(phrases, seed)]
-    for key in strongest:
-        if len(chosen) <= _RELATED and not any(_overlap(stems[key], stems[other]) for other in chosen):
-            chosen.append(key)
-    return chosen
+def _nearest_groups(vectors: "csr_array[np.float64]", shared: "csr_array[np.float64]", groups: Integers) -> Integers:
+    """A page that is like no other page of any group keeps to itself."""
+    sums = [group_sums(each, groups) for each in (vectors, shared)]
+    if not sums[0].shape[0]:
+        return groups
+    nearest = np.empty_like(groups)
+    for start in range(0, len(groups), _BATCH):
+        batch = slice(start, start + _BATCH)
+        is_alike = _cosines(vectors[batch], sums[0], groups[batch]) >= _ALIKE
+        cosines = _cosines(shared[batch], sums[1], groups[batch]) * is_alike
+        nearest[batch] = np.where(is_alike.any(axis=1), cosines.argmax(axis=1), NO_GROUP)
+    is_alone = (groups != NO_GROUP) & (np.bincount(groups + 1)[groups + 1] == 1)
+    return np.where(is_alone & (nearest == NO_GROUP), groups, nearest)
 
 
-def _is_part(word: str, phrase: str) -> bool:
-    if " " in phrase:
-        return word in phrase.split()
-    is_unspaced = not word.isascii() and word == word.upper()
-    return is_unspaced and word != phrase and word in phrase
+def _cosines(vectors: "csr_array[np.float64]", sums: "csr_array[np.float64]", groups: Integers) -> Floats:
+    """Of pages with groups. A page is taken out of its own group first, or it would always seem to belong."""
+    products: Floats = (vectors @ sums.T).toarray()
+    squares: Floats = np.tile(sums.power(2).sum(axis=1), (len(groups), 1))
+    rows = np.flatnonzero(groups != NO_GROUP)
+    own = rows, groups[rows]
+    length: Floats = vectors.power(2).sum(axis=1)[rows]
+    squares[own] += length - 2 * products[own]
+    products[own] -= length
+    return np.asarray(products / np.sqrt(np.maximum(squares, 1e-6)), np.float64)
 
 
-def _overlap(one: str, other: str) -> bool:
-    return _is_part(one, other) or _is_part(other, one) or not set(one.split()).isdisjoint(other.split())
+def _joined_by_term(holds: "csr_array[np.float64]", groups: Integers) -> Integers:
+    """Groups with a term on nearly all their pages, and on few others, are parts of one subject.
+
+    Not if most of all pages have it: someone who reads only about Python wants to see its parts.
+    """
+    sizes = np.bincount(groups + 1)[1:]
+    held = group_sums(holds, groups).tocoo()
+    everywhere = np.bincount(holds.indices, minlength=holds.shape[1])
+    is_own = held.data >= np.maximum(2, _NEARLY_ALL * sizes[held.row])
+    in_these = np.bincount(held.col, held.data * is_own, len(everywhere))
+    is_own &= ((in_these >= _MOST * everywhere) & (everywhere <= _MOST * len(groups)))[held.col]
+    own = csr_array((np.ones(is_own.sum()), (held.row[is_own], held.col[is_own])), held.shape)
+    return np.append(connected_components(own @ own.T)[1], NO_GROUP)[groups]
+
+
+def _without_small_groups(groups: Integers) -> Integers:
+    fewest = 1 + sum(len(groups) >= pages for pages in _GROWTH)
+    return np.where(np.bincount(groups + 1)[groups + 1] >= fewest, groups, NO_GROUP)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifusion.preferences.topics.vocabulary import Vocabulary
+from ifusion.preferences.topics.words import terms_in
 from ifusion.store.history import History
 
 Item = dict[str, str | float]
@@ -31,24 +32,34 @@ class Contents:
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
         self.pages: dict[str, Content] = {}
+        self._titles: dict[str, NDArray[np.int32]] = {}
 
     def update(self, history: History) -> None:
         versions = history.content_versions()
         self.pages = {page: each for page, each in self.pages.items() if versions.get(page) == each.version}
         missing = versions.keys() - self.pages.keys()
         for page, text in history.contents(sorted(missing, key=versions.__getitem__)):
-            content = _parsed(text)
-            terms = {
-                term: min(count, MAX_COUNT)
-                for term, count in islice(_part(content, "terms", dict).items(), MAX_TERMS)
-                if isinstance(count, int | float) and count >= 1
-            }
-            self.pages[page] = Content(
-                versions[page],
-                np.array(self.vocabulary.numbers(terms), np.int32),
-                np.array(list(terms.values()), np.int16),
-                [_item(each) for each in _part(content, "items", list)[:MAX_ITEMS] if isinstance(each, dict)],
-            )
+            self.put(page, _parsed(text), versions[page])
+
+    def put(self, page: str, content: object, version: int = 0) -> None:
+        terms = {
+            term: min(count, MAX_COUNT)
+            for term, count in islice(_part(content, "terms", dict).items(), MAX_TERMS)
+            if isinstance(count, int | float) and count >= 1
+        }
+        self.pages[page] = Content(
+            version,
+            np.array(self.vocabulary.numbers(terms), np.int32),
+            np.array(list(terms.values()), np.int16),
+            [_item(each) for each in _part(content, "items", list)[:MAX_ITEMS] if isinstance(each, dict)],
+        )
+
+    def of_title(self, title: str) -> NDArray[np.int32]:
+        """The numbers of its terms' spellings."""
+        if title not in self._titles:
+            terms = dict.fromkeys(terms_in(title[:MAX_TEXT]))
+            self._titles[title] = np.array(self.vocabulary.numbers(terms), np.int32)
+        return self._titles[title]
 
 
 def links_on(history: History, pages: Collection[str]) -> Iterator[tuple[str, str, str]]:

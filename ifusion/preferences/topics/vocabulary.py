@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,11 @@ from ifusion.fusion.arrays import Floats, Integers
 
 _LANGUAGES = sorted(stopwordsiso.langs(), key=lambda language: (language != "en", language))  # English wins ties
 _TERM = re.compile(r"[^\W\d_][^\x00-\x1f<>\d]{1,60}")
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u2010-\u206f\u3000-\u303f\uff00-\uff20]+")
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]+")
-_LONGEST_UNSPACED = 8
+_KOREAN_PARTICLE = re.compile(r"(?<=[가-힣]{2})(에서는?|으로|에게|에는|[은는이가을를에의로와과도])\b")
+_USUAL_SHARE, _USUAL_VOTES = 0.1, 1.5  # a language of so many pages has this head start on the others
 _EVERYDAY, _SPECIAL = 5.6, 3.2  # on the Zipf scale, where "red" is about 5.3 and "octopus" 3.4
-_LEAST_TELLING, _PHRASE_TELLS = 0.2, 0.3
+EVERYDAY_RARITY = 0.125  # exact in binary, so that a mean of it is still it
+_LEAST_RARITY, _PHRASE_RARITY = 0.2, 0.3
 
 # The English list was made for search engines, and holds nouns that are good topics.
 _SUBJECTS = "computer fire home microsoft novel research ring shell system web world state face line room bill"
@@ -34,9 +34,11 @@ _AROUND_CONTENT = """
     copyright advertisement advertising sponsored share shared comment comments reply replies read reading
     edit edited retrieved archived isbn doi posted post posts updated published article articles author photo image
     images getty follow facebook twitter instagram email print download skip content loading cart basket checkout
-    account password search view views previous min contact rights citation
+    account password search view views previous min contact rights citation breaking
     january february april june july august september october november december monday tuesday wednesday thursday
     friday saturday sunday
+    photos photograph photographer caption credit credits courtesy reuters afp ap epa shutterstock istock istockphoto
+    alamy unsplash flickr wikimedia foto fotos bild dpa imago keystone crédit crédito efe фото 图片 写真 사진
     anmelden abonnieren datenschutz impressum anzeige werbung kommentare teilen artikel bearbeiten quelltext
     connexion abonner abonnez publicité partager commentaires modifier lire suscríbete publicidad compartir
     comentarios editar leer accedi abbonati pubblicità condividi commenti modifica assine publicidade compartilhar
@@ -46,33 +48,43 @@ _WEAK, _USELESS = frozenset(_UNITS.split()), frozenset(_AROUND_CONTENT.split())
 
 
 @cache
+def stop_words(language: str) -> frozenset[str]:
+    return frozenset(stopwordsiso.stopwords(language)).difference(_SUBJECTS.split())
+
+
+@cache
 def _stop_languages() -> dict[str, tuple[int, ...]]:
     found: dict[str, tuple[int, ...]] = {}
-    subjects = _SUBJECTS.split()
     for number, language in enumerate(_LANGUAGES):
-        for word in stopwordsiso.stopwords(language):
-            if word not in subjects:
-                found[word] = (*found.get(word, ()), number)
+        for word in stop_words(language):
+            found[word] = (*found.get(word, ()), number)
     return found
 
 
+def language_of(words: Iterable[str]) -> str:
+    """The one with most stop words among these."""
+    stops = _stop_languages()
+    votes = Counter(number for word in words for number in stops.get(word, ()))
+    return _LANGUAGES[min(votes, key=lambda number: (-votes[number], number), default=0)]
+
+
 @lru_cache(6)
-def _frequencies(language: str) -> dict[str, float]:
+def frequencies(language: str) -> dict[str, float]:
     code = {"no": "nb", "tl": "fil", "hr": "sh"}.get(language, language)
     return wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
 
 
-def _telling(term: str, language: str) -> float:
+def _rarity(term: str, language: str) -> float:
     """From 0 to 1: how rare the term is in its language. A dozen pages are too few to show that by themselves.
 
-    An everyday word tells nothing alone, but may in a phrase such as "time travel".
+    An everyday word says little alone, but may in a phrase such as "time travel".
     """
     words = term.casefold().replace("-", " ").split()
-    zipf = 9 + math.log10(min(_frequencies(language).get(word, 1e-9) for word in words))
+    zipf = 9 + math.log10(min(frequencies(language).get(word, 1e-9) for word in words))
     if zipf >= _EVERYDAY and len(words) == 1:
-        return 0
-    rarity = max(_LEAST_TELLING, (_EVERYDAY - zipf) / (_EVERYDAY - _SPECIAL))
-    return min(1.0, rarity + _PHRASE_TELLS * (len(words) > 1))
+        return EVERYDAY_RARITY
+    rarity = max(_LEAST_RARITY, (_EVERYDAY - zipf) / (_EVERYDAY - _SPECIAL))
+    return min(1.0, rarity + _PHRASE_RARITY * (len(words) > 1))
 
 
 @cache
@@ -87,17 +99,12 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
 @lru_cache(2**16)
 def key_of(term: str, language: str) -> str:
     """The stems of its words: the same for spellings that differ in case, hyphens or endings."""
-    return " ".join(_stemmer(language)(term.lower().replace("-", " ").split()))
+    return " ".join(_stemmer(language)(_KOREAN_PARTICLE.sub("", term.lower()).replace("-", " ").split()))
 
 
-def terms_in(text: str) -> Iterator[str]:
-    """Every word and pair of words that might be a term. Where a script has no spaces, every short run."""
-    words = _WORD.findall(text.lower())
-    yield from words
-    yield from map(" ".join, pairwise(words))
-    for run in _UNSPACED.findall(text):
-        for start in range(len(run) - 1):
-            yield from (run[start : start + size] for size in range(2, _LONGEST_UNSPACED + 1))
+def is_verb_form(spelling: str) -> bool:
+    """Only English past tenses and adverbs can be told so simply."""
+    return spelling.islower() and spelling.endswith(("ed", "lly", "tly")) and not spelling.endswith("eed")
 
 
 def _words(spelling: str) -> list[str]:
@@ -134,13 +141,13 @@ class Vocabulary:
     def _meaning(self, number: int, language: str) -> tuple[int, float]:
         if (number, language) not in self._meanings:
             spelling = self.spellings[number]
-            telling = _telling(spelling, language) if _is_usable(spelling) else 0
-            key = self.keys.setdefault(key_of(spelling, language), len(self.keys)) if telling else -1
-            self._meanings[number, language] = key, telling
+            rarity = _rarity(spelling, language) if _is_usable(spelling) else 0
+            key = self.keys.setdefault(key_of(spelling, language), len(self.keys)) if rarity else -1
+            self._meanings[number, language] = key, rarity
         return self._meanings[number, language]
 
     def read(self, rows: Integers, spellings: Integers, pages: int) -> tuple[Integers, Floats, list[str]]:
-        """For each term of each page: its key, or -1 if it says nothing there, and how telling it is.
+        """For each term of each page: its key, or -1 if it says nothing there, and how rare it is in its language.
 
         Also each page's language: the one with most stop words on it, so "war" stays in English and goes in German.
         """
@@ -149,14 +156,16 @@ class Vocabulary:
         stops[pairs[:, 0], pairs[:, 1]] = True
         held = csr_array((np.ones(len(rows), np.int16), (rows, spellings)), shape=(pages, len(self.spellings)))
         votes = (held @ csr_array(stops, dtype=np.int16)).toarray()
-        votes[:, 0] += 1
-        of_pages = votes.argmax(axis=1)
+        # A title alone has few stop words or none, so the person's usual languages come first.
+        clear = votes[votes.max(axis=1, initial=0) > 1].argmax(axis=1)
+        shares = np.bincount(clear, minlength=len(_LANGUAGES)) / max(len(clear), 1)
+        of_pages = (votes + _USUAL_VOTES * (shares >= _USUAL_SHARE) + shares / 4).argmax(axis=1)
         languages = of_pages[rows]
         said = ~stops[spellings, languages]
-        keys, telling = np.full(len(rows), -1, np.intp), np.zeros(len(rows))
+        keys, rarity = np.full(len(rows), -1, np.intp), np.zeros(len(rows))
         for language in np.unique(languages[said]):
             chosen = (languages == language) & said
             places, distinct = pd.factorize(spellings[chosen])
             meanings = np.array([self._meaning(each, _LANGUAGES[language]) for each in distinct.tolist()])
-            keys[chosen], telling[chosen] = meanings[places].T
-        return keys, telling, [_LANGUAGES[each] for each in of_pages]
+            keys[chosen], rarity[chosen] = meanings[places].T
+        return keys, rarity, [_LANGUAGES[each] for each in of_pages]

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ifusion.preferences.types import PageQuery, PageRow
+from ifusion.preferences.types import PageQuery, PageRow, TopicGroup
 from ifusion.recording.forgetting import Target
+from ifusion.ui.preferences.suggestion_entry import SuggestionActions
 
 
 @dataclass(frozen=True)
@@ -19,4 +20,7 @@ class Actions:
     correct: Callable[[PageRow, int | None], object]
     forget: Callable[[Target], object]
     use_catalog: Callable[[Path | None], object]
+    suggestions: SuggestionActions
+    edit_topics: Callable[[list[TopicGroup], str | None, bool | None], object]  # with a name, and whether to hide
+    reset_topic: Callable[[TopicGroup], object]
     allow_prompts: Callable[[bool], object]

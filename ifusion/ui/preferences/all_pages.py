@@ -78,7 +78,8 @@ class AllPages(QWidget):
         return PageQuery(self.search.text().strip(), *(box.currentData() for box in boxes))
 
     def show_summary(self, summary: Summary) -> None:
-        for box, groups in ((self.topic, summary["topics"]), (self.site, summary["sites"])):
+        topics = [*summary["topics"], *summary["other_topics"]]
+        for box, groups in ((self.topic, topics), (self.site, summary["sites"])):
             with QSignalBlocker(box):
                 chosen = box.currentData()
                 while box.count() > 1:
@@ -86,7 +87,7 @@ class AllPages(QWidget):
                 for group in groups:
                     box.addItem(group["name"], group["name"])
                 box.setCurrentIndex(max(0, box.findData(chosen)))
-        self.topic.setHidden(not summary["topics"])
+        self.topic.setHidden(not topics)
         if self._query() == PageQuery() and not self.list.pages.rows:
             self._show_rows(summary["pages"], summary["totals"]["pages"], None)
         else:

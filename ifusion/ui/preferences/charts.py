@@ -10,7 +10,17 @@ from PySide6.QtWidgets import QWidget
 from ifusion.i18n import tr
 from ifusion.preferences.types import InterestGroup
 from ifusion.ui.preferences import words
-from ifusion.ui.preferences.drawing import CENTRE, END, Canvas, faded, font, line_height, series_colour, text_width
+from ifusion.ui.preferences.drawing import (
+    CENTRE,
+    END,
+    Canvas,
+    faded,
+    fitting,
+    font,
+    line_height,
+    series_colour,
+    text_width,
+)
 from ifusion.ui.theme import colours
 
 
@@ -48,40 +58,6 @@ class Bars(QWidget):
                 canvas.block(track, c.quiet if bar.muted else c.accent, 4)
 
 
-class Chances(QWidget):
-    """The chance of each rating."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._chances: list[float] = []
-        self._inferred = 0
-        self.setFixedHeight(line_height() * 6)
-        self.setAccessibleName(tr("preferences.chances"))
-
-    def show_chances(self, chances: list[float], inferred: int) -> None:
-        self._chances, self._inferred = chances, inferred
-        self.setAccessibleDescription(
-            "; ".join(f"{at}: {words.percent(chance)}" for at, chance in enumerate(chances, 1))
-        )
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._chances:
-            return
-        line, step = line_height(), self.width() / 5
-        plot = QRectF(0, line, self.width(), self.height() - 2 * line)
-        with QPainter(self) as painter:
-            canvas = Canvas(painter, self.width())
-            canvas.chance_columns(plot, self._chances, self._inferred, 10)
-            for index, chance in enumerate(self._chances):
-                top = plot.bottom() - plot.height() * chance / max(self._chances) - line
-                canvas.write(
-                    QRectF(index * step, top, step, line), words.percent(chance), colours().quiet, align=CENTRE
-                )
-                foot = QRectF(index * step, plot.bottom(), step, line)
-                canvas.write(foot, str(index + 1), colours().text, font(bold=True), CENTRE)
-
-
 class Timelines(QWidget):
     """A row of columns for each topic or site, all to one scale."""
 
@@ -103,7 +79,7 @@ class Timelines(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         c, line = colours(), line_height()
-        names = min(self.width() * 0.3, line * 9)
+        names = min(self.width() * 0.3, line * 10)
         plot = QRectF(names + 8, 0, self.width() - names - 8, self._step - 10)
         tallest = max((share for group in self._groups for share in group["shares"]), default=0) or 1
         with QPainter(self) as painter:
@@ -111,10 +87,16 @@ class Timelines(QWidget):
             for index, group in enumerate(self._groups):
                 plot.moveTop(index * self._step + 8)
                 canvas.write(QRectF(0, plot.top(), names, line), group["name"], c.text, font(bold=True))
-                latest = words.facts(
-                    tr("preferences.lately", share=words.percent(group["shares"][-1])), words.trend(group["trend"])
+                latest = (
+                    tr("preferences.lately", share=words.percent(group["shares"][-1])),
+                    words.trend(group["trend"]),
                 )
-                canvas.write(QRectF(0, plot.top() + line, names, line), latest, c.quiet, font(0.92))
+                canvas.write(
+                    QRectF(0, plot.top() + line, names, line),
+                    fitting(latest, words.DOT, names, font(0.92)),
+                    c.quiet,
+                    font(0.92),
+                )
                 fill = series_colour(index) if self._coloured else c.accent
                 fills = [faded(fill, 0.6)] * (len(self._periods) - 1) + [QColor(fill)]
                 canvas.columns(plot, [share / tallest for share in group["shares"]], fills, 5)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.preferences.cache import last_summary
+from ifusion.preferences.editing import edit_topics, reset_topic
 from ifusion.preferences.rating_prompts import allow_prompts, prompts_allowed
 from ifusion.preferences.types import FoundPages, PageRow, empty_summary
 from ifusion.preferences.worker import Failed, Learn, PreferencesReply, PreferencesRequest, Reply, Summarise, Summarised
@@ -18,6 +19,7 @@ from ifusion.store.history import History
 from ifusion.store.store import Store
 from ifusion.ui.preferences.actions import Actions
 from ifusion.ui.preferences.screen import PreferencesScreen
+from ifusion.ui.preferences.suggestion_entry import SuggestionActions
 from ifusion.ui.preferences.worker import PreferencesWorker
 from ifusion.ui.shell import Shell
 from ifusion.worker import WorkerProcess
@@ -44,6 +46,9 @@ def show_preferences(
         correct=controller.correct,
         forget=controller.forget,
         use_catalog=controller.use_catalog,
+        suggestions=SuggestionActions(store, open_url, read_only),
+        edit_topics=lambda *change: controller.change(lambda: edit_topics(store, *change)),
+        reset_topic=lambda topic: controller.change(lambda: reset_topic(store, topic)),
         allow_prompts=lambda allowed: allow_prompts(store, allowed),
     )
     screen = PreferencesScreen(actions, prompts_allowed(store))
@@ -126,8 +131,15 @@ class PreferencesController(QObject):
         self._refresh()
 
     def use_catalog(self, file: Path | None) -> None:
-        self._store.settings.catalog = str(file.absolute()) if file else None
-        self._refresh()
+        self.change(lambda: setattr(self._store.settings, "catalog", str(file.absolute()) if file else None))
+
+    def change(self, write: Callable[[], object]) -> None:
+        try:
+            write()
+        except IFusionError as error:
+            self._screen.show_problem(tr("preferences.not_changed", cause=error))
+        else:
+            self._refresh()
 
     def forget(self, target: Target) -> None:
         self._unforgotten = target

@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ifusion.i18n import tr
+from ifusion.preferences.durations import duration
 from ifusion.preferences.types import PageRow
 from ifusion.ui.preferences import words
 from ifusion.ui.preferences.actions import Actions
-from ifusion.ui.preferences.charts import Chances
 from ifusion.ui.widgets import Card, button, narrow, row, shorten, strong
 
 _LONGEST_TITLE = 110
@@ -20,9 +20,9 @@ class PageDetails(Card):
 
     def __init__(self, actions: Actions) -> None:
         self.title, self.address = narrow(role="heading"), narrow(role="quiet")
-        self.inference, self.chances, self.why = strong(""), Chances(), narrow()
+        self.interest, self.why = strong(""), narrow()
         self.facts = narrow(role="quiet")
-        super().__init__(self.title, self.address, self.inference, self.chances, self.why, self.facts)
+        super().__init__(self.title, self.address, self.interest, self.why, self.facts)
         self.page: PageRow | None = None
         self._actions = actions
         self._before: float | None = None  # the expected rating before a correction made here
@@ -53,11 +53,11 @@ class PageDetails(Card):
             return
         self.title.setText(shorten(words.name_of(page), _LONGEST_TITLE))
         self.address.setText(page["url"].partition("://")[2][:200])
-        self.inference.setText(words.inference(page))
-        self.chances.show_chances(page["chances"], page["inferred"])
-        self.why.setText(words.reasons(page))
-        time, last = words.duration(page["seconds"]), words.day(page["last"])
-        self.facts.setText(tr("preferences.visits", count=page["visits"], time=time, day=last))
+        self.interest.setText(tr("preferences.interest_of_five", rating=words.page_interest(page)))
+        self.interest.setHidden(bool(page["left_out"]))
+        self.why.setText("\n".join(page["why"]))
+        visits, last = tr("preferences.visits", count=page["visits"]), words.day(page["last"])
+        self.facts.setText(words.facts(duration(page["seconds"]), visits, tr("preferences.last_read", day=last)))
         self.own.setText(self._about_rating(page))
         for value, each in enumerate(self.ratings, 1):
             each.setChecked(value == page["rating"])
@@ -67,7 +67,9 @@ class PageDetails(Card):
             return "" if self._actions.read_only else tr("preferences.correct_hint")
         if self._before is not None and round(self._before, 2) != round(page["expected"], 2):
             return tr("preferences.estimate_moved", rating=page["rating"], before=self._before, after=page["expected"])
-        return words.own_rating(page) if self._actions.read_only else tr("preferences.undo_hint", rating=page["rating"])
+        return tr(
+            "preferences.you_rated" if self._actions.read_only else "preferences.undo_hint", rating=page["rating"]
+        )
 
     def correct(self, value: int) -> None:
         """Choosing the present rating takes it back."""

@@ -1,5 +1,7 @@
 """What the charts and rows are painted with."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
@@ -31,6 +33,14 @@ def font(scale: float = 1.0, bold: bool = False) -> QFont:
 
 def text_width(text: str, style: QFont | None = None) -> float:
     return QFontMetricsF(style or font()).horizontalAdvance(text) + 4
+
+
+def fitting(parts: Sequence[str], separator: str, width: float, style: QFont) -> str:
+    """The first part, and as many more as fit whole."""
+    parts = [part for part in parts if part]
+    while len(parts) > 1 and text_width(separator.join(parts), style) > width:
+        parts.pop()
+    return separator.join(parts)
 
 
 def line_height() -> int:
@@ -76,7 +86,3 @@ class Canvas:
             height = max(1.5, share * box.height())
             column = QRectF(box.left() + index * step + gap / 2, box.bottom() - height, step - gap, height)
             self.block(column, fill, min(3, step / 6))
-
-    def chance_columns(self, box: QRectF, chances: list[float], inferred: int, gap: float) -> None:
-        fills = [faded(colours().accent, 1 if rating == inferred else 0.32) for rating in range(1, 6)]
-        self.columns(box, [chance / max(chances) for chance in chances], fills, gap)

@@ -8,28 +8,30 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, 
 
 from ifusion.i18n import tr
 from ifusion.palette import LIGHT
-from ifusion.preferences.types import FEWEST_TO_SCORE, InterestGroup, ModelScore, Summary
+from ifusion.preferences.durations import duration
+from ifusion.preferences.types import FEWEST_TO_SCORE, ModelScore, Summary, TopicGroup
 from ifusion.ui.preferences import words
 from ifusion.ui.preferences.actions import Actions
 from ifusion.ui.preferences.charts import Bar, Bars
-from ifusion.ui.preferences.drawing import END, Canvas, faded, font, line_height, text_width
+from ifusion.ui.preferences.drawing import END, Canvas, faded, fitting, font, line_height, text_width
 from ifusion.ui.preferences.page_list import PageList
 from ifusion.ui.theme import colours
 from ifusion.ui.widgets import GAP, Button, Card, ScrollArea, beside, narrow, stacked, titled
 
-_TILES, _SITES = 5, 5
+_TILES, _BARS = 5, 5
+_STORY, _STORY_SHARE = 5, 0.02  # fewer pages than both are one story, and get no tile
 
 
 class Tile(Button):
-    def __init__(self, topic: InterestGroup, colour: str, chosen: Callable[[str], object]) -> None:
+    def __init__(self, topic: TopicGroup, colour: str, chosen: Callable[[str], object]) -> None:
         super().__init__("", lambda: chosen(topic["name"]))
         self.topic, self._colour = topic, QColor(colour)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(tr("preferences.topic_named", name=topic["name"]))
-        self._facts = words.facts(tr("preferences.pages", count=topic["pages"]), words.trend(topic["trend"]))
-        self._interest = tr("preferences.out_of_five", rating=words.number(topic["interest"]))
-        self.setAccessibleDescription(words.facts(self._facts, self._interest))
+        self._facts = (tr("preferences.pages", count=topic["pages"]), words.trend(topic["trend"]))
+        self._interest = tr("preferences.out_of_five", rating=words.interest(topic["interest"]))
+        self.setAccessibleDescription(words.facts(*self._facts, self._interest))
 
     def sizeHint(self) -> QSize:
         return QSize(100, line_height() * 5)
@@ -46,19 +48,19 @@ class Tile(Button):
             fit = box.width() / (text_width(topic["name"], font(bold=True)) + 4)
             name = QRectF(box.left(), box.top(), box.width(), line * 1.5)
             canvas.write(name, topic["name"], "white", font(min(1.6, max(1.0, fit)), bold=True))
-            related = list(topic["related"])
-            while len(related) > 1 and text_width(", ".join(related), font(0.95)) > box.width():
-                related.pop()
+            related = fitting(topic["related"], ", ", box.width(), font(0.95))
             canvas.write(
                 QRectF(box.left(), name.bottom(), box.width(), line),
-                ", ".join(related),
+                related,
                 faded("white", 0.92),
                 font(0.95),
             )
             foot = QRectF(box.left(), box.bottom() - line, box.width(), line)
             canvas.write(foot, self._interest, "white", font(1.05, bold=True), END)
             foot.setWidth(box.width() - line * 3.2)
-            canvas.write(foot, self._facts, faded("white", 0.92), font(0.9))
+            canvas.write(
+                foot, fitting(self._facts, words.DOT, foot.width(), font(0.9)), faded("white", 0.92), font(0.9)
+            )
 
 
 class Overview(QWidget):
@@ -94,11 +96,13 @@ class Overview(QWidget):
 
     def show_summary(self, summary: Summary) -> None:
         current = self.list.current_page()
-        self.list.show_rows(summary["pages"], len(summary["pages"]), current["id"] if current else "")
-        self._show_topics(summary["topics"][:_TILES])
-        self._side.hold(stacked(_places(summary), _scores(summary)))
+        best = [page for page in summary["pages"] if page["left_out"] in ("", "untimed")]
+        self.list.show_rows(best, len(best), current["id"] if current else "")
+        fewest = min(_STORY, summary["totals"]["pages"] * _STORY_SHARE)
+        self._show_topics([topic for topic in summary["topics"] if topic["pages"] >= fewest][:_TILES])
+        self._side.hold(stacked(*filter(None, (_time_spent(summary), _top_sites(summary), _scores(summary)))))
 
-    def _show_topics(self, topics: list[InterestGroup]) -> None:
+    def _show_topics(self, topics: list[TopicGroup]) -> None:
         self._caption.setVisible(bool(topics))
         self._strip.setContentsMargins(0, 6 * bool(topics), 0, GAP * bool(topics))
         if topics == [tile.topic for tile in self.tiles]:
@@ -110,7 +114,7 @@ class Overview(QWidget):
         self.tiles = [Tile(topic, colour, self._choose) for topic, colour in zip(topics, LIGHT.series, strict=False)]
         before = self.list.previousInFocusChain() or self
         for tile in self.tiles:
-            self._strip.addWidget(tile, round(100 + 60 * tile.topic["strength"]))
+            self._strip.addWidget(tile, 1)
             self.setTabOrder(before, tile)
             before = tile
 
@@ -118,18 +122,23 @@ class Overview(QWidget):
         self.topic_chosen.emit(topic)
 
 
-def _places(summary: Summary) -> Card:
-    if summary["totals"]["sites"] > 1:
-        title, note = tr("preferences.top_sites"), tr("preferences.top_sites_note")
-        bars = [
-            Bar(site["name"], site["strength"], words.number(site["interest"])) for site in summary["sites"][:_SITES]
-        ]
-    else:
-        title, note = tr("preferences.time_spent"), tr("preferences.time_spent_note")
-        longest = sorted(summary["pages"], key=lambda page: -page["seconds"])[:_SITES]
-        most = max(page["seconds"] for page in longest) or 1
-        bars = [Bar(words.name_of(each), each["seconds"] / most, words.duration(each["seconds"])) for each in longest]
-    return titled(title, note, Bars(title, bars))
+def _time_spent(summary: Summary) -> Card | None:
+    """By topic, or by page where there are no topics."""
+    spent = {each["name"]: each["seconds"] for each in (*summary["topics"], *summary["other_topics"])}
+    note = tr("preferences.time_by_topic" if spent else "preferences.time_by_page")
+    spent = spent or {words.name_of(page): page["seconds"] for page in summary["pages"] if not page["left_out"]}
+    longest = sorted(((seconds, name) for name, seconds in spent.items() if seconds), reverse=True)[:_BARS]
+    bars = [Bar(name, seconds / longest[0][0], duration(seconds)) for seconds, name in longest]
+    return titled(tr("preferences.time_spent"), note, Bars(tr("preferences.time_spent"), bars)) if bars else None
+
+
+def _top_sites(summary: Summary) -> Card | None:
+    best = sorted(
+        ((site["interest"], site["name"]) for site in summary["sites"][:_BARS] if site["interest"]), reverse=True
+    )
+    bars = [Bar(name, interest / 5, words.number(interest)) for interest, name in best]
+    title = tr("preferences.top_sites")
+    return titled(title, tr("preferences.top_sites_note"), Bars(title, bars)) if len(bars) > 1 else None
 
 
 def _scores(summary: Summary) -> Card:

@@ -7,9 +7,19 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from ifusion.i18n import tr
 from ifusion.preferences.types import PageRow
 from ifusion.ui.preferences import words
-from ifusion.ui.preferences.drawing import CENTRE, END, Canvas, faded, font, line_height, series_colour
+from ifusion.ui.preferences.drawing import (
+    CENTRE,
+    END,
+    Canvas,
+    faded,
+    fitting,
+    font,
+    line_height,
+    series_colour,
+)
 from ifusion.ui.theme import colours
 
 Index = QModelIndex | QPersistentModelIndex
@@ -50,7 +60,8 @@ class PageModel(QAbstractListModel):
         if role != Qt.ItemDataRole.AccessibleTextRole:
             return None
         page = self.rows[index.row()]
-        parts = (words.name_of(page), page["site"], words.inference(page), words.own_rating(page), words.reasons(page))
+        interest = "" if page["left_out"] else tr("preferences.interest_of_five", rating=words.page_interest(page))
+        parts = (words.name_of(page), page["site"], interest, " ".join(page["why"]))
         return ". ".join(filter(None, parts))
 
 
@@ -94,19 +105,15 @@ class _RowPainter(QStyledItemDelegate):
         self._paint_picture(canvas, picture, page)
 
         third = box.height() / 3
-        figures = QRectF(box.right() - line * 8.2, box.top(), line * 8.2, box.height())
-        text = QRectF(picture.right() + 12, box.top(), figures.left() - picture.right() - 22, third)
+        number = QRectF(box.right() - line * 2.8, box.top(), line * 2.8, box.height())
+        text = QRectF(picture.right() + 12, box.top(), number.left() - picture.right() - 16, third)
         canvas.write(text, words.name_of(page), c.text, font(1.08, bold=True))
-        canvas.write(text.translated(0, third), words.reasons(page), c.text, font(0.95))
-        facts = (page["site"], words.duration(page["seconds"]), words.day(page["last"]), words.own_rating(page))
-        canvas.write(text.translated(0, 2 * third), words.facts(*facts), c.quiet, font(0.9))
-
-        number = QRectF(figures.right() - line * 2.6, figures.top(), line * 2.6, 2 * third)
-        canvas.write(number, words.number(page["interest"]), c.accent, font(1.75, bold=True), END)
-        plot = QRectF(number.left() - line * 2.4, number.top() + third * 0.4, line * 2.3, third * 1.15)
-        canvas.chance_columns(plot, page["chances"], page["inferred"], 2)
-        foot = QRectF(figures.left(), number.bottom(), figures.width(), third)
-        canvas.write(foot, words.inference(page), c.quiet, font(0.9), END)
+        why = fitting(page["why"], " ", text.width(), font(0.95))  # the details have them all
+        canvas.write(text.translated(0, third), why, c.text, font(0.95))
+        rated = tr("preferences.rated_by_you") if page["rating"] else ""
+        facts = words.facts(page["site"], words.day(page["last"]), rated)
+        canvas.write(text.translated(0, 2 * third), facts, c.quiet, font(0.9))
+        canvas.write(number, words.page_interest(page), c.accent, font(1.75, bold=True), END)
         painter.restore()
 
     def _paint_picture(self, canvas: Canvas, box: QRectF, page: PageRow) -> None:

@@ -15,6 +15,7 @@ from ifusion.ui.preferences.forget_panel import ForgetPanel
 from ifusion.ui.preferences.over_time import OverTime
 from ifusion.ui.preferences.overview import Overview
 from ifusion.ui.preferences.suggestions import SuggestionsTab
+from ifusion.ui.preferences.topics_tab import TopicsTab
 from ifusion.ui.widgets import ScrollArea, beside, button, label, narrow, row, stacked, titled
 
 _WIDEST = 1400
@@ -44,12 +45,14 @@ class PreferencesScreen(QWidget):
         self.retry = button(tr("preferences.retry"), self._retry)
         self.overview, self.pages = Overview(actions, prompts_allowed), AllPages(actions)
         self.over_time, self.suggestions = OverTime(), SuggestionsTab(actions)
-        self._views = (self.overview, self.pages, self.over_time, self.suggestions)
+        self.topics = TopicsTab(actions)
+        self._views = (self.overview, self.pages, self.over_time, self.suggestions, self.topics)
         names = (
             tr("preferences.overview"),
             tr("preferences.all_pages"),
             tr("preferences.over_time"),
             tr("preferences.suggestions"),
+            tr("preferences.topics"),
         )
         self.tabs = [button(name, partial(self.show_tab, index)) for index, name in enumerate(names)]
         group = QButtonGroup(self)
@@ -63,6 +66,7 @@ class PreferencesScreen(QWidget):
         self._arrange()
 
         self.overview.topic_chosen.connect(self._go_to_topic)
+        self.topics.topic_chosen.connect(self._go_to_topic)
         self.overview.list.chosen.connect(self._go_to_page)
         self.pages.details.forget_wanted.connect(lambda: self._offer_forgetting(self.pages.details.page))
         QShortcut(QKeySequence.StandardKey.Find, self, self._find)
@@ -77,7 +81,6 @@ class PreferencesScreen(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         title = label(tr("preferences.title"), "title")
-        title.setWordWrap(False)
         top = row(title, None, *self.tabs, self.forget, self.back)
         top.insertSpacing(top.indexOf(self.forget), 18)
         column.addLayout(top)
@@ -119,6 +122,7 @@ class PreferencesScreen(QWidget):
         self.totals.setText("")
         self.pages.clear()
         self.overview.list.clear()
+        self.topics.clear()
         progress = QProgressBar(minimum=0, maximum=0, textVisible=False)
         progress.setAccessibleName(title)
         self._put_aside(titled(title, note, progress))

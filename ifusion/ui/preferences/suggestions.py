@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ifusion.i18n import tr
 from ifusion.preferences.types import CatalogSuggestions, ItemProfile, Suggestion, Summary
-from ifusion.ui.preferences import words
 from ifusion.ui.preferences.actions import Actions
 from ifusion.ui.preferences.charts import Bar, Bars
-from ifusion.ui.widgets import Card, ScrollArea, beside, button, narrow, prepare_dialog, row, stacked, strong, titled
+from ifusion.ui.preferences.suggestion_entry import SuggestionEntry
+from ifusion.ui.widgets import Card, ScrollArea, beside, button, prepare_dialog, row, stacked, strong, titled
 
 _TABLES = "*.csv *.tsv *.txt *.xlsx *.xls *.ods *.parquet"
 
@@ -27,26 +27,18 @@ class SuggestionsTab(ScrollArea):
         if showing == self._shown:
             return
         self._shown = showing
-        note = tr("preferences.links_note") if summary["links"] else tr("preferences.no_links")
-        links = titled(tr("preferences.links"), note, *map(self._entry, summary["links"]))
+        links = self._actions.suggestions.wanted(summary["links"])
+        note = tr("preferences.links_note") if links else tr("preferences.no_links")
+        card = titled(tr("preferences.links"), note, *map(self._entry, links))
         side = [_item_profile(each) for each in summary["leanings"]] or [
             titled(tr("preferences.profiles"), tr("preferences.no_profiles"))
         ]
         if summary["catalog"] or not self._actions.read_only:
             side.insert(1, self._catalog(summary["catalog"]))
-        self.hold(beside((stacked(links), 13), (stacked(*side), 9)))
+        self.hold(beside((stacked(card), 13), (stacked(*side), 9)))
 
     def _entry(self, suggestion: Suggestion) -> QWidget:
-        about = words.facts(suggestion["site"], suggestion["why"])
-        text = stacked(strong(suggestion["title"]), narrow(about, "quiet"), gap=1)
-        entry = beside((text, 1))
-        entry.setContentsMargins(0, 5, 0, 0)
-        if suggestion["url"] and self._actions.open_url and (line := entry.layout()):
-            opener = button(tr("preferences.open"), partial(self._actions.open_url, suggestion["url"]))
-            opener.setAccessibleName(tr("preferences.open_named", title=suggestion["title"]))
-            line.addWidget(opener)
-            line.setAlignment(opener, Qt.AlignmentFlag.AlignTop)
-        return entry
+        return SuggestionEntry(suggestion, self._actions.suggestions)
 
     def _catalog(self, catalog: CatalogSuggestions | None) -> Card:
         if catalog is None:

@@ -5,7 +5,11 @@ from datetime import date, datetime
 from PySide6.QtCore import QLocale
 
 from ifusion.i18n import active, tr
+from ifusion.preferences.durations import duration
 from ifusion.preferences.types import PageRow, Summary
+
+DOT = "  ·  "
+_RECENT_DAYS = 180  # these need no year
 
 
 def locale() -> QLocale:
@@ -22,25 +26,18 @@ def percent(share: float) -> str:
     return tr("preferences.percent", value=round(100 * share))
 
 
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return tr("preferences.seconds", value=round(seconds))
-    if seconds < 5400:
-        return tr("preferences.minutes", value=round(seconds / 60))
-    return tr("preferences.hours", value=number(seconds / 3600, int(seconds < 36000)))
-
-
 def period_name(first: date, unit: str = "day") -> str:
     month = locale().monthName(first.month, QLocale.FormatType.ShortFormat)
     if unit in ("year", "month"):
         return str(first.year) if unit == "year" else month
-    if unit == "day" and first.year != date.today().year:
-        return tr("preferences.date_with_year", day=first.day, month=month, year=str(first.year))
     return tr("preferences.date", day=first.day, month=month)
 
 
 def day(moment: str) -> str:
     local = datetime.fromisoformat(moment).astimezone().date()
+    if (date.today() - local).days > _RECENT_DAYS:
+        month = period_name(local, "month")
+        return tr("preferences.date_with_year", day=local.day, month=month, year=str(local.year))
     return tr("preferences.today") if local == date.today() else period_name(local)
 
 
@@ -49,25 +46,19 @@ def trend(direction: str) -> str:
 
 
 def facts(*parts: str) -> str:
-    return "  ·  ".join(filter(None, parts))
+    return DOT.join(filter(None, parts))
 
 
 def name_of(page: PageRow) -> str:
     return page["title"] or page["url"]
 
 
-def inference(page: PageRow) -> str:
-    return tr("preferences.inferred", rating=page["inferred"], chance=percent(page["sure"]))
+def interest(value: float | None) -> str:
+    return "–" if value is None else number(value)
 
 
-def own_rating(page: PageRow) -> str:
-    if page["rating"] is None:
-        return ""
-    return tr("preferences.you_corrected" if page["corrected"] else "preferences.you_rated", rating=page["rating"])
-
-
-def reasons(page: PageRow) -> str:
-    return " ".join(page["why"])
+def page_interest(page: PageRow) -> str:
+    return interest(None if page["left_out"] else page["interest"])
 
 
 def totals(summary: Summary) -> str:

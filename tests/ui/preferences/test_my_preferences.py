@@ -18,6 +18,7 @@ from ifusion.ui.browser.profile import delete_now
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
 from ifusion.ui.personal.rating_prompts import RatingPrompts
 from ifusion.ui.preferences.controller import show_preferences
+from ifusion.ui.preferences.new_tab import reading_digest
 from ifusion.ui.preferences.worker import PreferencesWorker
 from ifusion.ui.shell import Shell
 from tests.histories import add_session, files_holding, fill
@@ -154,7 +155,7 @@ def test_read_only_offers_no_change(store, show):
     for tab in screen.tabs:
         tab.click()
         offered |= buttons(screen).keys()
-    assert offered - {""} == {"Overview", "All pages", "Over time", "You may like", "Back"}
+    assert offered - {""} == {"Overview", "All pages", "Over time", "You may like", "Topics", "Show its pages", "Back"}
     screen.tabs[1].click()
     QTest.keyClick(screen.pages.list, Qt.Key.Key_5)
     assert store.sql.execute("SELECT count(*) FROM ratings").fetchone() == (0,)
@@ -216,6 +217,55 @@ def test_a_natural_break_offers_three_pages_once_and_a_rating_updates_the_model(
     bars[0]["Don't ask again"]()
     assert not prompts_allowed(store)
     prompts.close()
+
+
+def test_renaming_merging_and_hiding_a_topic_by_keyboard(store, show, until):
+    fill(store, 200)
+    screen = show()
+    tab = screen.topics
+
+    def names(kind="topics"):
+        return [topic["name"] for topic in screen.summary[kind]]
+
+    def reach(widget):
+        for _ in range(30):
+            if not widget.hasFocus():
+                press(Qt.Key.Key_Tab)
+        assert widget.hasFocus()
+
+    press(*[Qt.Key.Key_Right] * 4, Qt.Key.Key_Space)
+    first, second, *_ = names()
+    reach(tab.name)
+    QTest.keyClicks(tab.name, "<b>Mine & more")
+    press(Qt.Key.Key_Return)
+    until(lambda: names()[0] == "<b>Mine & more")
+    reach(tab.merge)
+    press(Qt.Key.Key_Return)
+    until(lambda: second not in names())
+    reach(tab.hide_topic)
+    press(Qt.Key.Key_Return)
+    until(lambda: names("hidden_topics") == ["<b>Mine & more"])
+    reach(tab.reset)
+    press(Qt.Key.Key_Return)
+    until(lambda: names()[:2] == [first, second])
+
+
+def test_the_new_tab_shows_the_stored_summary_and_saves_and_dismisses(shell, store):
+    opened = []
+    fill(store, 200)
+    assert reading_digest(store, opened.append, print) is None
+    first, *_ = Preferences().summary(store)["links"]
+    shell.present(digest := reading_digest(store, opened.append, print))
+    assert "Your week" in said(digest)
+    named = {each.accessibleName(): each for each in reversed(digest.findChildren(QAbstractButton))}
+    for name in ("Open {}", "Save {} as a bookmark", "Dismiss {}"):
+        named[name.format(first["title"])].click()
+    assert opened == [first["url"]]
+    assert store.pages.bookmarks()[0] == (first["url"], first["title"])
+    assert first["title"] not in said(digest)
+    shell.present(again := reading_digest(store, opened.append, print))
+    assert first["title"] not in said(again)
+    assert first["url"] not in [link["url"] for link in Preferences().summary(store)["links"]]
 
 
 PLANTING = """<title>zztitle</title><p>The zzterm is a zzterm, and nothing but a zzterm.</p><script>
