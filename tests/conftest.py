@@ -25,6 +25,7 @@ LONG_TESTS = (  # they start many processes, simulate many people or watch for a
 )
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["LANGUAGE"] = "en"  # whatever the language of the person who runs the tests
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
