@@ -5,13 +5,37 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ifusion.preferences.page_kinds import ERROR_TITLE, SIGN_IN_ADDRESS, SIGN_IN_TITLE, TOUCHES, UNTOUCHED_SECONDS
-from ifusion.recording.rating_queue import RatingRequest
+from ifusion.recording.rating_queue import RatingRequest, rating_requests, unanswered
 from ifusion.signals.addresses import host_of
 from ifusion.signals.columns import PAGE_VIEWS
 from ifusion.store.store import Store
 
 PAGES_TO_RATE = 10
-_REMEMBERED = 3  # seconds; a shorter look leaves nothing to rate
+_REMEMBERED = 3  # seconds; a shorter view leaves nothing to rate
+
+
+def first_round(store: Store, sessions: list[str]) -> list[RatingRequest]:
+    """Chosen for each session by itself, so that a round that was put off comes back with the same pages."""
+    return [
+        request
+        for session in dict.fromkeys(sessions)
+        for request in choose_pages_to_rate(store, rating_requests(store, session))
+    ]
+
+
+def still_to_rate(store: Store, sessions: list[str]) -> int:
+    return len(unanswered(store, first_round(store, sessions)))
+
+
+def sessions_to_ask_about(store: Store, sessions: list[str]) -> list[str]:
+    """The latest of them, as many as it takes to fill a round."""
+    chosen: list[str] = []
+    pages = 0
+    for session in reversed(sessions):
+        if pages < PAGES_TO_RATE:
+            chosen.insert(0, session)
+            pages += len(rating_requests(store, session))
+    return chosen
 
 
 def choose_pages_to_rate(

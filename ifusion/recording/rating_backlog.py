@@ -1,7 +1,7 @@
-"""What personal browsing remembers between runs: open tabs, and sessions that wait for their ratings."""
+"""The sessions of personal browsing that wait for their ratings, from one run to the next."""
 
 from ifusion.recording.page_content import drop_old_thumbnails
-from ifusion.recording.rating_queue import RatingQueue, RatingRequest, rating_requests
+from ifusion.recording.rating_queue import RatingRequest, rating_requests, unanswered
 from ifusion.store.store import Store
 
 _MOST_WAITING = 5  # sessions; older ones are no longer remembered well enough to rate
@@ -28,8 +28,8 @@ def await_rating(store: Store, sessions: list[str]) -> None:
     store.state.to_rate = waiting[-_MOST_WAITING:]
 
 
-def stop_awaiting(store: Store) -> None:
-    store.state.to_rate = []
+def stop_awaiting(store: Store, sessions: list[str]) -> None:
+    store.state.to_rate = [each for each in store.state.to_rate if each not in sessions]
 
 
 def awaiting_rating(store: Store) -> list[str]:
@@ -42,4 +42,4 @@ def requests_of(store: Store, sessions: list[str]) -> list[RatingRequest]:
 
 
 def unrated(store: Store, sessions: list[str]) -> int:
-    return RatingQueue(store, requests_of(store, sessions)).remaining
+    return len(unanswered(store, requests_of(store, sessions)))

@@ -20,6 +20,12 @@ def rating_requests(store: Store, session: str) -> list[RatingRequest]:
     return [RatingRequest(session, page.id) for page in store.sessions.pages(session)]
 
 
+def unanswered(store: Store, requests: list[RatingRequest]) -> list[RatingRequest]:
+    sessions = {request.session for request in requests}
+    answered = {(session, rating.page) for session in sessions for rating in store.sessions.ratings(session)}
+    return [request for request in requests if (request.session, request.page) not in answered]
+
+
 class RatingQueue:
     """Each answer is stored at once. Requests that have one already count as done, and can be undone."""
 
@@ -28,12 +34,10 @@ class RatingQueue:
     ) -> None:
         self._store = store
         self._clock = clock
-        sessions = {request.session for request in requests}
-        answered = {(session, rating.page) for session in sessions for rating in store.sessions.ratings(session)}
-        done = [request for request in requests if (request.session, request.page) in answered]
-        self._requests = done + [request for request in requests if (request.session, request.page) not in answered]
+        waiting = set(unanswered(store, requests))
+        self._requests = sorted(requests, key=lambda request: request in waiting)
         self._shown = self._clock()
-        self.done = len(done)
+        self.done = len(requests) - len(waiting)
         self.total = len(requests)
 
     @property

@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from ifusion.preferences.session_pages import choose_pages_to_rate
+from ifusion.preferences.session_pages import choose_pages_to_rate, sessions_to_ask_about
 from ifusion.recording.rating_queue import rating_requests
 from tests.histories import add_session
 
@@ -30,3 +30,11 @@ def test_a_long_one_gives_ten_of_every_length_and_site_in_the_order_seen(store):
     assert sum("b.example" in page.url for page in pages) == 4
     more = choose_pages_to_rate(store, [each for each in requests if each not in chosen])
     assert len({*more, *chosen}) == 20
+
+
+def test_of_several_sessions_the_latest_are_asked_about_until_a_round_is_full(store):
+    sessions = [
+        add_session(store, datetime.now(UTC), [(f"https://a.example/{n}", "T", 9) for n in range(pages)], name)
+        for name, pages in (("a", 30), ("b", 8), ("c", 3), ("d", 0))
+    ]
+    assert sessions_to_ask_about(store, sessions) == ["b", "c", "d"]

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from ifusion.i18n import tr
-from ifusion.ui.widgets import Action, Button, escape_mnemonic, label, shorten, tooltip
+from ifusion.ui.widgets import Action, Button, ScrollArea, escape_mnemonic, label, shorten, tooltip
 
 _WIDTH = 620
 _MOST_BOOKMARKS = 12
@@ -35,13 +35,12 @@ def failure_text(code: int, url: QUrl) -> str:
     return tr(_CAUSES.get(code, "browser.failed_other"), site=site_name(url))
 
 
-class PlaceholderPage(QFrame):
+class PlaceholderPage(ScrollArea):
     """The first action is the obvious next step."""
 
     def __init__(self, title: str, text: str, *actions: Action, detail: str = "") -> None:
         super().__init__()
         self.title, self.text = title, text
-        self.setObjectName("placeholder")
         self.setAccessibleName(f"{title}. {text}")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -63,10 +62,13 @@ class PlaceholderPage(QFrame):
             self.column.addLayout(row)
         centred = QHBoxLayout()
         centred.addWidget(body)
-        page = QVBoxLayout(self)
+        background = QFrame()
+        background.setObjectName("placeholder")
+        page = QVBoxLayout(background)
         page.addStretch(1)
         page.addLayout(centred)
         page.addStretch(3)
+        self.setWidget(background)
 
 
 def new_tab_page(

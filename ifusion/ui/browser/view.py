@@ -16,7 +16,7 @@ from ifusion.ui.browser.notices import Notice, Notices
 from ifusion.ui.browser.options import BrowserOptions, Library
 from ifusion.ui.browser.page import address_of
 from ifusion.ui.browser.page_prompts import PagePrompts
-from ifusion.ui.browser.placeholder_pages import new_tab_page, site_name
+from ifusion.ui.browser.placeholder_pages import PlaceholderPage, new_tab_page, site_name
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.browser.tabs import MOST_TABS, Tabs
 from ifusion.ui.browser.toolbar import Toolbar
@@ -32,6 +32,7 @@ class BrowserView(QWidget):
     """It starts with no tab: connect to its signals, then call `open_tab`."""
 
     tab_added = Signal(Tab)  # before anything loads in it
+    new_tab_opened = Signal(PlaceholderPage)  # more can be added to its column
     tab_closed = Signal(Tab)
     current_changed = Signal(Tab)
     printed = Signal(Tab)
@@ -99,7 +100,9 @@ class BrowserView(QWidget):
         if url:
             tab.visit(url)
         else:
-            tab.set_placeholder(new_tab_page(self.options.private, self.library.bookmarks(), self.go))
+            page = new_tab_page(self.options.private, self.library.bookmarks(), self.go)
+            tab.set_placeholder(page)
+            self.new_tab_opened.emit(page)
             if not background:
                 self.setFocus()
         return tab

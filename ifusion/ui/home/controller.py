@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, QTimer
 from ifusion.errors import IFusionError
 from ifusion.gaze.source import CameraChoice
 from ifusion.i18n import tr
-from ifusion.recording.rating_backlog import unrated
 from ifusion.store.folders import Folder, finish_erasing
 from ifusion.store.store import Store
 from ifusion.ui.application import application
@@ -123,7 +122,7 @@ class Home(QObject):
 
         found = []
         sessions = self.personal.waiting_sessions()
-        if count := unrated(self.personal.store, sessions):
+        if count := self.personal.still_to_rate(sessions):
             about = tr("home.unrated", count=count)
             found.append(Choice(tr("home.rate"), about, partial(self.personal.rate_sessions, sessions)))
         if (self._data_dir / "studies").is_dir():

@@ -19,11 +19,12 @@ from ifusion.i18n import tr
 from ifusion.recording import rating_backlog
 from ifusion.recording.forgetting import finish_forgetting
 from ifusion.recording.privacy import PrivacyFilter
-from ifusion.recording.rating_queue import RatingQueue, RatingRequest
+from ifusion.recording.rating_queue import RatingQueue, RatingRequest, unanswered
 from ifusion.recording.recorder import Recorder, new_session
 from ifusion.signals.recording import Session
 from ifusion.store.store import Store
 from ifusion.ui.browser.options import BrowserOptions
+from ifusion.ui.browser.placeholder_pages import PlaceholderPage
 from ifusion.ui.capture.recorded_browser import RecordedBrowser, provenance
 from ifusion.ui.pending_writes import RETRY_MS, wait_until_saved
 from ifusion.ui.personal.site_menu import SiteMenu
@@ -86,13 +87,40 @@ class PersonalBrowsing(QObject):
     def waiting_sessions(self) -> list[str]:
         return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
 
-    def rate_sessions(self, sessions: list[str]) -> None:
-        requests = rating_backlog.requests_of(self.store, sessions)
+    def still_to_rate(self, sessions: list[str]) -> int:
+        from ifusion.preferences.session_pages import still_to_rate
+
+        return still_to_rate(self.store, sessions)
+
+    def rate_sessions(self, sessions: list[str], more_from: list[str] | None = None) -> None:
+        """Ask about some ten pages of each, then offer the other pages of these sessions, or of `more_from`."""
+        from ifusion.preferences.session_pages import first_round
+
+        def finished() -> None:
+            rating_backlog.stop_awaiting(self.store, sessions)
+            self._offer_more(more_from or sessions)
+
+        requests = first_round(self.store, sessions)
         if not requests:
             title, text = tr("personal.nothing_to_rate"), tr("personal.nothing_to_rate_text")
             return self._shell.present(MessageScreen(title, text, (tr("personal.back_to_browsing"), self._go_back)))
         rating_backlog.await_rating(self.store, sessions)
-        return self._rate(requests, self.show_preferences)
+        return self._rate(requests, finished)
+
+    def _offer_more(self, sessions: list[str]) -> None:
+        from ifusion.preferences.session_pages import choose_pages_to_rate
+
+        rest = unanswered(self.store, rating_backlog.requests_of(self.store, sessions))
+        if not rest:
+            return self.show_preferences()
+        more = choose_pages_to_rate(self.store, rest)
+        screen = MessageScreen(
+            tr("personal.round_done"),
+            tr("personal.more_pages", count=len(rest)),
+            (tr("personal.see_preferences"), self.show_preferences),
+            (tr("personal.rate_more", count=len(more)), lambda: self._rate(more, lambda: self._offer_more(sessions))),
+        )
+        return self._shell.present(screen)
 
     def show_preferences(self) -> None:
         from ifusion.ui.preferences.controller import show_preferences
@@ -129,6 +157,7 @@ class PersonalBrowsing(QObject):
         if not self._setup.is_demo:
             SiteMenu(browsing)
             browser.add_menu_action(lambda: tr("personal.preferences"), self.show_preferences, "Ctrl+Shift+M")
+            browser.new_tab_opened.connect(lambda page: QTimer.singleShot(0, page, lambda: self._add_digest(page)))
             browser.tab_closed.connect(self._natural_break)
             browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
             for signal in (browsing.moved, browsing.tabs_changed):
@@ -137,6 +166,12 @@ class PersonalBrowsing(QObject):
         browser.add_menu_action(lambda: tr("personal.camera"), lambda: self._check_camera(self.browse))
         browser.add_menu_action(lambda: tr("personal.start_screen"), self._leave)
         return browsing
+
+    def _add_digest(self, page: PlaceholderPage) -> None:
+        from ifusion.ui.preferences.new_tab import reading_digest
+
+        if self.browsing and (digest := reading_digest(self.store, self.browsing.browser.go, self.show_preferences)):
+            page.column.addWidget(digest)
 
     def _new_session(self) -> Session:
         assert self._choice
@@ -182,11 +217,11 @@ class PersonalBrowsing(QObject):
                     lambda: [browser.open_tab(url, background=url != tabs[0]) for url in tabs],
                 ),
             )
-        if waiting:
+        if waiting and (count := self.still_to_rate(waiting)):
             browser.notify(
-                tr("personal.unrated", count=rating_backlog.unrated(self.store, waiting)),
+                tr("personal.unrated", count=count),
                 (tr("personal.rate_now"), lambda: self.rate_sessions(waiting)),
-                (tr("personal.no_thanks"), lambda: rating_backlog.stop_awaiting(self.store)),
+                (tr("personal.no_thanks"), lambda: rating_backlog.stop_awaiting(self.store, waiting)),
             )
         if notice := engine_notice(str(qWebEngineChromiumSecurityPatchVersion())):
             browser.notify(notice)
@@ -204,12 +239,17 @@ class PersonalBrowsing(QObject):
             recorder.page_content.save_tabs(tabs)
 
     def _end_session(self) -> None:
+        from ifusion.preferences.session_pages import sessions_to_ask_about
+
         assert self.browsing
         self.browsing.settle()
         self.browsing.recorder.end()
         self.browsing.wait_until_saved()  # the pages to rate are read from the store
         sessions, self._sessions = self._sessions, []
-        self.rate_sessions(sessions if rating_backlog.requests_of(self.store, sessions) else self.waiting_sessions())
+        if rating_backlog.requests_of(self.store, sessions):
+            self.rate_sessions(sessions_to_ask_about(self.store, sessions), more_from=sessions)
+        else:
+            self.rate_sessions(self.waiting_sessions())
 
     def _rate(self, requests: list[RatingRequest], then: Callable[[], object]) -> None:
         from ifusion.ui.rating import RatingScreen

@@ -12,6 +12,8 @@ from ifusion.store.store import Store
 from ifusion.ui.preferences.worker import PreferencesWorker
 
 _BREAK_LASTS = 20  # seconds; an answer that takes longer would interrupt the next thing
+_SUMMARY_LASTS = 30 * 60  # seconds; working it out takes a process with the numeric libraries
+_FIRST_SUMMARY_AFTER = 2 * 60  # seconds after the first break, so that a quick visit starts no process
 
 
 class RatingPrompts:
@@ -26,6 +28,7 @@ class RatingPrompts:
         self._store, self._notify, self._rate, self._clock = store, notify, rate, clock
         self._schedule = Schedule(store, clock)
         self._break: float | None = None
+        self._summarised = clock() - _SUMMARY_LASTS + _FIRST_SUMMARY_AFTER
         self._worker = worker
         self._listening = self._worker.answered.connect(self._offer)
 
@@ -34,9 +37,16 @@ class RatingPrompts:
             self._schedule.note_look()
             self._break = self._clock()
             self._worker.ask(Nominate())
+        if abs(self._clock() - self._summarised) >= _SUMMARY_LASTS:
+            self._summarise()
 
     def rated(self) -> None:
         self._worker.ask(Learn())
+        self._summarise()
+
+    def _summarise(self) -> None:
+        """The new tab shows the stored summary."""
+        self._summarised = self._clock()
         self._worker.ask(Summarise())
 
     def close(self) -> None:
