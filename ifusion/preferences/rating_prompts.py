@@ -24,7 +24,7 @@ def allow_prompts(store: Store, allowed: bool) -> None:
     store.settings.prompts = allowed
 
 
-def choose_cards(candidates: Sequence[RatingCandidate], chance: random.Random) -> list[RatingRequest]:
+def choose_requests(candidates: Sequence[RatingCandidate], chance: random.Random) -> list[RatingRequest]:
     """The random page is drawn first, from all of them, so that it is a fair test of the model.
 
     The order hides which one it is.
@@ -56,7 +56,7 @@ class Schedule:
         recent = self._recent()
         return len(recent) < PROMPTS_A_DAY and all(abs(now - when) >= _APART for when in recent)
 
-    def note_look(self) -> None:
+    def note_check(self) -> None:
         self._checked = self._clock()
 
     def note_offer(self) -> None:

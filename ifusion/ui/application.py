@@ -74,9 +74,8 @@ def _repair(shell: Shell, folder: Folder, start: Callable[[Shell], object]) -> N
     except IFusionError as error:
         shell.present(MessageScreen(tr("application.not_repaired"), str(error), (tr("application.quit"), shell.close)))
     else:
-        outcome = tr("application.recovered", pages=repaired.pages, ratings=repaired.ratings, copy=repaired.copy)
         shell.present(
-            MessageScreen(tr("application.repaired"), outcome, (tr("application.carry_on"), lambda: start(shell)))
+            MessageScreen(tr("application.repaired"), str(repaired), (tr("application.carry_on"), lambda: start(shell)))
         )
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ifusion.palette import DARK, LIGHT, Colours
 
@@ -38,10 +38,24 @@ QPushButton[role=scale] {{ font-size: 16pt; font-weight: 600; }}
 QAbstractButton[role=option] {{ spacing: 0; padding: 2px; border: 2px solid transparent; border-radius: 5px; }}
 QAbstractButton[role=option][captioned=true] {{ spacing: 6px; }}
 QAbstractButton[role=option]:focus {{ border-color: {c.accent}; }}
+QPushButton[role=compact] {{ padding: 4px 10px; }}
+QPushButton[role=digit] {{ padding: 6px 0; }}
+QLineEdit[role=code] {{ font-size: 13pt; }}
+QLineEdit[role=participant] {{ font-size: 20pt; font-weight: 600; }}
+QLineEdit#search {{ border: 2px solid {c.line}; border-radius: 7px; padding: 0 8px; background: {c.base}; }}
+QLineEdit#search:focus {{ border-color: {c.accent}; }}
+QPlainTextEdit[role=warning] {{ color: {c.warning}; }}
+QAbstractItemView[role=list]::item {{ padding: 4px; }}
+QAbstractItemView[role=table]::item {{ padding: 6px 18px 6px 2px; }}
+#preferences QScrollBar:vertical {{ background: transparent; width: 10px; margin: 0 0 0 4px; }}
+#preferences QScrollBar::handle:vertical {{ background: {c.line}; border-radius: 3px; min-height: 32px; }}
+#preferences QScrollBar::add-line, #preferences QScrollBar::sub-line {{ height: 0; }}
+#preferences QScrollBar::add-page, #preferences QScrollBar::sub-page {{ background: transparent; }}
 QProgressBar {{ background: {c.line}; border: 0; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {c.accent}; border-radius: 3px; }}
 """
 
+# For the browser alone, whose fields, tabs and menus look unlike those of other screens.
 BROWSER_STYLE = """
 #toolbar, #find { background: palette(base); border-bottom: 1px solid palette(mid); }
 #notice { background: palette(window); border-bottom: 1px solid palette(mid); }
@@ -82,6 +96,13 @@ QPushButton[role=link] { text-align: left; padding: 10px 14px; }
 def colours() -> Colours:
     """Those in use now."""
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def change_role(widget: QWidget, role: str) -> None:
+    """For a widget that is already shown, since a style sheet reads properties only when it is applied."""
+    widget.setProperty("role", role)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
 
 
 def follow_system_theme(application: QApplication) -> None:

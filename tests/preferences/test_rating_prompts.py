@@ -6,7 +6,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ifusion.preferences.rating_prompts import PROMPTS_A_DAY, Schedule, allow_prompts, choose_cards
+from ifusion.preferences.rating_prompts import PROMPTS_A_DAY, Schedule, allow_prompts, choose_requests
 from ifusion.preferences.summary import Preferences
 from ifusion.preferences.types import RatingCandidate
 from ifusion.signals.addresses import page_id
@@ -17,23 +17,26 @@ CANDIDATES = [RatingCandidate("s", f"p{number}", number / 10) for number in rang
 
 @given(st.integers())
 def test_one_in_three_is_random_and_the_others_are_the_least_sure(seed):
-    cards = choose_cards(CANDIDATES, random.Random(seed))
-    (drawn,) = [card.page for card in cards if card.prompt == "random"]
+    requests = choose_requests(CANDIDATES, random.Random(seed))
+    (drawn,) = [request.page for request in requests if request.prompt == "random"]
     least_sure = [page for page in ("p9", "p8", "p7") if page != drawn][:2]
-    assert {card.page for card in cards if card.prompt == "uncertain"} == set(least_sure)
+    assert {request.page for request in requests if request.prompt == "uncertain"} == set(least_sure)
 
 
 def test_every_page_is_as_likely_to_be_the_random_one():
     chance = random.Random(0)
     drawn = Counter(
-        card.page for _ in range(3000) for card in choose_cards(CANDIDATES, chance) if card.prompt == "random"
+        request.page
+        for _ in range(3000)
+        for request in choose_requests(CANDIDATES, chance)
+        if request.prompt == "random"
     )
     assert len(drawn) == 10
     assert all(240 < count < 360 for count in drawn.values())
 
 
 def test_a_few_pages_are_not_worth_a_prompt():
-    assert choose_cards(CANDIDATES[:4], random.Random(0)) == []
+    assert choose_requests(CANDIDATES[:4], random.Random(0)) == []
 
 
 def test_prompts_are_few_far_apart_and_not_reset_by_restarting(store):

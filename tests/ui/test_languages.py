@@ -10,10 +10,12 @@ import re
 import socket
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import pytest
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
@@ -165,6 +167,11 @@ def rating(visitor):
     yield Stop("nothing to rate")
     personal.rate_sessions([session.id for session in history(visitor).sessions.all()])
     yield Stop("rating")
+    visits = [(f"https://a.example/{number}", "", 9) for number in range(13)]
+    personal.rate_sessions([histories.add_session(personal.store, datetime(2020, 1, 1, tzinfo=UTC), visits)])
+    for _ in range(10):
+        QTest.keyClick(visitor.screen, Qt.Key.Key_3)
+    yield Stop("more to rate")
 
 
 def preferences(visitor):

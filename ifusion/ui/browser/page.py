@@ -43,7 +43,7 @@ class WebPage(QWebEnginePage):
         self._profile, self._allows = profile, allows
 
     def profile(self) -> QWebEngineProfile:
-        """PySide's own would take the page for the profile's owner, and disown the profile with the page."""
+        """Workaround: in Qt 6.12.1, PySide's own takes the page for the profile's owner, and disowns both together."""
         return self._profile
 
     def may_show(self, url: QUrl) -> bool:

@@ -108,8 +108,8 @@ class _Player:
 
     @property
     def _tab(self) -> Tab:
-        browsing = self._until(lambda: self._demo.personal.browsing, "the browser")
-        return self._until(lambda: browsing.browser.current_tab, "a tab")
+        recorded = self._until(lambda: self._demo.personal.recorded, "the browser")
+        return self._until(lambda: recorded.browser.current_tab, "a tab")
 
     def _arrive_at(self, page: str) -> None:
         wanted = f"location.href === {json.dumps(SITE + page)} && document.readyState === 'complete'"

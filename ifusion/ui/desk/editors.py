@@ -56,7 +56,7 @@ class _ListPage(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName(name)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setStyleSheet("QListView::item { padding: 4px; }")
+        self.list.setProperty("role", "list")
         self.left, self.right = QVBoxLayout(), QVBoxLayout()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(16, 14, 16, 14)

@@ -21,7 +21,7 @@ from ifusion.study.definition.templates import TEMPLATES
 from ifusion.study.settings import Key
 from ifusion.ui.desk.editors import QuestionsPage, SettingsPage, TextsPage
 from ifusion.ui.desk.jobs import PreparePage, ResultsPage
-from ifusion.ui.theme import colours
+from ifusion.ui.theme import change_role
 from ifusion.ui.widgets import Alert, Card, Option, Screen, button, label, row, text_box
 
 
@@ -117,6 +117,6 @@ class DeskScreen(Screen):
 
     def _say(self, text: str, failed: bool, busy: bool) -> None:
         self.outcome.setPlainText(text)
-        self.outcome.setStyleSheet(f"QPlainTextEdit {{ color: {colours().warning}; }}" if failed else "")
+        change_role(self.outcome, "warning" if failed else "")
         self.progress.setVisible(busy)
         self._stop.setVisible(busy)

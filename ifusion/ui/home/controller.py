@@ -114,7 +114,7 @@ class Home(QObject):
     def _open_file(self, file: str) -> None:
         from ifusion.ui.home.screen import StartScreen
 
-        if isinstance(self._shell.currentWidget(), StartScreen) or self.personal.browsing:  # never in mid-study
+        if isinstance(self._shell.currentWidget(), StartScreen) or self.personal.recorded:  # never in mid-study
             self.take_part(Path(file))
 
     def _unfinished(self) -> "list[Choice]":

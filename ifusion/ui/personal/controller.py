@@ -64,7 +64,7 @@ class PersonalBrowsing(QObject):
         retry.start()
         self._saved_tabs: list[str] = []
         self._sessions: list[str] = []  # since the last rating
-        self.browsing: RecordedBrowser | None = None
+        self.recorded: RecordedBrowser | None = None
         self._prompts: RatingPrompts | None = None
         self._private: list[Shell] = []
 
@@ -77,12 +77,12 @@ class PersonalBrowsing(QObject):
     def browse(self, url: str | None = None) -> None:
         if self._choice is None:
             return self._check_camera(lambda: self.browse(url))
-        browsing = self.browsing or self._open_browser()
+        recorded = self.recorded or self._open_browser()
         if url:
-            browsing.browser.go(url, in_new_tab=True)
-        elif not browsing.browser.tabs:
-            browsing.browser.open_tab(self._setup.options.start_url)
-        return browsing.present()
+            recorded.browser.go(url, in_new_tab=True)
+        elif not recorded.browser.tabs:
+            recorded.browser.open_tab(self._setup.options.start_url)
+        return recorded.present()
 
     def waiting_sessions(self) -> list[str]:
         return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
@@ -125,9 +125,9 @@ class PersonalBrowsing(QObject):
     def show_preferences(self) -> None:
         from ifusion.ui.preferences.controller import show_preferences
 
-        if self.browsing:
-            self.browsing.settle()
-            self.browsing.recorder.flush()
+        if self.recorded:
+            self.recorded.settle()
+            self.recorded.recorder.flush()
         back = self._leave if self._setup.is_demo else self._go_back
         show_preferences(self._shell, self.store, self.preferences_worker, back, self.browse, self.close_browser)
 
@@ -136,41 +136,41 @@ class PersonalBrowsing(QObject):
             window.close()
         if self._prompts:
             self._prompts.close()
-        browsing, self.browsing, self._prompts = self.browsing, None, None
-        if browsing:
-            browsing.close()
-            browsing.recorder.page_content.save_tabs([])
-            browsing.recorder.end()
-            browsing.recorder.close()
+        recorded, self.recorded, self._prompts = self.recorded, None, None
+        if recorded:
+            recorded.close()
+            recorded.recorder.page_content.save_tabs([])
+            recorded.recorder.end()
+            recorded.recorder.close()
         else:
             wait_until_saved(self._shell, self.store)
 
     def _open_browser(self) -> RecordedBrowser:
         finish_forgetting(self.store)
         recorder = Recorder(self.store, PrivacyFilter(keeps_content=True), self._new_session(), renew=self._new_session)
-        self.browsing = browsing = RecordedBrowser(
+        self.recorded = recorded = RecordedBrowser(
             self._shell, self.store, recorder, self._camera(), self._setup.options, pause_lasts=True
         )
-        browser = browsing.browser
+        browser = recorded.browser
         browser.end_requested.connect(self._end_session)
         browser.private_requested.connect(self._open_private_window)
         if not self._setup.is_demo:
-            SiteMenu(browsing)
+            SiteMenu(recorded)
             browser.add_menu_action(lambda: tr("personal.preferences"), self.show_preferences, "Ctrl+Shift+M")
             browser.new_tab_opened.connect(lambda page: QTimer.singleShot(0, page, lambda: self._add_digest(page)))
             browser.tab_closed.connect(self._natural_break)
             browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
-            for signal in (browsing.moved, browsing.tabs_changed):
+            for signal in (recorded.moved, recorded.tabs_changed):
                 signal.connect(self._save_tabs)
-            self._offer_what_was_left(browsing)
+            self._offer_what_was_left(recorded)
         browser.add_menu_action(lambda: tr("personal.camera"), lambda: self._check_camera(self.browse))
         browser.add_menu_action(lambda: tr("personal.start_screen"), self._leave)
-        return browsing
+        return recorded
 
     def _add_digest(self, page: PlaceholderPage) -> None:
         from ifusion.ui.preferences.new_tab import reading_digest
 
-        if self.browsing and (digest := reading_digest(self.store, self.browsing.browser.go, self.show_preferences)):
+        if self.recorded and (digest := reading_digest(self.store, self.recorded.browser.go, self.show_preferences)):
             page.column.addWidget(digest)
 
     def _new_session(self) -> Session:
@@ -195,19 +195,19 @@ class PersonalBrowsing(QObject):
             self._choice = choice
             if self._setup.camera is None:
                 self.store.settings.camera = choice.stored()
-            if self.browsing:
-                self.browsing.recorder.end()  # a session's provenance names one camera
-                self.browsing.use_camera(self._camera())
+            if self.recorded:
+                self.recorded.recorder.end()  # a session's provenance names one camera
+                self.recorded.use_camera(self._camera())
             then()
 
-        if self.browsing:
-            self.browsing.use_camera(None)
+        if self.recorded:
+            self.recorded.use_camera(None)
         screen = CameraCheckScreen(self._choice.source if self._choice else None)
         screen.done.connect(chosen)
         self._shell.present(screen)
 
-    def _offer_what_was_left(self, browsing: RecordedBrowser) -> None:
-        browser, waiting = browsing.browser, rating_backlog.awaiting_rating(self.store)
+    def _offer_what_was_left(self, recorded: RecordedBrowser) -> None:
+        browser, waiting = recorded.browser, rating_backlog.awaiting_rating(self.store)
         tabs = self._saved_tabs = list(self.store.state.tabs)  # quitting empties the list
         if tabs:
             browser.notify(
@@ -227,10 +227,10 @@ class PersonalBrowsing(QObject):
             browser.notify(notice)
 
     def _save_tabs(self) -> None:
-        if not self.browsing:
+        if not self.recorded:
             return
-        recorder = self.browsing.recorder
-        documents = filter(None, map(self.browsing.document_of, self.browsing.browser.tabs))
+        recorder = self.recorded.recorder
+        documents = filter(None, map(self.recorded.document_of, self.recorded.browser.tabs))
         pages = [each.page for each in documents if each.page and (each.buffer or not each.withheld)]
         # A local file has no host, and is kept without the folders that would lead back to it.
         tabs = [page.url for page in pages if page.host and not recorder.privacy.is_excluded(page.host)]
@@ -241,10 +241,10 @@ class PersonalBrowsing(QObject):
     def _end_session(self) -> None:
         from ifusion.preferences.session_pages import sessions_to_ask_about
 
-        assert self.browsing
-        self.browsing.settle()
-        self.browsing.recorder.end()
-        self.browsing.wait_until_saved()  # the pages to rate are read from the store
+        assert self.recorded
+        self.recorded.settle()
+        self.recorded.recorder.end()
+        self.recorded.wait_until_saved()  # the pages to rate are read from the store
         sessions, self._sessions = self._sessions, []
         if rating_backlog.requests_of(self.store, sessions):
             self.rate_sessions(sessions_to_ask_about(self.store, sessions), more_from=sessions)
@@ -262,13 +262,13 @@ class PersonalBrowsing(QObject):
         QTimer.singleShot(100, screen, lambda: self._prompting().rated())  # the model is then ready at the end
 
     def _go_back(self) -> None:
-        (self.browse if self.browsing else self._leave)()
+        (self.browse if self.recorded else self._leave)()
 
     def _prompting(self) -> "RatingPrompts":
         from ifusion.ui.personal.rating_prompts import RatingPrompts
 
         def notify(text: str, *actions: tuple[str, Callable[[], object]]) -> object:
-            return self.browsing and self.browsing.browser.notify(text, *actions)
+            return self.recorded and self.recorded.browser.notify(text, *actions)
 
         self._prompts = self._prompts or RatingPrompts(
             self.store, self.preferences_worker, notify, lambda requests: self._rate(requests, self._go_back)
@@ -276,7 +276,7 @@ class PersonalBrowsing(QObject):
         return self._prompts
 
     def _natural_break(self) -> None:
-        QTimer.singleShot(0, self, lambda: self._prompting().natural_break() if self.browsing else None)
+        QTimer.singleShot(0, self, lambda: self._prompting().natural_break() if self.recorded else None)
 
     def _open_private_window(self) -> None:
         from ifusion.ui.personal.private_window import open_private_window

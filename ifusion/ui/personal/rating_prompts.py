@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from ifusion.i18n import tr
-from ifusion.preferences.rating_prompts import Schedule, allow_prompts, choose_cards
+from ifusion.preferences.rating_prompts import Schedule, allow_prompts, choose_requests
 from ifusion.preferences.worker import Learn, Nominate, Nominated, PreferencesReply, Summarise
 from ifusion.recording.rating_queue import RatingRequest
 from ifusion.store.store import Store
@@ -34,7 +34,7 @@ class RatingPrompts:
 
     def natural_break(self) -> None:
         if self._schedule.is_due():
-            self._schedule.note_look()
+            self._schedule.note_check()
             self._break = self._clock()
             self._worker.ask(Nominate())
         if abs(self._clock() - self._summarised) >= _SUMMARY_LASTS:
@@ -58,7 +58,7 @@ class RatingPrompts:
         if not isinstance(answer, Nominated) or self._break is None:
             return
         began, self._break = self._break, None
-        requests = choose_cards(answer.candidates, random.Random())
+        requests = choose_requests(answer.candidates, random.Random())
         if requests and self._clock() - began <= _BREAK_LASTS:
             self._schedule.note_offer()
             self._notify(

@@ -32,7 +32,7 @@ class PageDetails(Card):
         for value, each in enumerate(self.ratings, 1):
             each.setCheckable(True)
             each.setAccessibleName(tr("preferences.rate_as", rating=value))
-            each.setStyleSheet("padding: 6px 0")
+            each.setProperty("role", "digit")
         self.open = button(tr("preferences.open"), self._open)
         self.forget = button(tr("preferences.forget_this"), self.forget_wanted.emit)
         self.column.addStretch()

@@ -19,14 +19,6 @@ from ifusion.ui.preferences.topics_tab import TopicsTab
 from ifusion.ui.widgets import ScrollArea, beside, button, label, narrow, row, stacked, titled
 
 _WIDEST = 1400
-_STYLE = """
-QScrollBar:vertical { background: transparent; width: 10px; margin: 0 0 0 4px; }
-QScrollBar::handle:vertical { background: palette(mid); border-radius: 3px; min-height: 32px; }
-QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
-QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
-QLineEdit#search { border: 2px solid palette(mid); border-radius: 7px; padding: 0 8px; background: palette(base); }
-QLineEdit#search:focus { border-color: palette(highlight); }
-"""
 
 
 class PreferencesScreen(QWidget):
@@ -34,7 +26,7 @@ class PreferencesScreen(QWidget):
         super().__init__()
         self.setWindowTitle(tr("preferences.title"))
         self.setAccessibleName(tr("preferences.title"))
-        self.setStyleSheet(_STYLE)
+        self.setObjectName("preferences")
         self.summary: Summary | None = None
         self.forget_panel: ForgetPanel | None = None
         self._actions = actions

@@ -48,15 +48,16 @@ class SuggestionEntry(QWidget):
     def _add(self, name: str, action: Callable[[], object]) -> Button:
         made = button(tr(f"preferences.entry_{name}"), action)
         made.setAccessibleName(tr(f"preferences.entry_{name}_named", title=self._title))
-        made.setStyleSheet("padding: 4px 10px")
+        made.setProperty("role", "compact")
         self._line.addWidget(made, 0, Qt.AlignmentFlag.AlignTop)
         return made
 
     def _toggle_saved(self) -> None:
         pages = self._store.pages
-        pages.remove_bookmark(self._url) if pages.is_bookmarked(self._url) else pages.add_bookmark(
-            self._url, self._title
-        )
+        if pages.is_bookmarked(self._url):
+            pages.remove_bookmark(self._url)
+        else:
+            pages.add_bookmark(self._url, self._title)
         self._show_saved()
 
     def _show_saved(self) -> None:

@@ -28,7 +28,7 @@ class TopicsTab(QWidget):
         self.table.setAllColumnsShowFocus(True)
         self.table.setAccessibleName(tr("preferences.topics"))
         self.table.setFrameShape(QFrame.Shape.NoFrame)
-        self.table.setStyleSheet("QTreeView::item { padding: 6px 18px 6px 2px; }")
+        self.table.setProperty("role", "table")
         self.table.setHeaderLabels([tr(f"preferences.column_{name}") for name in _COLUMNS])
         header = self.table.header()
         header.setMinimumSectionSize(110)

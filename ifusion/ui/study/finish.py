@@ -68,7 +68,7 @@ class FinishScreen(Screen):
                 for value in values:
                     code = field(name, value)
                     code.setReadOnly(True)
-                    code.setStyleSheet("font-size: 13pt;")
+                    code.setProperty("role", "code")
                     column.addWidget(code)
                 column.addStretch()
 

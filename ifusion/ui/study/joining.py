@@ -106,7 +106,7 @@ class IdentityScreen(StepScreen):
         super().__init__(tr("study.id_title"))
         self.id, self.alert = field(tr("study.id_label"), offered, 360), Alert()
         self.id.setReadOnly(bool(offered))
-        self.id.setStyleSheet("font-size: 20pt; font-weight: 600;")
+        self.id.setProperty("role", "participant")
         self.id.returnPressed.connect(self._choose)
         own = Option(QCheckBox(), tr("study.own_computer"))
         self.own_computer = own.box

@@ -23,7 +23,7 @@ def _list(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> 
     widget.setUniformRowHeights(True)
     widget.setAllColumnsShowFocus(True)
     widget.setFrameShape(QTreeWidget.Shape.NoFrame)
-    widget.setStyleSheet("QTreeView::item { padding: 4px; }")
+    widget.setProperty("role", "list")
     widget.header().setStretchLastSection(False)
     for column in (0, 1):
         widget.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
@@ -62,7 +62,7 @@ class ReviewScreen(StepScreen):
                 for page in pages
             ),
         )
-        if self.isRightToLeft():  # Qt mirrors the cells, but not their headings
+        if self.isRightToLeft():  # Workaround: Qt 6.12.1 mirrors the cells, but not their headings
             self.pages.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         self._ids = [page.id for page in pages]
         for index, page in enumerate(self._ids):

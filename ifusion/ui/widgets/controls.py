@@ -23,6 +23,7 @@ from ifusion.ui.widgets.text import escape_mnemonic, label, tooltip, with_keys
 
 Action = tuple[str, Callable[[], object]]
 Box = TypeVar("Box", bound=QAbstractButton)
+_MIRRORED = {"back": "forward", "forward": "back"}
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
@@ -89,12 +90,12 @@ class IconButton(QToolButton):
             self._draw()
 
     def _draw(self) -> None:
-        self.setIcon(icon(self.picture))
+        self.setIcon(icon(_MIRRORED.get(self.picture, self.picture) if self.isRightToLeft() else self.picture))
         self.setAccessibleName(tr(self._message))
         self.setToolTip(tooltip(with_keys(tr(self._message), self._keys)))
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.LanguageChange):
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.LanguageChange, QEvent.Type.LayoutDirectionChange):
             self._draw()
         super().changeEvent(event)
 

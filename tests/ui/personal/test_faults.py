@@ -34,22 +34,22 @@ def web():
 def browse(shell, store, until, url):
     personal = PersonalBrowsing(shell, store, PersonalOptions(CameraChoice(None)), lambda: None)
     personal.browse(url)
-    until(lambda: (front := personal.browsing.recorder.front) and front.title == "T")
+    until(lambda: (front := personal.recorded.recorder.front) and front.title == "T")
     return personal
 
 
 def test_a_pause_is_stored_at_once_and_holds_before_the_first_page(shell, store, until, web):
     personal = browse(shell, store, until, web.page("/first", "<title>T</title>"))
-    personal.browsing.browser.indicator.click()
+    personal.recorded.browser.indicator.click()
     with Store.join(store.folder) as other:
         assert other.state.paused is True
     personal.close_browser()
 
     personal = browse(shell, store, until, web.page("/unseen", "<title>T</title>"))
-    assert personal.browsing.browser.indicator.state == "paused"
-    personal.browsing.recorder.flush()
+    assert personal.recorded.browser.indicator.state == "paused"
+    personal.recorded.recorder.flush()
     assert not store.pages.suggestions("unseen", 1)
-    personal.browsing.browser.indicator.click()
+    personal.recorded.browser.indicator.click()
     personal.close_browser()
     assert store.pages.suggestions("unseen", 1) and not store.state.paused
 
@@ -58,11 +58,11 @@ def test_a_studys_pause_holds_for_its_session_alone(shell, store):
     first, states = new_session("u", {}), []
     for session in (first, first, new_session("u", {})):
         recorder = Recorder(store, PrivacyFilter(), session)
-        browsing = RecordedBrowser(shell, store, recorder, None, BrowserOptions())
-        states.append(browsing.browser.indicator.state)
+        recorded = RecordedBrowser(shell, store, recorder, None, BrowserOptions())
+        states.append(recorded.browser.indicator.state)
         if not recorder.privacy.paused:
-            browsing.browser.indicator.click()
-        browsing.close()
+            recorded.browser.indicator.click()
+        recorded.close()
         recorder.close()
     assert states == ["recording", "paused", "recording"]
 
@@ -72,12 +72,12 @@ def test_a_locked_database_is_shown_drops_nothing_and_is_waited_for_at_the_end(s
         other.execute("BEGIN IMMEDIATE")
         url = web.page("/kept", "<title>T</title>")
         personal = browse(shell, store, until, url)
-        browser = personal.browsing.browser
+        browser = personal.recorded.browser
         until(lambda: browser.indicator.state == "failing" and "has locked it" in said(browser))
         began = time.monotonic()
         browser.library.add_bookmark(url, "T")
         allow_prompts(store, False)
-        personal.browsing.recorder.flush()
+        personal.recorded.recorder.flush()
         assert time.monotonic() - began < 1
         assert browser.library.is_bookmarked(url) and not prompts_allowed(store)
 

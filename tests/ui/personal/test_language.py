@@ -82,7 +82,7 @@ def test_the_system_s_formats_stay_unless_another_language_is_chosen(language, s
 def test_a_choice_takes_effect_at_once_everywhere_and_is_kept(open_home, qtbot, web):
     shell, home = open_home()
     home.personal.browse(web.page("/a", "<title>T</title>"))
-    browser = home.personal.browsing.browser
+    browser = home.personal.recorded.browser
     qtbot.waitUntil(lambda: "Never record 127.0.0.1" in menu_of(browser), timeout=20_000)
     home.show()
     qtbot.keyClick(shell.currentWidget().language, Qt.Key.Key_D)
@@ -121,3 +121,16 @@ def test_a_warning_of_unsaved_work_is_recognised_in_qt_s_translation(person, qtb
     qtbot.waitUntil(lambda: bool(said), timeout=20_000)
     timer.stop()
     assert any(tr("browser.leave_page") in text for text in said)
+
+
+def test_back_and_forward_point_the_other_way_from_right_to_left(open_home):
+    shell, home = open_home()
+    home.personal.browse()
+    toolbar = home.personal.recorded.browser.toolbar
+
+    def arrows():
+        return [each.icon().pixmap(18).toImage() for each in (toolbar.back, toolbar.forward)]
+
+    left, right = arrows()
+    shell.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+    assert left != right and arrows() == [right, left]

@@ -286,7 +286,7 @@ def test_what_the_real_browser_kept_of_a_page_is_in_no_file_after_forgetting(she
     request.addfinalizer(personal.close_browser)
 
     def stored(table, url):
-        personal.browsing.recorder.flush()
+        personal.recorded.recorder.flush()
         return store.sql.execute(f"SELECT 1 FROM {table} WHERE page = ?", (page_id(url),)).fetchone()
 
     for url in (other, secret):
