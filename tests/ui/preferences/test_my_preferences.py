@@ -205,7 +205,8 @@ def test_a_natural_break_offers_three_pages_once_and_a_rating_updates_the_model(
     until(lambda: bars)
     clock[0] += 3600
     prompts.natural_break()
-    assert worker.waiting == 0
+    until(lambda: not worker.waiting)
+    assert len(bars) == 1
 
     bars[0]["Rate them"]()
     assert sorted(card.prompt for card in rating) == ["random", "uncertain", "uncertain"]

@@ -129,7 +129,7 @@ class QuestionnaireScreen(StepScreen):
         for card in self.cards.values():
             card.changed.connect(self.changed)
             self.column.addWidget(card)
-        self.go_on = self.add_footer(tr("study.go_on"), self.submitted.emit)
+        self.add_footer(tr("study.go_on"), self.submitted.emit)
         self.column.addStretch(1)
         self.first = self.cards[questions[0].id].first
 
