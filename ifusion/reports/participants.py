@@ -12,6 +12,7 @@ from ifusion.reports.wording import indicator_name, intervals, number, p_value
 
 Flow = list[tuple[str, str, int]]  # the stage, what is counted, and how many
 
+_FACTORS = {"Condition": "conditions", "WithinCondition": "conditions within people", "Step": "steps"}
 _OUTCOMES = {"ER": "Rating", "RT": "Seconds on a page", "Pages": "Pages read"}
 
 
@@ -95,7 +96,7 @@ def comparison_sections(tables: dict[str, pd.DataFrame]) -> list[Section]:
         return []
     sections = []
     for factor, tests in tables["comparisons"].groupby("Factor", sort=False):
-        noun, groups = f"{str(factor).lower()}s", tables["groups"][tables["groups"]["Factor"] == factor]
+        noun, groups = _FACTORS[str(factor)], tables["groups"][tables["groups"]["Factor"] == factor]
         described = {factor: groups["Group"].unique(), "People": groups.groupby("Group")["Users"].max().to_numpy()}
         for outcome, rows in groups.groupby("Outcome", sort=False):
             cells = [f"{number(mean, 2)} ({number(sd, 2)})" for mean, sd in zip(rows["Mean"], rows["SD"], strict=True)]

@@ -1,8 +1,10 @@
 """The registry of a data set's tables. `columns.py` has the columns of the page views."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ifusion.signals.columns import PAGE_VIEWS, Column
+from ifusion.signals.declarations import SIGNALS
 from ifusion.tables.experiment_columns import CHOICES, RANKINGS, TRIALS
 
 
@@ -20,6 +22,10 @@ class TableSpec:
 _VIEW_COLUMNS = {column.name: column for column in PAGE_VIEWS}
 USER, PAGE = _VIEW_COLUMNS["UserId"], _VIEW_COLUMNS["PageID"]
 SESSION = Column("SessionId", "text", "The session.")
+STEP = Column("Step", "text", "The id of the study's step.", public=True)
+CONDITION = Column("Condition", "text", "The person's condition, of those between people.", public=True)
+WITHIN = Column("WithinCondition", "text", "The step's condition, of those within people.", public=True)
+DESIGN = (STEP, CONDITION, WITHIN)  # in a table of steps' rows, each is left out if no row has a value
 
 PAGES = (
     PAGE,
@@ -66,6 +72,13 @@ SESSIONS = (
     *RULES,
     Column("RecordedIdleLimit", "number", "The idle limit at recording, before any --idle-limit.", "seconds"),
 )
+_POOLED = {
+    "sum": "The sum of the views' {}.",
+    "max": "The highest of the views' {}.",
+    "min": "The lowest of the views' {}.",
+    "mean": "The mean of the views' {}.",
+    "mean_over_time": "The mean of the views' {}, weighted by reading time.",
+}
 RATINGS = (
     USER,
     SESSION,
@@ -75,6 +88,31 @@ RATINGS = (
     Column("Order", "integer", "1 for the session's first answer.", minimum=1),
     Column("Latency", "number", "From showing the page's card to the answer.", "seconds", 0),
     Column("Prompt", "text", "What asked for the rating: session, uncertain, random or correction."),
+    replace(STEP, meaning="The step in which the page was read. The first, if one answer was for several."),
+)
+RATED_PAGES = (
+    USER,
+    _VIEW_COLUMNS["SessionId"],
+    *DESIGN,
+    PAGE,
+    _VIEW_COLUMNS["ER"],
+    Column("Views", "integer", "How many views were pooled.", minimum=1, public=True),
+    *(
+        replace(
+            _VIEW_COLUMNS[signal.column],
+            type="number" if signal.pool == "mean" else signal.type,
+            meaning=_POOLED[signal.pool].format(signal.column),
+        )
+        for signal in SIGNALS
+    ),
+)
+PARTICIPANTS = (
+    USER,
+    CONDITION,
+    Column("Order", "text", "The steps of the person's first session as taken, separated by semicolons."),
+    Column("ConditionOrder", "text", "Likewise the conditions within people."),
+    Column("Sessions", "integer", "How many of the person's sessions were merged.", minimum=1),
+    Column("Flags", "text", "The quality flags of any of those sessions, separated by semicolons."),
 )
 _TIME = Column("Time", "number", "The time on the session's clock, which never jumps.", "seconds")
 EVENTS = (
@@ -101,7 +139,7 @@ GAZE_SAMPLES = (
 ANSWERS = (
     USER,
     SESSION,
-    Column("Questionnaire", "text", "before or after."),
+    Column("Questionnaire", "text", "The id of the step that asked the question."),
     Column("Question", "text", "The question's id in the study file."),
     Column("Answer", "text", "The answer. Several choices are separated by semicolons."),
 )
@@ -123,7 +161,7 @@ QUALITY = (
     SESSION,
     Column("Minutes", "number", "The session's reading time in all.", "minutes", 0),
     Column("Views", "integer", "Page views.", minimum=0),
-    Column("Ratings", "integer", "Pages rated from 1 to 5.", minimum=0),
+    Column("Ratings", "integer", "Ratings from 1 to 5, in all steps.", minimum=0),
     Column("CommonestShare", "number", "The share of ratings that have the commonest value.", "", 0, 1),
     Column("LongestRun", "integer", "The most equal ratings in a row.", minimum=0),
     Column("MedianLatency", "number", "The median time taken over a rating.", "seconds", 0),
@@ -131,29 +169,70 @@ QUALITY = (
     Column("Flags", "text", "What deserves a look, separated by semicolons. A flag removes nothing."),
 )
 
-# The tables that a bundle may carry as rows. A merge fills in their first two columns.
+# The tables that a bundle may carry as rows. A merge fills in whose they are, and the conditions.
 EXPERIMENT_TABLES = (
-    TableSpec("trials", "One row per item page of an experiment.", (USER, SESSION, *TRIALS), public=True, always=False),
-    TableSpec("choices", "One row per choice in an experiment.", (USER, SESSION, *CHOICES), public=True, always=False),
     TableSpec(
-        "rankings", "Each participant's frozen ranking of unseen items.", (USER, SESSION, *RANKINGS), always=False
+        "trials",
+        "One row per item page of an experiment.",
+        (USER, SESSION, *TRIALS, *DESIGN),
+        public=True,
+        always=False,
+    ),
+    TableSpec(
+        "choices", "One row per choice in an experiment.", (USER, SESSION, *CHOICES, *DESIGN), public=True, always=False
+    ),
+    TableSpec(
+        "rankings",
+        "Each participant's frozen ranking of unseen items.",
+        (USER, SESSION, *RANKINGS, *DESIGN),
+        always=False,
     ),
 )
+MOST_ANSWER_COLUMNS = 1900  # so that the table stays within what the reader takes
 _LINKS = ("pages", "sessions")
 TABLES = {
     table.name: table
     for table in (
         TableSpec(
-            "page_views", "One row per page view, in time order per person.", PAGE_VIEWS, public=True, refers_to=_LINKS
+            "page_views",
+            "One row per page view, in time order per person.",
+            (*PAGE_VIEWS, *DESIGN),
+            public=True,
+            refers_to=_LINKS,
         ),
         TableSpec("pages", "One row per page.", PAGES, ("PageID",)),
         TableSpec("sessions", "One row per session, with its provenance and rules.", SESSIONS, ("SessionId",)),
         TableSpec("ratings", "One row per answer to “How interesting was this page?”", RATINGS, refers_to=_LINKS),
         TableSpec("events", "What was recorded, from which the views are computed; camera samples apart.", EVENTS),
         TableSpec("gaze_samples", "One row per camera sample. No picture is ever stored.", GAZE_SAMPLES),
+        TableSpec(
+            "rated_pages",
+            "One row per person, session, step and rated page of a study, with its views pooled. "
+            "If one answer was for several steps, the row of each has it.",
+            RATED_PAGES,
+            public=True,
+            always=False,
+            refers_to=_LINKS,
+        ),
+        TableSpec(
+            "participants",
+            "One row per person in a study. Each question whose answers are all numbers adds a column "
+            f"`STEP_QUESTION`, with `_2` for the second session and so on, up to {MOST_ANSWER_COLUMNS:,} columns.",
+            PARTICIPANTS,
+            ("UserId",),
+            public=True,
+            always=False,
+        ),
         TableSpec("answers", "One row per answer to a study's questionnaires.", ANSWERS, always=False),
         TableSpec("receipts", "One row per bundle merged, with its consent record.", RECEIPTS, always=False),
         TableSpec("quality", "One row per session of a study, with signs of careless work.", QUALITY, always=False),
         *EXPERIMENT_TABLES,
     )
 }
+
+
+def columns_of(table: str, names: Iterable[str]) -> list[Column]:
+    """The columns of a table as it is written. Only the participants' answers are not in the registry."""
+    known = {column.name: column for column in TABLES[table].columns}
+    answer = "An answer, named by its step, its question and any session after the first."
+    return [known.get(name) or Column(name, "number", answer) for name in names]

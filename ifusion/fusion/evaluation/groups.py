@@ -9,7 +9,7 @@ import pandas as pd
 from ifusion.fusion.arrays import Floats
 from ifusion.fusion.evaluation.statistics import FEWEST_PEOPLE, TestResult, groups_test, holm, mean_test
 
-FACTORS = ("Condition", "Step")
+FACTORS = ("Condition", "WithinCondition", "Step")
 MOST_GROUPS = 40
 MOST_FOR_ALL_PAIRS = 4  # with more groups, each is compared with the first
 

@@ -1,4 +1,4 @@
-"""Views pooled into readings: all of a user's views of one page in one session, which share one rating."""
+"""Views pooled into readings: all of a user's views of one page in one session and step, which share one rating."""
 
 from dataclasses import dataclass
 
@@ -45,6 +45,8 @@ def pool(views: pd.DataFrame, columns: tuple[str, ...]) -> PooledViews:
     session_names = user_names[users[first]] + "\t" + task_names[tasks[first]]
 
     of_view = paired(sessions, np.where(alone, len(page_names) + np.arange(len(views)), pages))
+    if "Step" in views:  # a page that is read in two tasks can be rated for each
+        of_view = paired(of_view, coded(views, "Step")[0])
     first = first_rows(of_view)
     order = in_time_order(views.filter(["UserId", "Start"]).iloc[first]) if "Start" in views else np.arange(len(first))
     sessions, alone = sessions[first], alone[first]

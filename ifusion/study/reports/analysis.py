@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ifusion.fusion.evaluation.groups import FACTORS, person_means
 from ifusion.fusion.evaluation.statistics import TestResult, correlation_test, groups_test, mean_test
+from ifusion.reports.dataset import DataSet
 from ifusion.study.reports.experiment_data import ExperimentData
 
 CHANCE = 50.0
@@ -88,6 +90,16 @@ def main_outcomes(data: ExperimentData) -> pd.DataFrame:
         "Points of lead over shuffled times": people["Accuracy"] - people["Shuffled"],
     }
     return pd.DataFrame(outcomes).dropna(axis=1, how="all")
+
+
+def outcome_means(experiments: list[ExperimentData], dataset: DataSet) -> dict[str, pd.DataFrame]:
+    """Each person's main outcomes by condition and, where a protocol has several, by step."""
+    parts = []
+    for data in experiments:
+        design = data.trials.drop_duplicates("UserId").set_index("UserId").filter(FACTORS)
+        parts.append(main_outcomes(data).join(design).assign(Step=data.step).reset_index())
+    rows = dataset.with_conditions(pd.concat(parts, ignore_index=True))
+    return person_means(rows, [name for name in rows.columns if name not in ("UserId", *FACTORS)])
 
 
 def against_chance(percentages: pd.Series) -> TestResult:

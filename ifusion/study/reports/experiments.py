@@ -1,13 +1,14 @@
 """The report on a basket or pairs experiment."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import isnan
 
 import pandas as pd
 
 from ifusion.fusion.evaluation import groups
 from ifusion.fusion.evaluation.statistics import FEWEST_PEOPLE, TestResult
+from ifusion.reports.charts import Chart
 from ifusion.reports.dataset import DataSet
 from ifusion.reports.page import ReportTable, Section
 from ifusion.reports.participants import comparison_sections
@@ -48,11 +49,9 @@ class ExperimentReport:
 
 def experiment_report(experiments: list[ExperimentData], dataset: DataSet, seed: int) -> ExperimentReport:
     """The seed only scatters a chart's dots: no result depends on it."""
-    reports = [_basket(data) if data.choices is None else _pairs(data, data.choices, seed) for data in experiments]
+    reports = [_of_step(data, number, seed) for number, data in enumerate(experiments, 1)]
     people = pd.concat([report.people for report in reports], axis=1)
-    outcomes = pd.concat([analysis.main_outcomes(data) for data in experiments], axis=1)
-    by_condition = groups.person_means(dataset.with_conditions(outcomes.reset_index()), outcomes.columns.tolist())
-    tables = groups.group_tables(by_condition)
+    tables = groups.group_tables(analysis.outcome_means(experiments, dataset))
     sections = [
         *(section for report in reports for section in report.sections),
         *comparison_sections(tables),
@@ -61,8 +60,31 @@ def experiment_report(experiments: list[ExperimentData], dataset: DataSet, seed:
     ]
     tables["results"] = _numbers({key: result for report in reports for key, result in report.results.items()})
     tables["participants"] = people.reset_index()
-    title = reports[0].title if len(reports) == 1 else "Viewing time: the basket and pairs experiments"
+    title = (
+        reports[0].title
+        if len({report.title for report in reports}) == 1
+        else "Viewing time: the basket and pairs experiments"
+    )
     return ExperimentReport(title, sections, tables)
+
+
+def _of_step(data: ExperimentData, number: int, seed: int) -> _Report:
+    """Where a protocol has several steps, each section, result and column names its own."""
+    report = _basket(data) if data.choices is None else _pairs(data, data.choices, seed)
+    if not data.step:
+        return report
+    sections = [
+        Section(
+            data.labelled(section.title),
+            [
+                replace(part, name=f"{part.name}-{number}") if isinstance(part, Chart) else part
+                for part in section.parts
+            ],
+        )
+        for section in report.sections
+    ]
+    results = {data.labelled(key): result for key, result in report.results.items()}
+    return _Report(report.title, sections, results, report.people.rename(columns=data.labelled))
 
 
 def _numbers(results: Mapping[str, Result]) -> pd.DataFrame:
@@ -199,7 +221,9 @@ def _participants(people: pd.DataFrame, answers: pd.DataFrame) -> Section:
     rows = [{"Question": name, "Answered": len(column), "Answers": _summary(column)} for name, column in given.items()]
     shown = people.head(_MOST_LISTED).dropna(axis=1, how="all")
     each = shown.apply(_aligned).reset_index()
-    caption = "Times are mean seconds" + (", and accuracies are percentages." if "Accuracy" in people else ".")
+    caption = "Times are mean seconds" + (
+        ", and accuracies are percentages." if people.columns.str.startswith("Accuracy").any() else "."
+    )
     if len(people) > _MOST_LISTED:
         caption += f" These are the first {_MOST_LISTED}; participants.csv has all."
     return Section(

@@ -17,7 +17,7 @@ from ifusion.fusion.evaluation.statistics import ALPHA, FEWEST_PEOPLE
 from ifusion.reports.dataset import DataSet
 from ifusion.reports.participants import outcome_name
 from ifusion.reports.wording import measure_name, number
-from ifusion.study.reports.analysis import main_outcomes
+from ifusion.study.reports.analysis import main_outcomes, outcome_means
 from ifusion.study.reports.experiment_data import read_experiments
 from ifusion.tables.read.views import numbered_views
 
@@ -116,11 +116,15 @@ def pilot_effects(source: Path, seed: int) -> list[Effect]:
     if source.suffix == ".toml" or (source / "study.toml").is_file() or any(source.glob("*.ifusion")):
         raise InputError("a pilot is the data set that `ifusion merge` writes, or a table of page views", source)
     dataset, effects = DataSet.around(source), []
-    for experiment in read_experiments(dataset) if source.is_dir() else []:
+    experiments = read_experiments(dataset) if source.is_dir() else []
+    for experiment in experiments:
         people = main_outcomes(experiment)
-        effects += [Effect(str(label), (values.dropna().to_numpy(),), 1) for label, values in people.items()]
-        by_condition = groups.person_means(dataset.with_conditions(people.reset_index()), list(people.columns))
-        effects += _group_effects(by_condition)
+        effects += [
+            Effect(experiment.labelled(str(label)), (values.dropna().to_numpy(),), 1)
+            for label, values in people.items()
+        ]
+    if experiments:
+        effects += _group_effects(outcome_means(experiments, dataset))
     views = dataset.with_conditions(numbered_views(source))
     is_rated_enough = is_rated(views).sum() >= FEWEST_RATINGS
     if is_rated_enough or not effects:

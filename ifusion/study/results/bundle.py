@@ -238,7 +238,7 @@ def _parse(plain: bytes, path: Path) -> Bundle:
         if len(plain) > MAX_BUNDLE_BYTES:
             raise InputError("too large: a bundle unpacks to at most 32 MB.", path)
         bundle = _checked(_Contents.model_validate_json(rest), heading.events_version)
-        return _from_version_1(bundle) if heading.version == 1 else bundle
+        return as_one_task(bundle) if heading.version == 1 else bundle
     except InputError:
         raise
     except ValidationError as error:
@@ -286,16 +286,17 @@ def _check_steps(contents: _Contents, recording: Recording) -> None:
             check_recording(replace(recording, events=(), ratings=step.ratings))
 
 
-def _from_version_1(bundle: Bundle) -> Bundle:
-    """It has one task, with the steps around it into which a study of format 1 is expanded."""
+def as_one_task(bundle: Bundle) -> Bundle:
+    """A bundle that lists no steps, as in version 1, has one task, with the steps of a study of format 1 around it."""
     recording, asked = bundle.recording, {answer.questionnaire for answer in bundle.answers}
     end, last = recording.session.seconds, max((event.document or 0 for event in recording.events), default=0)
     task = "pairs" if "rankings" in bundle.tables else "basket" if bundle.tables else "browse"
+    ratings = tuple(recording.ratings)
     taken = (
         ("before" in asked, TakenStep("before", "questions", 0, 0, 1, 0)),
         (bundle.consent.camera, TakenStep("camera", "camera", 0, 0, 1, 0)),
         (True, TakenStep("task", task, 0, end, 1, last)),
-        (recording.ratings, TakenStep("rating", "rate", end, end, last + 1, last, ("task",), tuple(recording.ratings))),
+        (task == "browse" or ratings, TakenStep("rating", "rate", end, end, last + 1, last, ("task",), ratings)),
         ("after" in asked, TakenStep("after", "questions", end, end, last + 1, last)),
     )
     tables = {name: [{**row, STEP: "task"} for row in rows] for name, rows in bundle.tables.items()}

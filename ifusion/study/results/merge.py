@@ -5,9 +5,11 @@ import statistics
 import tempfile
 import tomllib
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from ifusion.errors import InputError
 from ifusion.study.definition.keys import read_key
@@ -205,15 +207,21 @@ def _agreed(bundles: Sequence[ReturnedBundle], users: dict[str, str], notes: lis
 def _labelled(
     bundles: Sequence[ReturnedBundle], users: dict[str, str]
 ) -> tuple[list[SessionRows], list[MergedSession]]:
-    """Each session under its final ids, with its receipt and its quality."""
-    usual_minutes = statistics.median([bundle.quality.minutes for bundle in bundles] or [0])
+    """Each session under its final ids, with its receipt and its quality. A first session also has its person."""
+    usual_minutes = {
+        condition: statistics.median(bundle.quality.minutes for bundle in bundles if bundle.condition == condition)
+        for condition in {bundle.condition for bundle in bundles}
+    }
+    of_user: dict[str, list[ReturnedBundle]] = {}
+    for bundle in sorted(bundles, key=lambda each: (users[each.enrolment], each.session_number)):
+        of_user.setdefault(users[bundle.enrolment], []).append(bundle)
     ids = Counter(bundle.rows.session.id for bundle in bundles)
     rows, sessions = [], []
-    for bundle in sorted(bundles, key=lambda each: (users[each.enrolment], each.session_number)):
+    for bundle in chain.from_iterable(of_user.values()):
         session = replace(bundle.rows.session, user=users[bundle.enrolment])
         if ids[session.id] > 1:
             session = replace(session, id=f"{tagged(session.id, bundle.enrolment)}-{bundle.session_number}")
-        flags = bundle.quality.flags(usual_minutes)
+        flags = bundle.quality.flags(usual_minutes[bundle.condition])
         receipt = {
             "Receipt": bundle.receipt,
             "Participant": bundle.participant,
@@ -226,9 +234,26 @@ def _labelled(
             "File": bundle.path.name.encode(errors="replace").decode(),
         }
         tables = {"receipts": [receipt], "quality": [bundle.quality.row(flags)]}
+        if bundle is of_user[session.user][0]:
+            tables["participants"] = [_participant(of_user[session.user], usual_minutes)]
         rows.append(replace(bundle.rows, session=session).adding(tables))
         sessions.append(MergedSession(session.user, bundle.session_number, bundle.receipt, bundle.quality.views, flags))
     return rows, sessions
+
+
+def _participant(own: Sequence[ReturnedBundle], usual_minutes: Mapping[str, float]) -> dict[str, Any]:
+    """One person who enrolled on two computers may have been given two conditions."""
+
+    def listed(names: Iterable[str]) -> str | None:
+        return ";".join(dict.fromkeys(filter(None, names))) or None
+
+    return {
+        "Condition": listed(bundle.condition for bundle in own),
+        "Order": listed(step.id for step in own[0].steps),
+        "ConditionOrder": listed(step.condition for step in own[0].steps),
+        "Sessions": len(own),
+        "Flags": listed(flag for bundle in own for flag in bundle.quality.flags(usual_minutes[bundle.condition])),
+    }
 
 
 def _about(bundles: Sequence[ReturnedBundle]) -> DatasetMetadata:

@@ -20,9 +20,10 @@ LOW_SHARE = 0.5
 FLAGS = {
     "straight-lining": f"Of {ENOUGH_RATINGS} or more ratings, {SAME_SHARE:.0%} are equal; or {SAME_RUN} in a row are.",
     "rushed ratings": f"The median rating took under {RUSHED_SECONDS} s.",
-    "few ratings": f"Under {LOW_SHARE:.0%} of the pages were rated from 1 to 5.",
+    "few ratings": f"Under {LOW_SHARE:.0%} of the pages that were asked about were rated from 1 to 5.",
     "low camera coverage": f"The camera was agreed to, but measured under {LOW_SHARE:.0%} of the reading time.",
-    "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes or, with no plan, of the median.",
+    "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes "
+    "or, with no plan, of the condition's median.",
 }
 
 
@@ -63,7 +64,9 @@ class Quality:
 
 
 def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
-    answers = sorted(bundle.recording.ratings, key=lambda rating: rating.position)
+    answers = [rating for step in bundle.steps for rating in sorted(step.ratings, key=lambda rating: rating.position)]
+    asked_in = {task: step.id for step in bundle.steps for task in step.rated_steps}
+    read = {(step.id, view.page) for view in views if (step := bundle.step_of(view.document))}
     values = [answer.value for answer in answers if answer.value is not None]
     seconds = sum(view.reading_time for view in views)
     every = bundle.recording.session.rules.sample_every
@@ -72,7 +75,7 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
         minutes=round(seconds / 60, 2),
         planned_minutes=bundle.study.minutes,
         views=len(views),
-        pages_to_rate=0 if bundle.tables else len({view.page for view in views}),  # experiments ask other things
+        pages_to_rate=len({(asked_in[task], page) for task, page in read if task in asked_in}),
         ratings=len(values),
         commonest_share=round(max(Counter(values).values()) / len(values), 3) if values else None,
         longest_run=max((len(list(run)) for _, run in groupby(values)), default=0),

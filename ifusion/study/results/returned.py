@@ -1,15 +1,19 @@
 """Reduces each bundle that a participant returned to what a merge needs."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from pyrage.x25519 import Identity
 
 from ifusion.errors import InputError
-from ifusion.study.results.bundle import Consent, StudyInfo, read_bundle
+from ifusion.recording.event_buffer import timestamp
+from ifusion.signals.events import Kind
+from ifusion.signals.recording import Recording
+from ifusion.study.results.bundle import Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
 from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
+from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
 
 
@@ -26,6 +30,8 @@ class ReturnedBundle:
     made: datetime
     rows: SessionRows
     quality: Quality
+    condition: str
+    steps: tuple[PlannedStep, ...]  # those that were taken, in order
 
 
 def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) -> ReturnedBundle:
@@ -33,9 +39,8 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         bundle = read_bundle(found.file, key)
     except InputError as error:
         raise InputError(error.cause, found.name) from error
-    recording = bundle.recording
-    if bundle.pilot:
-        recording = replace(recording, session=replace(recording.session, scripted=True))
+    bundle = bundle if bundle.steps else as_one_task(bundle)
+    recording = _scripted(bundle.recording, bundle.session_number) if bundle.pilot else bundle.recording
     rules = rules_for(recording.session, idle_limit)
     views = recording.views(rules)
     study = {"StudyId": bundle.study.id, "StudyHash": bundle.study.hash, "SessionNumber": bundle.session_number}
@@ -43,6 +48,8 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         {"Questionnaire": answer.questionnaire, "Question": answer.question, "Answer": answer.value or None}
         for answer in bundle.answers
     ]
+    steps, taken = step_rows(bundle, views), {step.id for step in bundle.steps}
+    tables = {"answers": answers, "rated_pages": rated_pages(views, steps), **experiment_rows(bundle)}
     return ReturnedBundle(
         found.name,
         bundle.study,
@@ -53,6 +60,21 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         bundle.pilot,
         bundle.consent,
         datetime.fromisoformat(bundle.made),
-        session_rows(recording, views, rules, study).adding({"answers": answers, **bundle.tables}),
+        session_rows(recording, views, rules, study, steps).adding(tables),
         measure(bundle, views),
+        bundle.plan.condition,
+        tuple(step for step in bundle.plan.steps if step.id in taken),
     )
+
+
+def _scripted(recording: Recording, session_number: int) -> Recording:
+    """A pilot plays hours in a moment, so its dates overlap. They are set by its clock, with a day for each session."""
+    began = datetime.fromisoformat(recording.session.started) + timedelta(days=session_number - 1)
+    events = [
+        replace(event, details={**event.details, "utc": timestamp(began + timedelta(seconds=event.time))})
+        if event.kind is Kind.OPEN
+        else event
+        for event in recording.events
+    ]
+    session = replace(recording.session, started=timestamp(began), scripted=True)
+    return replace(recording, session=session, events=events)

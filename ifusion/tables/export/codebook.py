@@ -15,7 +15,7 @@ from ifusion.signals.recording import Session
 from ifusion.signals.rules import RULES_VERSION
 from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.export.public_release import LICENCE_FILE, LICENCES, citation, sha256
-from ifusion.tables.schema import RULES, TABLES
+from ifusion.tables.schema import RULES, TABLES, columns_of
 
 DATASET_VERSION = 1
 CODEBOOK, PACKAGE = "CODEBOOK.md", "datapackage.json"
@@ -34,7 +34,7 @@ class Description:
     public: bool
 
     def columns(self, table: str) -> list[Column]:
-        return [column for column in TABLES[table].columns if column.name in self.frames[table]]
+        return columns_of(table, self.frames[table].columns)
 
     def warning(self) -> str:
         scripted = sorted({session.user for session in self.sessions if session.scripted})
@@ -87,7 +87,7 @@ def write_codebook(folder: Path, dataset: Description) -> None:
         f"Cite as: {as_markdown(citation(dataset.about))}" if dataset.public else "",
         "The CSV files are UTF-8, with commas and decimal points. Ids are text, so `003` is not 3. A value that was "
         "not measured is empty, never 0. Text that a spreadsheet would take for a formula has an apostrophe before it.",
-        "A page is rated once per session, and each of that session's views of it carries the rating.",
+        "Each view carries the rating that its page got in that session and, in a study, for that step.",
     ]
     for name, frame in dataset.frames.items():
         parts += [

@@ -13,9 +13,8 @@ from typing import Any
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.signals.columns import Column
 from ifusion.tables.read.raw_table import as_text, text_series
-from ifusion.tables.schema import TABLES
+from ifusion.tables.schema import columns_of
 
 WORKBOOK, ONLY_SHEET = "dataset.xlsx", "iFusion"
 _EXCEL_ROWS = 1_048_575
@@ -24,10 +23,6 @@ _FLAG_LABELS = {0.0: "no", 1.0: "yes"}
 _RATING_LABELS = {1.0: "least interesting", 5.0: "most interesting"}
 
 Frames = Mapping[str, pd.DataFrame]
-
-
-def _columns(table: str, frame: pd.DataFrame) -> list[Column]:
-    return [column for column in TABLES[table].columns if column.name in frame]
 
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:
@@ -108,14 +103,14 @@ def _codebook(frames: Frames) -> pd.DataFrame:
     rows = [
         (name, column.name, column.type, column.unit or None, column.meaning)
         for name, frame in frames.items()
-        for column in _columns(name, frame)
+        for column in columns_of(name, frame.columns)
     ]
     return pd.DataFrame(rows, columns=["Table", "Column", "Type", "Unit", "Meaning"], dtype="str")
 
 
 def write_spss(frames: Frames, folder: Path) -> None:
     for name, frame in _for_analysis(frames).items():
-        columns = _columns(name, frame)
+        columns = columns_of(name, frame.columns)
         texts = [column.name for column in columns if column.type in ("text", "time")]
         flags = [column.name for column in columns if column.type == "flag"]
         value_labels = dict.fromkeys(flags, _FLAG_LABELS) | ({"ER": _RATING_LABELS} if "ER" in frame else {})

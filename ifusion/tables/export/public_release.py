@@ -12,7 +12,7 @@ import pandas as pd
 from ifusion import __version__
 from ifusion.signals.columns import Column
 from ifusion.tables.export.options import DatasetMetadata
-from ifusion.tables.schema import TABLES
+from ifusion.tables.schema import TABLES, columns_of
 
 RELEASE_FILES = LICENCE_FILE, CITATION_FILE, CHECKSUM_FILE = ("LICENSE.txt", "CITATION.txt", "SHA256SUMS")
 LICENCES = {
@@ -37,7 +37,9 @@ def shuffled_ids(ids: Iterable[str], digits: int) -> dict[str, str]:
 def released(frames: Mapping[str, pd.DataFrame], users: Mapping[str, str]) -> dict[str, pd.DataFrame]:
     """The public columns of the public tables, with `users` in place of the user ids and new page and session ids."""
     columns = {
-        name: [column for column in TABLES[name].columns if column.public] for name in frames if TABLES[name].public
+        name: [column for column in columns_of(name, frame.columns) if column.public]
+        for name, frame in frames.items()
+        if TABLES[name].public
     }
 
     def new_ids(is_id: Callable[[Column], bool], digits: int) -> dict[str, str]:

@@ -15,9 +15,10 @@ from ifusion.signals.columns import PAGE_VIEWS
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
-from ifusion.signals.recording import Page, Recording, Session
+from ifusion.signals.recording import Page, Rating, Recording, Session
 from ifusion.signals.rules import RULES_VERSION, Rules
-from ifusion.tables.schema import PROVENANCE, RULES, TABLES
+from ifusion.tables.export.participants import with_numeric_answers
+from ifusion.tables.schema import DESIGN, PROVENANCE, RULES, TABLES
 
 _OWNERS = ("UserId", "SessionId")  # filled in last, when a merge knows who is who
 _ARROW_TYPES = {
@@ -31,6 +32,24 @@ _PANDAS_TYPES = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 _VIEW_COLUMNS = [column for column in PAGE_VIEWS if column.name not in _OWNERS]
 _RATING_AT = [column.name for column in _VIEW_COLUMNS].index("ER")
 _view_values = attrgetter(*(column.attribute for column in _VIEW_COLUMNS if column.name != "ER"))
+
+
+@dataclass(frozen=True)
+class StepRows:
+    """What a study's steps say about a session's views and ratings."""
+
+    design: Sequence[tuple[str | None, ...]]  # for each view, the values of DESIGN
+    view_ratings: Sequence[int | None]
+    ratings: Sequence[tuple[Rating, str | None]]  # each answer, and the step in which its page was read
+
+
+def _without_steps(recording: Recording, views: Sequence[PageView]) -> StepRows:
+    rated = {rating.page: rating.value for rating in recording.ratings}
+    return StepRows(
+        [(None,) * len(DESIGN)] * len(views),
+        [rated.get(view.page) for view in views],
+        [(rating, None) for rating in recording.ratings],
+    )
 
 
 @dataclass(frozen=True)
@@ -61,15 +80,18 @@ def rules_for(session: Session, idle_limit: float | None) -> Rules:
 
 
 def session_rows(
-    recording: Recording, views: Sequence[PageView], rules: Rules, study: Mapping[str, Any] | None = None
+    recording: Recording,
+    views: Sequence[PageView],
+    rules: Rules,
+    study: Mapping[str, Any] | None = None,
+    steps: StepRows | None = None,
 ) -> SessionRows:
     """`views` are the recording's under `rules`. `study` holds the columns of sessions.csv that only a study has."""
-    session = recording.session
-    rated = {rating.page: rating.value for rating in recording.ratings}
+    session, steps = recording.session, steps or _without_steps(recording, views)
     view_rows = []
-    for view in views:
+    for view, rated, design in zip(views, steps.view_ratings, steps.design, strict=True):
         values = _view_values(view)
-        view_rows.append((*values[:_RATING_AT], rated.get(view.page), *values[_RATING_AT:]))
+        view_rows.append((*values[:_RATING_AT], rated, *values[_RATING_AT:], *design))
     about = {
         "Start": session.started,
         "Duration": round(session.seconds, 3),
@@ -84,8 +106,8 @@ def session_rows(
     }
     listed = {page.id for page in recording.pages}
     ratings = [
-        (rating.page, rating.value, rating.value is None, rating.position, rating.latency, rating.prompt)
-        for rating in recording.ratings
+        (rating.page, rating.value, rating.value is None, rating.position, rating.latency, rating.prompt, step)
+        for rating, step in steps.ratings
         if rating.page in listed
     ]
     events, samples = _event_rows(recording)
@@ -133,7 +155,11 @@ def assemble(sessions: Sequence[SessionRows]) -> dict[str, pd.DataFrame]:
         owner = np.repeat(np.arange(len(parts)), np.array([len(part) for part in parts], int))
         if table.always or len(owner):
             frame = _frame(name, parts).assign(**{column: ids[owner] for column, ids in owners.items()})
-            frames[name] = frame[[column.name for column in table.columns]]
+            design = [column.name for column in DESIGN if "Step" in frame and column.name in frame]
+            unused = [column for column in design if frame[column].isna().all()]
+            frames[name] = frame[[column.name for column in table.columns if column.name not in unused]]
+    if "participants" in frames and "answers" in frames:
+        frames["participants"] = with_numeric_answers(frames["participants"], frames["answers"], frames["sessions"])
     return frames
 
 
