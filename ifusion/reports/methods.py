@@ -66,7 +66,7 @@ def _validation(analysis: Evaluation) -> str:
         f"users, people were dealt at random into at most {plan.folds} folds. A person's views of one page stayed "
         "together, and bins, scales and thresholds came from training rows alone. What is usual for a held-out person "
         "came from their own views, without ratings. d is the mean of |PR − ER| over views, as in Li, where ER is the "
-        "given rating; d per rating counts a page once a session, however often it was viewed. RMSE and Spearman's "
+        "given rating; d per rating counts a page once a session and step, however often viewed. RMSE and Spearman's "
         "rank correlation compare ER with the expected rating. The rank correlation within people is the mean over "
         f"those with at least {FEWEST_RANKED} held-out views and ratings that differ, and is 0 for a person whose "
         f"predictions are all equal. Each training size is the mean of {plan.repeats} random samples of the earlier "

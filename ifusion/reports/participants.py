@@ -49,7 +49,7 @@ def rating_flow(analysis: Evaluation, dataset: DataSet) -> Flow:
         ("Page views recorded", "page views", len(views)),
         ("Page views left out, as they have no rating", "page views", int((~rated).sum())),
         ("Page views analysed", "page views", int(rated.sum())),
-        ("Ratings analysed, with a page counted once a session", "ratings", analysis.ratings),
+        ("Ratings analysed, with a page counted once a session and step", "ratings", analysis.ratings),
     ]
     if not (answers := dataset.read("ratings", ("DontRemember",))).empty:
         flow.append(("Answers of “don't remember”", "ratings", int(answers["DontRemember"].sum())))
