@@ -159,6 +159,13 @@ def test_settings_follow_the_condition_and_consent_holds_for_all(tmp_path):
     assert "30 minutes. Other sites can be visited, and are not recorded. This happens up to 2 times." in text
 
 
+@pytest.mark.parametrize("keep_searches", ["true", "false"])
+def test_consent_says_which_typed_text_can_be_missed(tmp_path, keep_searches):
+    study = study_with(tmp_path / "s", f"[privacy]\nkeep_searches = {keep_searches}\n{BROWSE}")
+    text = json.dumps(consent_form(study).sections)
+    assert all(limit in text for limit in ("a site rewords", "part of an address", "before iFusion last started"))
+
+
 def test_a_group_repeats_for_each_condition(tmp_path):
     group = '[conditions]\nwithin = ["a", "b"]\n[[steps]]\ntype = "group"\nwithin = "repeat"\norder = "latin-square"\n'
     study = study_with(tmp_path / "s", group + (BROWSE + RATE).replace("[[steps", "[[steps.steps"), camera="off")
