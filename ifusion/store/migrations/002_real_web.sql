@@ -1,0 +1,29 @@
+-- Any signal of a view can be empty, for "not measured". SQLite drops NOT NULL only by making the table anew.
+CREATE TABLE new_views (
+    session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    document INTEGER NOT NULL,
+    page TEXT NOT NULL,
+    start TEXT NOT NULL,
+    visit INTEGER NOT NULL,
+    reading_time REAL,
+    active_time REAL,
+    scrolls INTEGER,
+    kept INTEGER,
+    concentration REAL,
+    samples INTEGER,
+    words INTEGER,
+    scroll_depth REAL,
+    printed INTEGER,
+    saved INTEGER,
+    bookmarked INTEGER,
+    mouse_time REAL,
+    clicks INTEGER,
+    selections INTEGER,
+    copies INTEGER,
+    finds INTEGER,
+    media_time REAL,
+    PRIMARY KEY (session, document)
+) WITHOUT ROWID;
+INSERT INTO new_views SELECT * FROM views;
+DROP TABLE views;
+ALTER TABLE new_views RENAME TO views;
