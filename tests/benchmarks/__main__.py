@@ -1,4 +1,4 @@
-"""Times iFusion and prints Markdown tables: every area, or those named. Run it on a quiet machine."""
+"""Times iFusion and prints one Markdown table: every area, or those named. Run it on a quiet machine."""
 
 import argparse
 import json
@@ -18,6 +18,7 @@ import psutil
 from tests.benchmarks.timing import Figure
 
 HERE = Path(__file__).resolve().parent
+HEADER = "| Feature | Input | iFusion | Peer | Peer's figure | iFusion ÷ peer |\n|---|---|--:|---|--:|--:|"
 
 
 def areas():
@@ -44,15 +45,11 @@ def amount(value, unit):
     return f"{value:,.0f} {unit}" if abs(value) >= 100 else f"{value:.3g} {unit}"
 
 
-def table(figures):
-    rows = [["Feature", "Input", "iFusion", "Peer", "Peer's figure", "iFusion ÷ peer"], ["---", "---", "--:"]]
-    rows[1] += ["---", "--:", "--:"]
-    for figure in figures:
-        theirs = "" if figure.theirs is None else amount(figure.theirs, figure.unit)
-        ratio = amount(figure.ours / figure.theirs, "×") if figure.theirs else ""
-        rows.append([figure.feature, figure.size, amount(figure.ours, figure.unit), figure.peer, theirs, ratio])
-    columns = 6 if any(figure.peer for figure in figures) else 3
-    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row[:columns]) + " |" for row in rows)
+def row(figure):
+    theirs = "" if figure.theirs is None else amount(figure.theirs, figure.unit)
+    ratio = amount(figure.ours / figure.theirs, "×") if figure.theirs else ""
+    cells = [figure.feature, figure.size, amount(figure.ours, figure.unit), figure.peer, theirs, ratio]
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def record(area, results):
@@ -82,13 +79,12 @@ def main():
     if options.record:
         return record(*options.areas, options.record)
 
-    print(machine(), flush=True)
+    print(f"{machine()}\n\n{HEADER}", flush=True)
     failed = []
     for area in options.areas or areas():
         figures, finished = measure(area)
-        print(f"\n## {area.replace('_', ' ').capitalize()}\n\n{table(figures)}", flush=True)
+        print(f"| **{area.capitalize()}** | | | | | |", *map(row, figures), sep="\n", flush=True)
         if not finished:
-            print("\nThis area failed before its end.")
             failed.append(area)
     return f"Failed: {', '.join(failed)}" if failed else None
 
