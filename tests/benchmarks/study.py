@@ -9,15 +9,14 @@ from pathlib import Path
 
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import pack
-from ifusion.study.pilot import run_pilot, surf
+from ifusion.study.pilot import run_pilot
 from ifusion.study.run.participation import Participation
-from ifusion.study.steps.simulation import SimulatedParticipant
 from ifusion.ui.application import application
 from ifusion.ui.desk.controller import Desk
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.review import ReviewScreen
 from tests.benchmarks.timing import Figure, median_seconds
-from tests.studies import make_study
+from tests.studies import make_study, take_steps
 
 
 def command(*arguments):
@@ -47,12 +46,7 @@ def session_figures(folder, shell):
     for minutes in (30, 300):
         study = make_study(folder / f"minutes-{minutes}", before=[], after=[], surfing__minutes=minutes)
         person = Participation.enrol(study, folder / "data", camera=False, publication=False, participant="P1")
-        actor = SimulatedParticipant(person.run, 0)
-        surf(actor, 0.7)
-        actor.recorder.end()
-        person.finish_step()
-        person.finish_step()
-        size = f"{len(person.whole_bundle(person.session).recording.views()):,} views"
+        size = f"{len(take_steps(person).recording.views()):,} views"
 
         def review(person=person):
             shell.present(ReviewScreen(person.study, person.whole_bundle(person.session), ()))

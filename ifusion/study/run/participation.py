@@ -64,6 +64,9 @@ class Participation:
     def __init__(self, store: Store, study: Study, progress: Progress, random: Random) -> None:
         self.store, self.study, self.progress, self.random = store, study, progress, random
         self.steps = planned_steps(study, progress.plan, progress.participant)
+        privacy = study.settings.privacy
+        # Each task's filter shares this one's memory, since a site may repeat what was typed in an earlier task.
+        self._privacy = PrivacyFilter(study.settings.id, privacy.address, privacy.keep_searches)
 
     @classmethod
     def enrol(
@@ -289,13 +292,7 @@ class Participation:
             rules=settings.measures.rules(),
             provenance={**software(), "Settings": json.dumps(recorded_under, ensure_ascii=False), **provenance},
         )
-        privacy = PrivacyFilter(
-            salt=settings.id,
-            detail=settings.privacy.address,
-            keep_searches=settings.privacy.keep_searches,
-            records=task.records,
-            item_of=task.item_of,
-        )
+        privacy = replace(self._privacy, records=task.records, item_of=task.item_of)
         return Recorder(self.store, privacy, self.recorded_session or session, **options)
 
     def whole_bundle(self, session: SessionProgress) -> Bundle:

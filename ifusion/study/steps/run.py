@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ifusion.i18n.translator import Translator
 from ifusion.recording.recorder import Recorder
+from ifusion.signals.addresses import page_id
 from ifusion.signals.events import Kind
 from ifusion.store.store import Store
 from ifusion.study.settings import StudySettings
@@ -95,3 +96,10 @@ class StepRun(Generic[State]):
         """The id of each page that was opened in this step, in order and with repeats."""
         events = self.store.sessions.events(self.session.session)
         return [e.details["page"] for e in events if e.kind is Kind.OPEN and self.progress.holds(e.document or 0)]
+
+    def last_address(self) -> str | None:
+        """Where an interrupted step had got to. An address with something taken out would open another page."""
+        pages = filter(None, map(self.store.pages.get, reversed(self.pages())))
+        settings = self.study.settings
+        whole = (page.url for page in pages if page.id == page_id(page.url, settings.id))
+        return None if settings.privacy.address == "site" else next(whole, None)

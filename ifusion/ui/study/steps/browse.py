@@ -30,7 +30,7 @@ def _browse(host: StepHost, step: Browse, run: StepRun[StepState]) -> None:
         )
     )
     browser.end_requested.connect(host.finish)
-    browser.open_tab(_last_address(run) or step.start_page)
+    browser.open_tab(run.last_address() or step.start_page)
     warned = step.minutes * 60 < 2 * _WARNING
 
     def count_down() -> None:
@@ -50,10 +50,3 @@ def _browse(host: StepHost, step: Browse, run: StepRun[StepState]) -> None:
     timer.timeout.connect(count_down)
     timer.start()
     count_down()
-
-
-def _last_address(run: StepRun[StepState]) -> str | None:
-    """Where an interrupted step had got to."""
-    pages = run.pages()
-    page = run.store.pages.get(pages[-1]) if pages else None
-    return page.url if page else None
