@@ -274,8 +274,7 @@ class Recorder:
             self.page_content.page(document.page, document.title)
             quiet = round(self._beat - self._present, 1)
             opening = OpenDetails(page=document.page.page, utc=buffer.utc, how=how, source=source, quiet=quiet)
-            if EVENTS_VERSION > 1:  # with each view, since a study's session may be carried on after an update
-                opening["version"] = EVENTS_VERSION
+            opening["version"] = EVENTS_VERSION  # with each view: a study's session may be carried on after an update
             buffer.add(Kind.OPEN, document.number, None, **opening)
         self._enter_states(document)
 

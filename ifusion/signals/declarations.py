@@ -5,10 +5,11 @@ A new one goes at the end, with `since` one above the highest here.
 
 from typing import Annotated, NotRequired, TypedDict
 
-from ifusion.signals.events import FRAMING_EVENTS, HUGE, Count, EventType, Kind, Seconds, Share
+from ifusion.signals.events import FRAMING_EVENTS, HUGE, Count, EventType, Kind, Ordinal, Seconds, Share
 from ifusion.signals.signal import Signal, count, happened, highest, latest, total
 
 _READING = "study.records_reading"
+_SEARCHING = "study.records_searching"
 
 
 class ScrollDetails(TypedDict):
@@ -39,6 +40,26 @@ class InputDetails(TypedDict):
 
 class MediaDetails(TypedDict):
     playing: bool
+
+
+class QueryDetails(TypedDict):
+    number: Ordinal
+
+
+class RankDetails(TypedDict):
+    rank: Ordinal
+
+
+class ResultDetails(TypedDict):
+    query: Ordinal
+
+
+class OpenedDetails(TypedDict):
+    count: Ordinal
+
+
+class MatchDetails(TypedDict):
+    share: Share
 
 
 SIGNALS = (
@@ -230,6 +251,64 @@ SIGNALS = (
         pool="sum",
         more="reasons.played",
         consent=_READING,
+    ),
+    Signal(
+        "Rank",
+        "rank",
+        "integer",
+        "The place, from 1, of the search result that led here. Empty if no result did, as are the next three.",
+        event=EventType(Kind.RANK, RankDetails),
+        fold=latest(Kind.RANK, "rank"),
+        pool="min",
+        consent=_SEARCHING,
+        since=2,
+    ),
+    Signal(
+        "QueryNo",
+        "query_number",
+        "integer",
+        "Which of the session's queries, from 1, the page was a result of.",
+        event=EventType(Kind.RESULT, ResultDetails),
+        fold=latest(Kind.RESULT, "query"),
+        pool="min",
+        consent=_SEARCHING,
+        since=2,
+    ),
+    Signal(
+        "QueryClicks",
+        "query_clicks",
+        "integer",
+        "How many different results of that query the person opened, before or after this one and including it.",
+        # Each of the query's views is told the new count, so that none depends on another's events.
+        event=EventType(Kind.OPENED, OpenedDetails),
+        fold=highest(Kind.OPENED, "count"),
+        pool="max",
+        consent=_SEARCHING,
+        since=2,
+    ),
+    Signal(
+        "QueryMatch",
+        "query_match",
+        "number",
+        "How well the page's title and text match that query.",
+        maximum=1,
+        event=EventType(Kind.MATCH, MatchDetails),
+        fold=latest(Kind.MATCH, "share"),
+        pool="max",
+        consent=_SEARCHING,
+        since=2,
+    ),
+    Signal(
+        "ResultsPage",
+        "results_page",
+        "flag",
+        "Whether the page was a list of search results.",
+        event=EventType(Kind.RESULTS, QueryDetails),
+        fold=happened(Kind.RESULTS),
+        pool="max",
+        indicator=False,
+        consent=_SEARCHING,
+        since=2,
     ),
 )
 

@@ -10,6 +10,7 @@ HUGE = 1e9  # as seconds, some thirty years
 
 # The types of an event's details. A number comes with its lowest and highest value.
 Count = Annotated[int, 0, HUGE]
+Ordinal = Annotated[int, 1, HUGE]
 Seconds = Annotated[float, 0, HUGE]
 Share = Annotated[float, 0, 1]
 
@@ -41,6 +42,11 @@ class Kind(StrEnum):
     DEPTH = "depth"
     MEDIA = "media"
     GAZE = "gaze"
+    RESULTS = "results"  # it lists the results of a query
+    RESULT = "result"  # it is a result of a query
+    RANK = "rank"
+    OPENED = "opened"  # how many results of its query have been opened so far
+    MATCH = "match"
 
 
 @dataclass(frozen=True, slots=True)

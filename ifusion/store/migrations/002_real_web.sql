@@ -27,3 +27,10 @@ CREATE TABLE new_views (
 INSERT INTO new_views SELECT * FROM views;
 DROP TABLE views;
 ALTER TABLE new_views RENAME TO views;
+
+-- How the person came to the page.
+ALTER TABLE views ADD COLUMN rank INTEGER;
+ALTER TABLE views ADD COLUMN query_number INTEGER;
+ALTER TABLE views ADD COLUMN query_clicks INTEGER;
+ALTER TABLE views ADD COLUMN query_match REAL;
+ALTER TABLE views ADD COLUMN results_page INTEGER;
