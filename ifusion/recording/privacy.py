@@ -18,6 +18,7 @@ from ifusion.signals.addresses import (
     within,
     without_folders,
 )
+from ifusion.signals.declarations import EVENTS_VERSION
 
 _RECORDED_SCHEMES = frozenset({"http", "https", "file", "ifusion"})
 
@@ -43,6 +44,7 @@ class PrivacyFilter:
     records: Callable[[str], bool] = lambda url: True
     item_of: Callable[[str], str | None] = lambda url: None
     keeps_content: bool = False
+    events_version: int = EVENTS_VERSION  # signals of later versions are not recorded
 
     paused: bool = False
     excluded: set[str] = field(default_factory=set)  # domains

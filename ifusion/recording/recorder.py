@@ -11,7 +11,7 @@ from ifusion.recording.event_buffer import EventBuffer, clock_with_sleep, timest
 from ifusion.recording.page_content import PageContentWriter
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
-from ifusion.signals.declarations import EVENT_TYPES, EVENTS_VERSION
+from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind, OpenDetails
 from ifusion.signals.recording import Session
 from ifusion.store.store import Store
@@ -274,7 +274,8 @@ class Recorder:
             self.page_content.page(document.page, document.title)
             quiet = round(self._beat - self._present, 1)
             opening = OpenDetails(page=document.page.page, utc=buffer.utc, how=how, source=source, quiet=quiet)
-            opening["version"] = EVENTS_VERSION  # with each view: a study's session may be carried on after an update
+            # With each view, since a study's session may be carried on after an update.
+            opening["version"] = self.privacy.events_version
             buffer.add(Kind.OPEN, document.number, None, **opening)
         self._enter_states(document)
 

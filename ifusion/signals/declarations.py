@@ -9,7 +9,7 @@ from ifusion.signals.events import FRAMING_EVENTS, HUGE, Count, EventType, Kind,
 from ifusion.signals.signal import Signal, count, happened, highest, latest, total
 
 _READING = "study.records_reading"
-_SEARCHING = "study.records_searching"
+SEARCHING = "study.records_searching"
 
 
 class ScrollDetails(TypedDict):
@@ -260,7 +260,7 @@ SIGNALS = (
         event=EventType(Kind.RANK, RankDetails),
         fold=latest(Kind.RANK, "rank"),
         pool="min",
-        consent=_SEARCHING,
+        consent=SEARCHING,
         since=2,
     ),
     Signal(
@@ -271,7 +271,7 @@ SIGNALS = (
         event=EventType(Kind.RESULT, ResultDetails),
         fold=latest(Kind.RESULT, "query"),
         pool="min",
-        consent=_SEARCHING,
+        consent=SEARCHING,
         since=2,
     ),
     Signal(
@@ -283,7 +283,7 @@ SIGNALS = (
         event=EventType(Kind.OPENED, OpenedDetails),
         fold=highest(Kind.OPENED, "count"),
         pool="max",
-        consent=_SEARCHING,
+        consent=SEARCHING,
         since=2,
     ),
     Signal(
@@ -295,7 +295,7 @@ SIGNALS = (
         event=EventType(Kind.MATCH, MatchDetails),
         fold=latest(Kind.MATCH, "share"),
         pool="max",
-        consent=_SEARCHING,
+        consent=SEARCHING,
         since=2,
     ),
     Signal(
@@ -307,7 +307,7 @@ SIGNALS = (
         fold=happened(Kind.RESULTS),
         pool="max",
         indicator=False,
-        consent=_SEARCHING,
+        consent=SEARCHING,
         since=2,
     ),
 )

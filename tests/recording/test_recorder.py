@@ -113,10 +113,10 @@ def test_an_excluded_site_and_its_subdomains_stay_out_after_a_restart(sitting, s
     sitting.recorder.page_content.exclude("www.clinic.test", True)
     sitting.recorder.end()
     later = Sitting(store)
-    later.read("http://results.clinic.test/mine")
+    later.read("http://biopsy.clinic.test/mine")
     later.read("http://notclinic.test/")
     assert later.views() == [[("http://notclinic.test/", 2)]]
-    assert not later.holds("results")
+    assert not later.holds("biopsy")
     later.recorder.close()
 
 

@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from functools import reduce
 from operator import or_
 
-from ifusion.signals.declarations import SIGNALS
+from ifusion.signals.declarations import SEARCHING, SIGNALS
 from ifusion.study.definition.flow import listed_steps
 from ifusion.study.definition.study import Study
 from ifusion.study.steps.base import Task
@@ -88,7 +88,10 @@ def consent_form(study: Study) -> ConsentForm:
 
 
 def _signal_sentences(study: Study, camera: bool) -> list[str]:
-    keys = dict.fromkeys(signal.consent for signal in SIGNALS if signal.needs_camera == camera)
+    signals = [signal for signal in SIGNALS if signal.since <= study.settings.events_version]
+    keys = dict.fromkeys(signal.consent for signal in signals if signal.needs_camera == camera)
+    if not study.has(Browse):
+        keys.pop(SEARCHING, None)
     return [study.tr(key, seconds=study.settings.measures.sample_every) for key in keys]
 
 

@@ -66,7 +66,9 @@ class Participation:
         self.steps = planned_steps(study, progress.plan, progress.participant)
         privacy = study.settings.privacy
         # Each task's filter shares this one's memory, since a site may repeat what was typed in an earlier task.
-        self._privacy = PrivacyFilter(study.settings.id, privacy.address, privacy.keep_searches)
+        self._privacy = PrivacyFilter(
+            study.settings.id, privacy.address, privacy.keep_searches, events_version=study.settings.events_version
+        )
 
     @classmethod
     def enrol(
