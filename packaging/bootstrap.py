@@ -32,6 +32,8 @@ PYTHON = PROGRAMS / ("python.exe" if sys.platform == "win32" else "python")
 
 TEST_TOOLS = {"Xvfb": "xvfb", "openbox": "openbox", "openssl": "openssl", "strace": "strace", "xdotool": "xdotool"}
 TEST_TOOLS["Rscript"] = "r-cran-ordinal"  # the report's mixed model is checked against it
+TEST_TOOLS |= {"npm": "npm", "php": "php-cli"}  # they fetch and run the real web programs that are browsed
+PHP_MODULES = {"intl": "php-intl", "mbstring": "php-mbstring", "pdo_sqlite": "php-sqlite3", "xml": "php-xml"}
 BUILD_TOOLS = {"objdump": "binutils", "xz": "xz-utils"}
 
 # Command: (extras of pyproject.toml, Linux programs with their Debian packages).
@@ -59,6 +61,9 @@ def install_system_parts(tools: dict[str, str]) -> None:
     missing = system.missing_parts() | {tool: package for tool, package in tools.items() if not shutil.which(tool)}
     if tools is TEST_TOOLS and not any(Path("/usr/share/fonts").rglob("NotoSans-Regular.*")):
         missing["the font that screens are measured in"] = "fonts-noto-core"
+    if tools is TEST_TOOLS:
+        modules = {path.stem for path in Path("/etc/php").glob("*/mods-available/*.ini")}
+        missing |= {f"PHP's {module}": package for module, package in PHP_MODULES.items() if module not in modules}
     if not PYTHON.exists() and not importlib.util.find_spec("ensurepip"):
         missing["Python's venv module"] = f"python3.{sys.version_info.minor}-venv"
     if not missing:
