@@ -34,7 +34,7 @@ class RatingQueue:
     ) -> None:
         self._store = store
         self._clock = clock
-        waiting = set(unanswered(store, requests))
+        waiting = set(self._unanswered(requests))
         self._requests = sorted(requests, key=lambda request: request in waiting)
         self._shown = self._clock()
         self.done = len(requests) - len(waiting)
@@ -50,15 +50,22 @@ class RatingQueue:
         page, pages = self._requests[self.done].page, self._store.pages
         return pages.as_seen.get(page) or pages.get(page) or Page(page, ""), pages.thumbnail(page)
 
-    def answer(self, value: int | None) -> None:
-        """None is "don't remember"."""
-        request = self._requests[self.done]
-        with self._store.transaction():
-            self._store.sessions.rate(request.session, request.page, value, self._clock() - self._shown, request.prompt)
+    def answer(self, value: int | None, *further: int) -> None:
+        """None is "don't remember". A study may ask `further` questions about each page."""
+        self._keep(self._requests[self.done], value, further, self._clock() - self._shown)
         self.done += 1
 
     def undo(self) -> None:
-        request = self._requests[self.done - 1]
+        self._drop(self._requests[self.done - 1])
+        self.done -= 1
+
+    def _unanswered(self, requests: list[RatingRequest]) -> list[RatingRequest]:
+        return unanswered(self._store, requests)
+
+    def _keep(self, request: RatingRequest, value: int | None, further: tuple[int, ...], latency: float) -> None:
+        with self._store.transaction():
+            self._store.sessions.rate(request.session, request.page, value, latency, request.prompt)
+
+    def _drop(self, request: RatingRequest) -> None:
         with self._store.transaction():
             self._store.sessions.unrate(request.session, request.page)
-        self.done -= 1

@@ -18,6 +18,8 @@ class Column:
     indicator: bool = False  # a model may learn from it
     attribute: str = ""  # where a PageView holds it
     holds_page: bool = False  # its values are page ids: removing a page removes the row, and a release renumbers them
+    question: str = ""  # as a study words it
+    labels: tuple[tuple[int, str], ...] = ()  # of its values
 
 
 def _column(signal: Signal) -> Column:

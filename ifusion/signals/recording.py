@@ -23,8 +23,9 @@ class Rating:
     page: str
     value: int | None  # None is "don't remember"
     position: int  # 1 for the session's first answer
-    latency: float  # seconds from showing the card to the answer
-    prompt: str  # session, uncertain, random or correction
+    latency: float  # seconds from showing the card to the last answer
+    prompt: str  # session, page, uncertain, random or correction
+    further: tuple[int, ...] = ()  # the answers to a study's judgments after the first
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """The registry of a data set's tables. `columns.py` has the columns of the page views."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ifusion.signals.columns import PAGE_VIEWS, Column
@@ -86,8 +86,10 @@ RATINGS = (
     _VIEW_COLUMNS["ER"],
     Column("DontRemember", "flag", "T if the answer was “don't remember”. ER is then empty."),
     Column("Order", "integer", "1 for the session's first answer.", minimum=1),
-    Column("Latency", "number", "From showing the page's card to the answer.", "seconds", 0),
-    Column("Prompt", "text", "What asked for the rating: session, uncertain, random or correction."),
+    Column("Latency", "number", "From showing the page's card to its last answer.", "seconds", 0),
+    Column(
+        "Prompt", "text", "What asked for the rating: session, page (on leaving it), uncertain, random or correction."
+    ),
     replace(STEP, meaning="The step in which the page was read. The first, if one answer was for several."),
 )
 RATED_PAGES = (
@@ -161,7 +163,7 @@ QUALITY = (
     SESSION,
     Column("Minutes", "number", "The session's reading time in all.", "minutes", 0),
     Column("Views", "integer", "Page views.", minimum=0),
-    Column("Ratings", "integer", "Ratings from 1 to 5, in all steps.", minimum=0),
+    Column("Ratings", "integer", "Pages that were rated, in all steps.", minimum=0),
     Column("CommonestShare", "number", "The share of ratings that have the commonest value.", "", 0, 1),
     Column("LongestRun", "integer", "The most equal ratings in a row.", minimum=0),
     Column("MedianLatency", "number", "The median time taken over a rating.", "seconds", 0),
@@ -189,6 +191,7 @@ EXPERIMENT_TABLES = (
     ),
 )
 MOST_ANSWER_COLUMNS = 1900  # so that the table stays within what the reader takes
+_SPSS_WORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 _LINKS = ("pages", "sessions")
 TABLES = {
     table.name: table
@@ -202,13 +205,14 @@ TABLES = {
         ),
         TableSpec("pages", "One row per page.", PAGES, ("PageID",)),
         TableSpec("sessions", "One row per session, with its provenance and rules.", SESSIONS, ("SessionId",)),
-        TableSpec("ratings", "One row per answer to “How interesting was this page?”", RATINGS, refers_to=_LINKS),
+        TableSpec("ratings", "One row each time that a page was judged.", RATINGS, refers_to=_LINKS),
         TableSpec("events", "What was recorded, from which the views are computed; camera samples apart.", EVENTS),
         TableSpec("gaze_samples", "One row per camera sample. No picture is ever stored.", GAZE_SAMPLES),
         TableSpec(
             "rated_pages",
             "One row per person, session, step and rated page of a study, with its views pooled. "
-            "If one answer was for several steps, the row of each has it.",
+            "If one answer was for several steps, the row of each has it. `ER` is the study's first judgment, and "
+            "each further one adds a column, here and in `ratings.csv`.",
             RATED_PAGES,
             public=True,
             always=False,
@@ -231,8 +235,25 @@ TABLES = {
 }
 
 
-def columns_of(table: str, names: Iterable[str]) -> list[Column]:
-    """The columns of a table as it is written. Only the participants' answers are not in the registry."""
-    known = {column.name: column for column in TABLES[table].columns}
+OwnColumns = Mapping[str, Mapping[str, Column]]  # those that a study words itself, by table and name
+
+
+def columns_of(table: str, names: Iterable[str], own: OwnColumns | None = None) -> list[Column]:
+    """The columns of a table as it is written."""
+    known = {column.name: column for column in TABLES[table].columns} | {**(own or {}).get(table, {})}
     answer = "An answer, named by its step, its question and any session after the first."
     return [known.get(name) or Column(name, "number", answer) for name in names]
+
+
+def column_name(value: str) -> str:
+    """Raises ValueError unless R and SPSS take it as it is."""
+    if not (len(value) <= 40 and value.isascii() and value.isidentifier() and value[0].isalpha()):
+        raise ValueError("must be a letter followed by letters, digits and _, 40 at most, since it names a column")
+    return value
+
+
+def judgment_name(value: str) -> str:
+    taken = {column.name.lower() for column in (*RATED_PAGES, *RATINGS)} | _SPSS_WORDS
+    if column_name(value).lower() in taken:
+        raise ValueError(f'"{value}" cannot name a further column of the data set; choose another id')
+    return value

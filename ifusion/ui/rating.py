@@ -1,18 +1,20 @@
 """Rating, one page at a time. Times and predictions are never shown here, as they would sway the answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPainterPath, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
 
+from ifusion import i18n
 from ifusion.i18n import tr
 from ifusion.recording.rating_queue import RatingQueue
+from ifusion.signals.scale import Scale, rating_scale
 from ifusion.store.database import StorageError
-from ifusion.ui.widgets import Screen, button, label, row
+from ifusion.ui.widgets import Screen, button, label, narrow
 
-_DIGITS = {Qt.Key.Key_0.value + digit: digit for digit in range(6)}
+_DIGITS = {Qt.Key.Key_0.value + digit: digit for digit in range(10)}
 
 
 class Picture(QWidget):
@@ -50,13 +52,39 @@ class Picture(QWidget):
             painter.drawPath(outline)
 
 
+class ScaleButtons(QWidget):
+    def __init__(self, scale: Scale, choose: Callable[[int], object]) -> None:
+        super().__init__()
+        self.buttons = [button(str(point), partial(choose, point)) for point in scale.points]
+        grid, labels, count = QGridLayout(self), scale.labelled, len(scale.points)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(10)
+        for place, (point, each) in enumerate(zip(scale.points, self.buttons, strict=True)):
+            each.setProperty("role", "scale")
+            each.setAccessibleName(f"{point}, {labels[point]}" if point in labels else str(point))
+            each.setAccessibleDescription(scale.text)
+            grid.addWidget(each, 0, place)
+            grid.setColumnStretch(place, 1)
+            if point in labels:
+                span = 1 if len(labels) == count else count // 2
+                side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
+                caption = narrow(labels[point], "quiet")
+                caption.setAlignment(Qt.AlignmentFlag.AlignTop | (side if span > 1 else Qt.AlignmentFlag.AlignHCenter))
+                grid.addWidget(caption, 1, min(place, count - span), 1, span)
+
+
 class RatingScreen(Screen):
+    """Asks a page's questions one after the other. Its answers are stored together, with the last."""
+
     rated = Signal()
     finished = Signal()
     postponed = Signal()
 
-    def __init__(self, queue: RatingQueue) -> None:
-        super().__init__(tr("rating.question"), width=820)
+    def __init__(self, queue: RatingQueue, scales: Sequence[Scale] = (), on_leaving: bool = False) -> None:
+        """With `on_leaving`, it asks about the one page that has just been left, and cannot be put off."""
+        self._scales, self._on_leaving = scales or [rating_scale(i18n.active())], on_leaving
+        super().__init__(self._scales[0].text, width=820)
+        self._given: list[int] = []
         self.setWindowTitle(tr("rating.title"))
         self._queue = queue
         self._lines = ("", "")
@@ -75,22 +103,22 @@ class RatingScreen(Screen):
         for line in (self.title, self.progress, self.page_title, self._address):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
-        scale = [button(str(value), partial(self._answer, value)) for value in range(1, 6)]
-        for each in scale:
-            each.setProperty("role", "scale")
-        scale[0].setAccessibleName(f"1, {tr('rating.least')}")
-        scale[-1].setAccessibleName(f"5, {tr('rating.most')}")
-        ends = [label(tr("rating.least"), "quiet"), label(tr("rating.most"), "quiet")]
-        ends[1].setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._rows = [ScaleButtons(scale, self._answer) for scale in self._scales]
+        self._zero_forgets = all(scale.minimum > 0 and scale.maximum <= 9 for scale in self._scales)
 
         self.column.setSpacing(8)
         for widget in (self.progress, self._bar, self.picture, self.page_title, self._address, self._problem):
             self.column.addWidget(widget)
-        self.column.addLayout(row(*scale))
-        self.column.addLayout(row(*ends))
+        for each in self._rows:
+            self.column.addWidget(each)
         self.column.addSpacing(6)
-        forgot = button(tr("rating.dont_remember"), partial(self._answer, None))
-        self.set_footer(self._undo_button, forgot, None, button(tr("rating.later"), self.postponed.emit))
+        forgot = tr("rating.dont_remember") if self._zero_forgets else tr("rating.dont_remember_other_key")
+        self.set_footer(self._undo_button, button(forgot, partial(self._answer, None)), None)
+        if on_leaving:
+            self._bar.hide()
+            self._undo_button.setVisible(len(self._scales) > 1)
+        else:
+            self.footer.addWidget(button(tr("rating.later"), self.postponed.emit))
         if queue.remaining:
             self._show_page()
         else:
@@ -99,8 +127,11 @@ class RatingScreen(Screen):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat():  # a held key must not rate a run of pages
             return
-        if event.key() in _DIGITS:
-            self._answer(_DIGITS[event.key()] or None)
+        digit, scale = _DIGITS.get(event.key()), self._scales[len(self._given)]
+        if event.text() == "?" or (digit == 0 and self._zero_forgets):
+            self._answer(None)
+        elif digit in scale.points and scale.maximum <= 9:  # the first key of 10 would answer 1
+            self._answer(digit)
         elif event.key() == Qt.Key.Key_Backspace or event.matches(QKeySequence.StandardKey.Undo):
             self._undo()
         else:
@@ -111,11 +142,21 @@ class RatingScreen(Screen):
         self._fit_lines()
 
     def _answer(self, value: int | None) -> None:
-        if self._queue.remaining:
-            self._step(partial(self._queue.answer, value))
+        if not self._queue.remaining:
+            return
+        if value is None:
+            self._step(partial(self._queue.answer, None))
+        elif len(self._given) + 1 == len(self._scales):
+            self._step(partial(self._queue.answer, *self._given, value))
+        else:
+            self._given.append(value)
+            self._show_question()
 
     def _undo(self) -> None:
-        if self._queue.done and self._queue.remaining:
+        if self._given:
+            self._given.pop()
+            self._show_question()
+        elif self._queue.done and self._queue.remaining:
             self._step(self._queue.undo)
 
     def _step(self, step: Callable[[], None]) -> None:
@@ -125,6 +166,7 @@ class RatingScreen(Screen):
             self._problem.show()
             return
         self._problem.hide()
+        self._given = []
         self.rated.emit()
         if self._queue.remaining:
             self._show_page()
@@ -139,11 +181,25 @@ class RatingScreen(Screen):
         self._fit_lines()
         self.picture.set_image(thumbnail)
         self.picture.setAccessibleName(self._lines[0])
-        self.progress.setText(tr("rating.progress", number=queue.done + 1, total=queue.total))
         self._bar.setValue(queue.done)
-        if not queue.done:
+        self._show_question()
+
+    def _show_question(self) -> None:
+        queue, number, count = self._queue, len(self._given), len(self._scales)
+        self.title.setText(self._scales[number].text)
+        self.setAccessibleName(self._scales[number].text)
+        parts = (
+            tr("rating.page_just_left")
+            if self._on_leaving
+            else tr("rating.progress", number=queue.done + 1, total=queue.total),
+            tr("rating.question_number", number=number + 1, total=count) if count > 1 else "",
+        )
+        self.progress.setText(" · ".join(filter(None, parts)))
+        if count > 1 or not queue.done:  # the button that has the keyboard is about to go
             self.setFocus()
-        self._undo_button.setEnabled(queue.done > 0)
+        for index, each in enumerate(self._rows):
+            each.setVisible(index == number)
+        self._undo_button.setEnabled(bool(queue.done or number))
 
     def _fit_lines(self) -> None:
         width = min(800, self.width() - 80)

@@ -21,9 +21,10 @@ from ifusion.atomic import atomic_file
 from ifusion.errors import InputError
 from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.recording import Page, Rating, Recording, Session, stored_event
+from ifusion.signals.scale import RATING, Scale
 from ifusion.study.definition.keys import recipient
 from ifusion.study.results.quotations import without_quotations
-from ifusion.study.results.validation import check_recording, check_rows, check_time
+from ifusion.study.results.validation import check_ratings, check_recording, check_rows, check_time, judgment_points
 from ifusion.tables.export.options import DEFAULT_LICENCE
 from ifusion.tables.schema import EXPERIMENT_TABLES, TABLES
 
@@ -109,7 +110,15 @@ class TakenStep:
     first_document: Count
     last_document: Count  # below the first if there is none
     rated_steps: tuple[Name, ...] = ()  # those to whose pages `ratings` apply
-    ratings: tuple[Rating, ...] = ()  # the recording has only each page's latest
+    ratings: tuple[Rating, ...] = ()  # the recording has only each page's latest rating of interest
+    judgments: tuple[Name, ...] = (RATING,)  # the ids of the questions that each rating answers
+    asked: tuple[str, ...] | None = None  # the pages that were asked about; None is all
+
+    def without(self, pages: Collection[str]) -> "TakenStep":
+        ratings = tuple(rating for rating in self.ratings if rating.page not in pages)
+        return replace(
+            self, ratings=ratings, asked=self.asked and tuple(page for page in self.asked if page not in pages)
+        )
 
 
 @dataclass(frozen=True)
@@ -127,6 +136,7 @@ class Bundle:
     made: str = field(default_factory=_now)  # of two bundles of one session, the later counts
     plan: Plan = field(default_factory=Plan)
     steps: Sequence[TakenStep] = ()
+    judgments: Sequence[Scale] = ()  # each wording of the study's own questions about a page. The first is ER
 
     def step_of(self, document: int) -> TakenStep | None:
         return next((step for step in self.steps if step.first_document <= document <= step.last_document), None)
@@ -139,10 +149,7 @@ class Bundle:
             tables[name] = [row for row in rows if not any(row.get(column) in pages for column in columns)]
         recording = self.recording.without(pages)
         kept = without_quotations(recording.pages, [page for page in self.recording.pages if page.id in pages])
-        steps = tuple(
-            replace(step, ratings=tuple(rating for rating in step.ratings if rating.page not in pages))
-            for step in self.steps
-        )
+        steps = tuple(step.without(pages) for step in self.steps)
         return replace(self, recording=replace(recording, pages=kept), tables=tables, steps=steps)
 
 
@@ -171,6 +178,7 @@ class _Contents(BaseModel):
     tables: dict[str, Annotated[list[dict[str, Cell]], FailFast()]]
     plan: Plan = Plan()  # version 1 has neither
     steps: Annotated[list[TakenStep], FailFast(), Field(max_length=5000)] = []
+    judgments: Annotated[list[Scale], FailFast(), Field(max_length=5000)] = []
 
 
 def bundle_contents(bundle: Bundle) -> dict[str, Any]:
@@ -187,6 +195,7 @@ def bundle_contents(bundle: Bundle) -> dict[str, Any]:
         "made": bundle.made,
         "plan": asdict(bundle.plan),
         "steps": [asdict(step) for step in bundle.steps],
+        "judgments": [asdict(scale) for scale in bundle.judgments],
         "session": asdict(recording.session),
         "pages": [asdict(page) for page in recording.pages],
         "ratings": [asdict(rating) for rating in recording.ratings],
@@ -272,6 +281,7 @@ def _checked(contents: _Contents, events_version: int) -> Bundle:
         contents.made,
         contents.plan,
         tuple(contents.steps),
+        tuple(contents.judgments),
     )
 
 
@@ -281,9 +291,12 @@ def _check_steps(contents: _Contents, recording: Recording) -> None:
     in_rows = {row[STEP] for rows in contents.tables.values() for row in rows if STEP in row}
     if len(taken) < len(contents.steps) or not taken <= planned or not named <= taken or not in_rows <= taken:
         raise ValueError("a step is repeated, or is not in its plan")
+    points, pages = judgment_points(contents.judgments), {page.id for page in recording.pages}
     for step in contents.steps:
         if step.ratings:
-            check_recording(replace(recording, events=(), ratings=step.ratings))
+            if not step.judgments or not set(step.judgments) <= set(points):
+                raise ValueError("a step has answers to a judgment that is not listed")
+            check_ratings(step.ratings, pages, [points[name] for name in step.judgments])
 
 
 def as_one_task(bundle: Bundle) -> Bundle:

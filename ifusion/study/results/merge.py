@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ifusion.errors import InputError
+from ifusion.signals.scale import RATING, RATING_POINTS
 from ifusion.study.definition.keys import read_key
 from ifusion.study.results import quality
 from ifusion.study.results.bundle import SUFFIX
@@ -103,6 +104,7 @@ def merge(
         notes.append(f"People left out because they withdrew: {len(gone)}.")
     if options.public:
         bundles = _agreed(bundles, users, notes)
+    bundles = _on_one_scale(bundles, problems)
     if not bundles and not withdrawn:
         raise InputError(
             "\n".join(["No bundle could be merged.", *problems, *notes, *_skipped_file_notes(inbox, key, folder)])
@@ -182,6 +184,26 @@ def _of_one_study(
     kept = [bundle for bundle in bundles if bundle.study.id == study]
     if (versions := len({bundle.study.hash for bundle in kept})) > 1:
         notes.append(f"Participants ran {versions} versions of the study. StudyHash in sessions.csv tells them apart.")
+    return kept
+
+
+def _on_one_scale(bundles: Sequence[ReturnedBundle], problems: list[str]) -> list[ReturnedBundle]:
+    """A column cannot hold two scales, which it would if a study's judgments were changed while it ran."""
+
+    def scales(bundle: ReturnedBundle) -> tuple[tuple[str, tuple[str, range]], ...]:
+        own = {name: (scale.id, scale.points) for name, scale in bundle.rows.judgments}
+        is_rated = any(bundle.rows.judged["ratings"])
+        return tuple((own or ({"ER": (RATING, RATING_POINTS)} if is_rated else {})).items())
+
+    usual: dict[str, tuple[str, range]] = {}
+    for version, _ in Counter(map(scales, bundles)).most_common():
+        usual = dict(version) | usual
+    kept = []
+    for bundle in bundles:
+        if all(usual[name] == scale for name, scale in scales(bundle)):
+            kept.append(bundle)
+        else:
+            problems.append(f"{bundle.path}: from a version of the study with other judgments. Merge those apart.")
     return kept
 
 

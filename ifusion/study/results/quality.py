@@ -2,13 +2,13 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from ifusion.signals.fold import PageView
-from ifusion.study.results.bundle import Bundle
+from ifusion.study.results.bundle import Bundle, TakenStep
 from ifusion.tables.export.codebook import as_markdown, markdown_table
 
 ENOUGH_RATINGS = 5
@@ -20,7 +20,7 @@ LOW_SHARE = 0.5
 FLAGS = {
     "straight-lining": f"Of {ENOUGH_RATINGS} or more ratings, {SAME_SHARE:.0%} are equal; or {SAME_RUN} in a row are.",
     "rushed ratings": f"The median rating took under {RUSHED_SECONDS} s.",
-    "few ratings": f"Under {LOW_SHARE:.0%} of the pages that were asked about were rated from 1 to 5.",
+    "few ratings": f"Under {LOW_SHARE:.0%} of the pages that were asked about were rated.",
     "low camera coverage": f"The camera was agreed to, but measured under {LOW_SHARE:.0%} of the reading time.",
     "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes "
     "or, with no plan, of the condition's median.",
@@ -63,11 +63,16 @@ class Quality:
         }
 
 
+def _asked_pages(step: TakenStep, read: Collection[tuple[str, str]]) -> Collection[str]:
+    """`read` has each task's id with each of its pages."""
+    return {page for task, page in read if task in step.rated_steps} if step.asked is None else step.asked
+
+
 def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
     answers = [rating for step in bundle.steps for rating in sorted(step.ratings, key=lambda rating: rating.position)]
-    asked_in = {task: step.id for step in bundle.steps for task in step.rated_steps}
     read = {(step.id, view.page) for view in views if (step := bundle.step_of(view.document))}
     values = [answer.value for answer in answers if answer.value is not None]
+    latencies = [answer.latency / (1 + len(answer.further)) for answer in answers]
     seconds = sum(view.reading_time for view in views)
     every = bundle.recording.session.rules.sample_every
     covered = sum(min(view.reading_time, view.samples * every) for view in views)
@@ -75,11 +80,11 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
         minutes=round(seconds / 60, 2),
         planned_minutes=bundle.study.minutes,
         views=len(views),
-        pages_to_rate=len({(asked_in[task], page) for task, page in read if task in asked_in}),
+        pages_to_rate=sum(len(_asked_pages(step, read)) for step in bundle.steps if step.rated_steps),
         ratings=len(values),
         commonest_share=round(max(Counter(values).values()) / len(values), 3) if values else None,
         longest_run=max((len(list(run)) for _, run in groupby(values)), default=0),
-        median_latency=round(statistics.median(answer.latency for answer in answers), 3) if answers else None,
+        median_latency=round(statistics.median(latencies), 3) if answers else None,
         camera_coverage=round(covered / seconds, 3) if bundle.consent.camera and seconds else None,
     )
 

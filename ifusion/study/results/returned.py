@@ -13,7 +13,7 @@ from ifusion.signals.recording import Recording
 from ifusion.study.results.bundle import Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
 from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
-from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows
+from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows, with_judgments
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
 
 
@@ -49,7 +49,7 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         for answer in bundle.answers
     ]
     steps, taken = step_rows(bundle, views), {step.id for step in bundle.steps}
-    tables = {"answers": answers, "rated_pages": rated_pages(views, steps), **experiment_rows(bundle)}
+    tables = {"answers": answers, **experiment_rows(bundle)}
     return ReturnedBundle(
         found.name,
         bundle.study,
@@ -60,7 +60,9 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         bundle.pilot,
         bundle.consent,
         datetime.fromisoformat(bundle.made),
-        session_rows(recording, views, rules, study, steps).adding(tables),
+        with_judgments(
+            session_rows(recording, views, rules, study, steps).adding(tables), bundle, rated_pages(views, steps)
+        ),
         measure(bundle, views),
         bundle.plan.condition,
         tuple(step for step in bundle.plan.steps if step.id in taken),

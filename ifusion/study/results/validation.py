@@ -4,7 +4,7 @@ Each check raises ValueError with the cause.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
 from datetime import datetime
 from typing import Any
@@ -12,8 +12,9 @@ from typing import Any
 from ifusion.signals.columns import Column
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import HUGE, Kind
-from ifusion.signals.recording import Recording
-from ifusion.tables.schema import TableSpec
+from ifusion.signals.recording import Rating, Recording
+from ifusion.signals.scale import HIGHEST_POINT, RATING, RATING_POINTS, Scale
+from ifusion.tables.schema import TableSpec, judgment_name
 
 _LARGEST = 2**53  # in an experiment's tables, where seeds are large; every format holds this exactly
 _TIME = re.compile(r"[12]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|\+00:00)", re.ASCII)
@@ -42,13 +43,7 @@ def check_recording(recording: Recording) -> None:
     pages = {page.id for page in recording.pages}
     if len(pages) < len(recording.pages) or not all(page.strip() for page in pages):
         raise ValueError("a page's id is empty or repeated")
-    if len({rating.page for rating in recording.ratings}) < len(recording.ratings):
-        raise ValueError("a page is rated twice")
-    for rating in recording.ratings:
-        if rating.value not in (None, 1, 2, 3, 4, 5):
-            raise ValueError(f"it has a rating of {rating.value}")
-        if rating.page not in pages or not 1 <= rating.position <= HUGE or not 0 <= rating.latency <= HUGE:
-            raise ValueError("a rating's page, order or latency is impossible")
+    check_ratings(recording.ratings, pages, [RATING_POINTS])
     for number, event in enumerate(recording.events, 1):
         if not (0 <= event.time <= HUGE and 0 <= (event.document or 0) <= HUGE):
             raise ValueError(f"event {number} has an impossible time or document")
@@ -58,6 +53,35 @@ def check_recording(recording: Recording) -> None:
             check_time(event.details["utc"])
             if event.details["page"] not in pages:
                 raise ValueError(f"event {number} opens a page that is not listed")
+
+
+def check_ratings(ratings: Sequence[Rating], pages: Collection[str], scales: Sequence[range]) -> None:
+    if len({rating.page for rating in ratings}) < len(ratings):
+        raise ValueError("a page is rated twice")
+    for rating in ratings:
+        if len(rating.further) != (0 if rating.value is None else len(scales) - 1):
+            raise ValueError("a rating does not answer each judgment")
+        for value, points in zip((rating.value, *rating.further), scales, strict=False):
+            if value is not None and value not in points:
+                raise ValueError(f"it has a rating of {value}")
+        if rating.page not in pages or not 1 <= rating.position <= HUGE or not 0 <= rating.latency <= HUGE:
+            raise ValueError("a rating's page, order or latency is impossible")
+
+
+def judgment_points(judgments: Sequence[Scale]) -> dict[str, range]:
+    """By id, with that of ER first."""
+    points: dict[str, range] = {}
+    for scale in judgments:
+        judgment_name(scale.id)
+        if not 0 <= scale.minimum < scale.maximum <= HIGHEST_POINT or len(scale.labels) not in (
+            0,
+            2,
+            len(scale.points),
+        ):
+            raise ValueError("a judgment's scale is impossible")
+        if points.setdefault(scale.id, scale.points) != scale.points:
+            raise ValueError("a judgment has two scales")
+    return points or {RATING: RATING_POINTS}
 
 
 def check_rows(table: TableSpec, rows: Iterable[Mapping[str, Any]]) -> None:

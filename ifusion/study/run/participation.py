@@ -204,6 +204,7 @@ class Participation:
             camera_allowed=self.progress.consent.camera,
             random=self.random,
             earlier=lambda: list(takewhile(lambda run: run.id != name, (run for _, run in self.runs(session)))),
+            later=lambda: list(self.steps.values())[list(self.steps).index(name) + 1 :],
             commit=self._save,
             recorder=self.recorder,
         )

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ifusion.signals.recording import Session
+from ifusion.signals.scale import RATING
 from ifusion.store.store import Store
 from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import STEP, Bundle, QuestionAnswer, StudyInfo, TakenStep
 from ifusion.study.run.progress import Progress
 from ifusion.study.steps.base import Step, Task
+from ifusion.study.steps.rate import study_judgments
 from ifusion.study.steps.run import SessionProgress, StepRun
 
 
@@ -36,7 +38,8 @@ def session_bundle(
             span = run.progress
             clock = recorded.seconds if span.ended is None else span.ended
             document = store.sessions.last_document(recorded.id) if span.last_document is None else span.last_document
-        rated = tuple(results.rated_steps), tuple(results.ratings)
+        asked = None if results.asked is None else tuple(results.asked)
+        rated = tuple(results.rated_steps), tuple(results.ratings), tuple(results.judgments) or (RATING,), asked
         steps.append(TakenStep(run.id, step.type_name, started, clock, first, document, *rated))
 
     settings, release = study.settings, study.settings.release
@@ -56,4 +59,5 @@ def session_bundle(
         tables,
         plan=progress.plan,
         steps=tuple(steps),
+        judgments=study_judgments(study),
     )

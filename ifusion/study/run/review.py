@@ -20,7 +20,7 @@ class ReviewedPage:
     url: str
     views: int
     seconds: float
-    rating: int | None
+    rating: str  # every answer about it
 
 
 def clock_text(seconds: float) -> str:
@@ -36,7 +36,9 @@ def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
     for view in recording.views():
         views[view.page] += 1
         seconds[view.page] += view.reading_time
-    ratings = {rating.page: rating.value for rating in recording.ratings}
+    ratings: defaultdict[str, list[str]] = defaultdict(list)
+    for rating in (rating for step in bundle.steps for rating in step.ratings if rating.value is not None):
+        ratings[rating.page].append(", ".join(map(str, (rating.value, *rating.further))))
     named = {page.id: (page.title or page.url, page.url) for page in recording.pages}
     for name, rows in bundle.tables.items():
         columns = [column.name for column in TABLES[name].columns if column.holds_page]
@@ -44,7 +46,7 @@ def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
             for item in filter(None, map(row.get, columns)):
                 if item not in named:
                     named[item] = (steps[row[STEP]].title_of(study, item) or item, "")
-    return [ReviewedPage(page, *named[page], views[page], seconds[page], ratings.get(page)) for page in named]
+    return [ReviewedPage(page, *named[page], views[page], seconds[page], "; ".join(ratings[page])) for page in named]
 
 
 def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:

@@ -20,6 +20,8 @@ class StepResults:
     answers: Mapping[str, str] | None = None  # by question id
     rated_steps: Sequence[str] = ()  # the ids of the steps to whose pages `ratings` apply
     ratings: Sequence[Rating] = ()
+    judgments: Sequence[str] = ()  # the ids of the questions that each rating answers
+    asked: Sequence[str] | None = None  # the pages that were asked about, if not all
 
 
 class Step(ConfigModel, Generic[State]):

@@ -1,7 +1,7 @@
 """Browsing some sites for a set time, as in Li's study."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from random import Random
 from typing import Annotated, Literal
@@ -11,9 +11,11 @@ from pydantic import AfterValidator, Field
 
 from ifusion.signals.addresses import site_of
 from ifusion.study.settings import PARTICIPANT, FilledLine, Line, Mistake
-from ifusion.study.steps.base import Task
+from ifusion.study.steps.base import StepResults, Task
 from ifusion.study.steps.domains import EVERY_SITE, Place, domain_rule, place_of
-from ifusion.study.steps.run import StepRun, StepState, StudyContext
+from ifusion.study.steps.judgments import JudgedState
+from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page
+from ifusion.study.steps.run import StepRun, StudyContext
 from ifusion.study.steps.simulation import INTERESTED, RANDOM, SimulatedParticipant
 
 _PILOT_PAGES = 600
@@ -38,10 +40,17 @@ def _search_address(text: str) -> str:
     return text
 
 
-class Browse(Task[StepState]):
+class BrowseState(JudgedState):
+    """Its ratings are those that were asked for as each page was left."""
+
+    judging: float = 0.0  # the seconds that those took, which the time limit leaves out
+
+
+class Browse(Task[BrowseState]):
     """Opens the recorded browser for a set time."""
 
     type_name = "browse"
+    state_type = BrowseState
     behaviours = (INTERESTED, RANDOM)
 
     start_page: Annotated[FilledLine, AfterValidator(_address)]
@@ -107,7 +116,21 @@ class Browse(Task[StepState]):
         if PARTICIPANT in self.start_page + self.search:
             yield study.tr("study.site_gets_id")
 
-    def simulate(self, run: StepRun[StepState], participant: SimulatedParticipant) -> None:
+    def results(self, run: StepRun[BrowseState]) -> StepResults:
+        state, rate = run.state, asking_after_each_page(run)
+        if not (rate and state.ratings):
+            return StepResults()
+        return StepResults(
+            rated_steps=[run.id],
+            ratings=state.ratings,
+            judgments=[scale.id for scale in rate.scales(run.study)],
+            asked=[rating.page for rating in state.ratings],
+        )
+
+    def without(self, state: BrowseState, pages: Collection[str]) -> BrowseState:
+        return state.without(pages)
+
+    def simulate(self, run: StepRun[BrowseState], participant: SimulatedParticipant) -> None:
         signal = 0.7 if participant.behaviour == INTERESTED else 0.0  # the correlation of interest and reading
         random, start, end = participant.random, urlsplit(self.start_page), self.minutes * 60
         usual = min(_USUAL_SECONDS, end / _FEWEST_VIEWS) * math.exp(participant.own_random("pace").gauss(0, 0.2))
@@ -123,3 +146,12 @@ class Browse(Task[StepState]):
                 participant.interest[admitted.page] = interest
             seconds = min(seconds, end - participant.now + 0.001)
             participant.read(url, f"Pilot page {number}", seconds, engagement, words)
+            if admitted and participant.now < end:
+                _simulate_leaving(run, participant, admitted.page)
+
+
+def _simulate_leaving(run: StepRun[BrowseState], participant: SimulatedParticipant, page: str) -> None:
+    if (rate := asking_after_each_page(run)) and rate.asks_on_leaving(run, page, is_results_page=False):
+        given = run.state.ratings or []
+        rating = rate.simulated_rating(participant, page, len(given) + 1, AFTER_PAGE)
+        run.save(run.state.model_copy(update={"ratings": [*given, rating]}))

@@ -1,50 +1,142 @@
-"""Rating the pages of the browse steps since the last rate step.
+"""Judging the pages of browse steps: afterwards, or as each page is left.
 
-The store holds one rating for each page of a session. So a rate step clears those of the pages that it asks about, and
-keeps a copy of its own when it ends: a page that is seen in two tasks can be rated for each.
+An answer is kept by the step in which it was given, so a page that is seen in two tasks can be judged for each.
 """
 
+import math
 import time
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import takewhile
-from typing import Any
+from random import Random
+from typing import Any, Literal
 
-from ifusion.recording.rating_queue import RatingQueue, RatingRequest
+from pydantic import Field
+
+from ifusion.recording.rating_queue import RatingRequest
+from ifusion.signals.events import Kind
 from ifusion.signals.recording import Rating
+from ifusion.signals.scale import RATING_POINTS, Scale, rating_scale
+from ifusion.study.settings import Mistake
 from ifusion.study.steps.base import Step, StepResults
-from ifusion.study.steps.browse import Browse
-from ifusion.study.steps.run import StepRun, StepState, StudyContext
+from ifusion.study.steps.judgments import MOST_JUDGMENTS, JudgedState, Judgment, JudgmentQueue
+from ifusion.study.steps.run import StepRun, StudyContext
 from ifusion.study.steps.simulation import SimulatedParticipant
 
-_RATING_CUTS = (-1.2, -0.4, 0.4, 1.2)
+AFTER_PAGE = "page"  # the `Prompt` of an answer that was given as its page was left
+_BROWSE = "browse"
+_PILOT_SPREAD = 4.0  # z-scores of interest that a pilot's scale spans
 
 
-class RateState(StepState):
-    ratings: list[Rating] | None = None  # None while they are those in the store
+class RateState(JudgedState):
+    """Progress of version 1 has neither field: it asked about every page, and kept its ratings in the store."""
+
+    pages: list[str] | None = None  # those to ask about
 
 
 class Rate(Step[RateState]):
-    """Asks how interesting each page was, for the browse steps since the last rate step."""
+    """Asks about the pages of the browse steps before it. Put one after each task, or one at the session's end."""
 
     type_name = "rate"
     state_type = RateState
-    follows = Browse.type_name
-    table_names = ("ratings",)
+    follows = _BROWSE
+    table_names = ("ratings", "rated_pages")
+
+    ask: Literal["afterwards", "after-each-page"] = "afterwards"
+    """`after-each-page` asks while browsing, as each page is left. This step then asks only about what remains."""
+    tasks: Literal["latest", "all"] = "latest"
+    """Whose pages it asks about: the browse steps since the last rate step, or all of the session so far."""
+    share: float = Field(default=1, gt=0, le=1)
+    """The share of the pages that is asked about, drawn at random."""
+    sample: int | None = Field(default=None, ge=1)
+    """The most pages that are asked about, drawn at random. With `after-each-page`, the first that `share` draws."""
+    results_pages: bool = True
+    """Whether lists of search results are asked about too."""
+    judgments: list[Judgment] = Field(default=[], max_length=MOST_JUDGMENTS)
+    """One table for each question about a page. With none, it asks how interesting the page was, from 1 to 5."""
+
+    def scales(self, study: StudyContext) -> list[Scale]:
+        return [each.scale for each in self.judgments] or [rating_scale(study.tr)]
+
+    def _is_reworded(self, study: StudyContext) -> bool:
+        return bool(self.judgments or {"question", "least", "most"} & set(study.settings.texts.get("rating", {})))
+
+    def mistakes(self, study: StudyContext) -> Iterator[Mistake]:
+        steps = [step for step in study.steps if isinstance(step, Rate)]
+        others = {scale.id for step in steps if step.id != self.id for scale in step.scales(study)}
+        first: dict[str, Scale] = {}
+        for scale in (scale for step in steps for scale in step.scales(study)):
+            first.setdefault(scale.id.lower(), scale)
+        seen = set()
+        for index, scale in enumerate(self.scales(study)):
+            key, usual = ("judgments", index, "id"), first[scale.id.lower()]
+            if scale.id.lower() in seen:
+                yield Mistake(key, f'"{scale.id}" is already the id of another judgment')
+            elif (usual.id, usual.points) != (scale.id, scale.points):
+                elsewhere = f'"{usual.id}" runs from {usual.minimum} to {usual.maximum} elsewhere in the study'
+                yield Mistake(key, f"{elsewhere}, and one column cannot hold both; give one of them another id")
+            elif self.tasks == "all" and scale.id in others:
+                yield Mistake(("tasks",), f'would ask "{scale.id}" again of pages that another rate step asks it of')
+            seen.add(scale.id.lower())
+        if self.tasks == "all" and self.ask == "after-each-page":
+            yield Mistake(("tasks",), 'must be "latest" with ask = "after-each-page"')
 
     def outline(self, study: StudyContext) -> str:
-        return "" if study.settings.format == 1 else study.tr("study.rate_outline")  # there, browsing's outline says it
+        tr, is_sampled = study.tr, self.share < 1 or self.sample is not None
+        if study.settings.format == 1:  # there, browsing's outline says it
+            return ""
+        if not (self._is_reworded(study) or is_sampled or self.ask == "after-each-page"):
+            return tr("study.rate_outline")
+        asked = " ".join(
+            tr("study.judgment", question=scale.text, minimum=scale.minimum, maximum=scale.maximum)
+            for scale in self.scales(study)
+        )
+        if self.ask == "after-each-page":
+            return tr("study.judge_some_on_leaving" if is_sampled else "study.judge_each_on_leaving", questions=asked)
+        return tr("study.judge_some" if is_sampled else "study.judge_each", questions=asked)
 
     def recorded(self, study: StudyContext) -> Iterator[str]:
         yield study.tr("study.records_ratings")
 
-    def _rated_steps(self, run: StepRun[RateState]) -> list[StepRun[Any]]:
-        since = takewhile(lambda each: each.type_name != self.type_name, reversed(run.earlier()))
-        return [each for each in since if each.type_name == Browse.type_name][::-1]
+    def _rated_steps(self, run: StepRun[Any]) -> list[StepRun[JudgedState]]:
+        since = takewhile(lambda each: self.tasks == "all" or each.type_name != self.type_name, reversed(run.earlier()))
+        return [each for each in since if each.type_name == _BROWSE][::-1]
+
+    def _eligible(self, tasks: Sequence[StepRun[JudgedState]]) -> list[tuple[StepRun[JudgedState], str]]:
+        """Each task with each of its pages, in the order first seen."""
+        found = []
+        for task in tasks:
+            lists = set() if self.results_pages else set(task.pages(having=Kind.RESULTS))
+            found += [(task, page) for page in dict.fromkeys(task.pages()) if page not in lists]
+        return found
+
+    def _room(self, tasks: Sequence[StepRun[JudgedState]]) -> int | None:
+        """How many more pages may be asked about after those that were judged on leaving."""
+        return self.sample and max(0, self.sample - sum(len(task.state.ratings or ()) for task in tasks))
+
+    def _due(self, run: StepRun[RateState]) -> list[str]:
+        tasks = self._rated_steps(run)
+        if self.ask == "after-each-page":
+            judged = {(task.id, rating.page) for task in tasks for rating in task.state.ratings or ()}
+            waiting = [(task, page) for task, page in self._eligible(tasks) if (task.id, page) not in judged]
+            drawn = dict.fromkeys(page for task, page in waiting if _lot(task, page) < self.share)
+            return list(drawn)[: self._room(tasks)]
+        pages = list(dict.fromkeys(page for _, page in self._eligible(tasks)))
+        count = min(math.ceil(round(self.share * len(pages), 9)), self.sample or len(pages))
+        chosen = set(sorted(pages, key=lambda page: _lot(run, page))[:count])
+        return [page for page in pages if page in chosen]
+
+    def asks_on_leaving(self, task: StepRun[JudgedState], page: str, is_results_page: bool) -> bool:
+        """Whether to ask about a page that has just been left, in a browse step that is under way."""
+        return (
+            (self.results_pages or not is_results_page)
+            and _lot(task, page) < self.share
+            and all(rating.page != page for rating in task.state.ratings or ())
+            and self._room([*self._rated_steps(task), task]) != 0
+        )
 
     def _pages(self, run: StepRun[RateState]) -> list[str]:
-        """In the order first seen."""
-        return list(dict.fromkeys(page for each in self._rated_steps(run) for page in each.pages()))
+        return self._due(run) if (pages := run.state.pages) is None else pages
 
     def _ratings(self, run: StepRun[RateState]) -> list[Rating]:
         if (kept := run.state.ratings) is not None:
@@ -53,30 +145,66 @@ class Rate(Step[RateState]):
         return [rating for rating in run.store.sessions.ratings(run.session.session) if rating.page in pages]
 
     def applies(self, run: StepRun[RateState]) -> bool:
-        return bool(self._pages(run))
+        return bool(self._due(run))
 
     def begin(self, run: StepRun[RateState]) -> RateState:
-        for page in self._pages(run):
-            run.store.sessions.unrate(run.session.session, page)
-        return RateState()
+        return RateState(pages=self._due(run), ratings=[])
 
-    def queue(self, run: StepRun[RateState], clock: Callable[[], float] = time.monotonic) -> RatingQueue:
-        return RatingQueue(run.store, [RatingRequest(run.session.session, page) for page in self._pages(run)], clock)
+    def queue(self, run: StepRun[RateState], clock: Callable[[], float] = time.monotonic) -> JudgmentQueue:
+        requests = [RatingRequest(run.session.session, page) for page in self._pages(run)]
+        return JudgmentQueue(run, requests, self._ratings(run), clock)
 
     def end(self, run: StepRun[RateState]) -> RateState:
-        return RateState(ratings=self._ratings(run))
+        ratings = self._ratings(run)
+        if not self._is_reworded(run.study):  # the person's own preferences are learnt from interest alone
+            for rating in [*(each for task in self._rated_steps(run) for each in task.state.ratings or ()), *ratings]:
+                run.store.sessions.rate(run.session.session, rating.page, rating.value, rating.latency, rating.prompt)
+        return RateState(pages=run.state.pages, ratings=ratings)
 
     def results(self, run: StepRun[RateState]) -> StepResults:
-        return StepResults(rated_steps=[each.id for each in self._rated_steps(run)], ratings=self._ratings(run))
+        return StepResults(
+            rated_steps=[each.id for each in self._rated_steps(run)],
+            ratings=self._ratings(run),
+            judgments=[scale.id for scale in self.scales(run.study)],
+            asked=run.state.pages,
+        )
 
     def without(self, state: RateState, pages: Collection[str]) -> RateState:
-        return RateState(ratings=state.ratings and [rating for rating in state.ratings if rating.page not in pages])
+        asked = state.pages and [page for page in state.pages if page not in pages]
+        return RateState(pages=asked, ratings=state.without(pages).ratings)
 
     def simulate(self, run: StepRun[RateState], participant: SimulatedParticipant) -> None:
-        random, queue = participant.random, self.queue(run, lambda: participant.now)
-        with run.store.transaction():
-            while queue.remaining:
-                page, _ = queue.present()
-                participant.wait(random.lognormvariate(0.9, 0.4))
-                rating = bisect(_RATING_CUTS, random.gauss(participant.interest[page.id], 0.4)) + 1
-                queue.answer(None if random.random() < 0.02 else rating)
+        ratings = self._ratings(run)
+        answered = {rating.page for rating in ratings}
+        pages = enumerate((page for page in self._pages(run) if page not in answered), len(ratings) + 1)
+        ratings += [self.simulated_rating(participant, page, position, "session") for position, page in pages]
+        run.save(RateState(pages=run.state.pages, ratings=ratings))
+
+    def simulated_rating(self, participant: SimulatedParticipant, page: str, position: int, prompt: str) -> Rating:
+        random, values = participant.random, []
+        latency = round(random.lognormvariate(0.9, 0.4) * max(1, len(self.judgments)), 3)
+        for points in [each.scale.points for each in self.judgments] or [RATING_POINTS]:
+            cuts = [_PILOT_SPREAD * (cut / len(points) - 0.5) for cut in range(1, len(points))]
+            values.append(points[bisect(cuts, random.gauss(participant.interest[page], 0.4))])
+        if random.random() < 0.02:
+            return Rating(page, None, position, latency, prompt)
+        return Rating(page, values[0], position, latency, prompt, tuple(values[1:]))
+
+
+def _lot(run: StepRun[Any], page: str) -> float:
+    """From 0 to 1. It is random for each person, step and page, and the same after a crash."""
+    return Random(f"{run.session.session} {run.id} {page}").random()
+
+
+def asking_after_each_page(task: StepRun[Any]) -> Rate | None:
+    """The rate step whose questions are asked during this browse step, if there is one."""
+    step = next((each for each in task.later() if isinstance(each, Rate)), None)
+    return step if step and step.ask == "after-each-page" else None
+
+
+def study_judgments(study: StudyContext) -> tuple[Scale, ...]:
+    """Each wording of each, in the file's order. Empty if the study asks only the usual question."""
+    steps = [step for step in study.steps if isinstance(step, Rate)]
+    if not any(step._is_reworded(study) for step in steps):
+        return ()
+    return tuple(dict.fromkeys(scale for step in steps for scale in step.scales(study)))

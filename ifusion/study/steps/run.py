@@ -25,6 +25,9 @@ class StudyContext(Protocol):
     @property
     def tr(self) -> Translator: ...
 
+    @property
+    def steps(self) -> Sequence[Any]: ...
+
     def file(self, name: str) -> Path: ...
 
 
@@ -72,6 +75,7 @@ class StepRun(Generic[State]):
     camera_allowed: bool
     random: Random  # a pilot's is seeded. What a step draws, it keeps in its state
     earlier: Callable[[], Sequence["StepRun[Any]"]]  # the steps that this session reached before this one
+    later: Callable[[], Sequence[Any]]  # the steps that this person's plan has after it
     commit: Callable[[], None]
     recorder: Callable[..., Recorder]  # `Participation.recorder`
 
@@ -92,10 +96,11 @@ class StepRun(Generic[State]):
             self.progress.state = before
             raise
 
-    def pages(self) -> list[str]:
-        """The id of each page that was opened in this step, in order and with repeats."""
+    def pages(self, having: Kind = Kind.OPEN) -> list[str]:
+        """The id of each page that was opened in this step and has such an event, in order and with repeats."""
         events = self.store.sessions.events(self.session.session)
-        return [e.details["page"] for e in events if e.kind is Kind.OPEN and self.progress.holds(e.document or 0)]
+        documents = {e.document for e in events if e.kind is having and self.progress.holds(e.document or 0)}
+        return [e.details["page"] for e in events if e.kind is Kind.OPEN and e.document in documents]
 
     def last_address(self) -> str | None:
         """Where an interrupted step had got to. An address with something taken out would open another page."""

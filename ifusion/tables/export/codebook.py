@@ -15,7 +15,7 @@ from ifusion.signals.recording import Session
 from ifusion.signals.rules import RULES_VERSION
 from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.export.public_release import LICENCE_FILE, LICENCES, citation, sha256
-from ifusion.tables.schema import RULES, TABLES, columns_of
+from ifusion.tables.schema import RULES, TABLES, OwnColumns, columns_of
 
 DATASET_VERSION = 1
 CODEBOOK, PACKAGE = "CODEBOOK.md", "datapackage.json"
@@ -32,9 +32,10 @@ class Description:
     frames: Mapping[str, pd.DataFrame]
     sessions: Sequence[Session]  # under the user ids that the tables have
     public: bool
+    own: OwnColumns
 
     def columns(self, table: str) -> list[Column]:
-        return columns_of(table, self.frames[table].columns)
+        return columns_of(table, self.frames[table].columns, self.own)
 
     def warning(self) -> str:
         scripted = sorted({session.user for session in self.sessions if session.scripted})
@@ -69,7 +70,8 @@ def column_table(columns: Iterable[Column], public: bool | None = None) -> str:
         span = f"{column.minimum:g} to {column.maximum:g}" if bounded else ""
         kind = ", ".join(filter(None, ("T or F" if column.type == "flag" else column.type, span, column.unit)))
         released = ["yes" if column.public else ""] if public else []
-        rows.append([f"`{column.name}`", kind, *released, column.meaning])
+        meaning = as_markdown(column.meaning) if column.question else column.meaning
+        rows.append([f"`{column.name}`", kind, *released, meaning])
     return markdown_table(["Column", "Type", *(["Public"] if public else []), "Meaning"], rows)
 
 
@@ -163,6 +165,10 @@ def _resource(folder: Path, dataset: Description, name: str) -> dict[str, Any]:
 
 def _field(column: Column) -> dict[str, Any]:
     field: dict[str, Any] = {"name": column.name, "type": _FIELD_TYPES[column.type], "description": column.meaning}
+    if column.question:
+        field["title"] = column.question
+    if column.labels:
+        field |= _categories(column)
     if column.unit:
         field["unit"] = column.unit
     if column.type == "flag":
@@ -171,3 +177,11 @@ def _field(column: Column) -> dict[str, Any]:
     if constraints := {name: limit for name, limit in limits.items() if limit is not None}:
         field["constraints"] = constraints
     return field
+
+
+def _categories(column: Column) -> dict[str, Any]:
+    """Table Schema lists every value that a field can take, so a point with no label is there too."""
+    labels = dict(column.labels)
+    points = range(min(labels), max(labels) + 1)
+    categories = [{"value": point} | ({"label": labels[point]} if point in labels else {}) for point in points]
+    return {"categories": categories, "categoriesOrdered": True} if column.type == "integer" else {}

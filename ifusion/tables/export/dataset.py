@@ -70,16 +70,16 @@ def write_sessions(
 ) -> ExportSummary:
     """Replace the data set in a folder that passed `check_dataset_folder`. A public release omits `texts`."""
     about = replace(about, licence=options.licence or about.licence, citation=options.citation or about.citation)
-    frames, sessions = assemble(rows), [each.session for each in rows]
+    (frames, own), sessions = assemble(rows), [each.session for each in rows]
     if options.public:
         users = public_release.shuffled_ids((session.user for session in sessions), 3)
-        frames = public_release.released(frames, users)
+        frames = public_release.released(frames, users, own)
         sessions = [replace(session, user=users[session.user]) for session in sessions]
-    dataset = Description(about, frames, sessions, options.public)
+    dataset = Description(about, frames, sessions, options.public, own)
 
     with atomic_folder(folder, dataset_in(folder, bool(about.study))) as scratch:
         for name in dict.fromkeys(options.formats):
-            WRITERS[name](frames, scratch)
+            WRITERS[name](frames, scratch, own)
         for name, frame in frames.items():
             write_table(frame, scratch / f"{name}.csv")
         write_codebook(scratch, dataset)

@@ -13,12 +13,14 @@ from typing import Any
 import pandas as pd
 
 from ifusion.errors import InputError
+from ifusion.signals.columns import Column
 from ifusion.tables.read.raw_table import as_text, text_series
-from ifusion.tables.schema import columns_of
+from ifusion.tables.schema import OwnColumns, columns_of
 
 WORKBOOK, ONLY_SHEET = "dataset.xlsx", "iFusion"
 _EXCEL_ROWS = 1_048_575
 _SPSS_CHARACTERS = 8_000  # its limit is 32,767 bytes
+_SPSS_VARIABLE_LABEL, _SPSS_VALUE_LABEL = 255, 120  # bytes. The library would cut inside a character
 _FLAG_LABELS = {0.0: "no", 1.0: "yes"}
 _RATING_LABELS = {1.0: "least interesting", 5.0: "most interesting"}
 
@@ -36,7 +38,7 @@ def _for_analysis(frames: Frames) -> Frames:
     return {name: _plain(frame) for name, frame in frames.items() if name != "events"}
 
 
-def write_parquet(frames: Frames, folder: Path) -> None:
+def write_parquet(frames: Frames, folder: Path, own: OwnColumns | None = None) -> None:
     for name, frame in frames.items():
         write_parquet_file(frame, folder / f"{name}.parquet")
 
@@ -46,9 +48,9 @@ def write_parquet_file(frame: pd.DataFrame, path: Path) -> None:
         file.write(_plain(frame).to_parquet(index=False))  # Arrow's own errors do not tell a full disk plainly
 
 
-def write_excel(frames: Frames, folder: Path) -> None:
+def write_excel(frames: Frames, folder: Path, own: OwnColumns | None = None) -> None:
     frames = _for_analysis(frames)
-    write_workbook({**frames, "codebook": _codebook(frames)}, folder / WORKBOOK)
+    write_workbook({**frames, "codebook": _codebook(frames, own)}, folder / WORKBOOK)
 
 
 def write_workbook(sheets: Frames, path: Path) -> None:
@@ -99,32 +101,51 @@ def _escape_rich_text(column: pd.Series) -> pd.Series:
     return column.str.replace(r"</r>$", "</r> ", regex=True) if column.dtype == "str" else column
 
 
-def _codebook(frames: Frames) -> pd.DataFrame:
+def _codebook(frames: Frames, own: OwnColumns | None) -> pd.DataFrame:
     rows = [
         (name, column.name, column.type, column.unit or None, column.meaning)
         for name, frame in frames.items()
-        for column in columns_of(name, frame.columns)
+        for column in columns_of(name, frame.columns, own)
     ]
     return pd.DataFrame(rows, columns=["Table", "Column", "Type", "Unit", "Meaning"], dtype="str")
 
 
-def write_spss(frames: Frames, folder: Path) -> None:
+def write_spss(frames: Frames, folder: Path, own: OwnColumns | None = None) -> None:
     for name, frame in _for_analysis(frames).items():
-        columns = columns_of(name, frame.columns)
+        columns = columns_of(name, frame.columns, own)
         texts = [column.name for column in columns if column.type in ("text", "time")]
         flags = [column.name for column in columns if column.type == "flag"]
-        value_labels = dict.fromkeys(flags, _FLAG_LABELS) | ({"ER": _RATING_LABELS} if "ER" in frame else {})
+        scales = {
+            each.name: _value_labels(each)
+            for each in columns
+            if each.name == "ER" or (each.question and each.type == "integer")
+        }
+        value_labels = dict.fromkeys(flags, _FLAG_LABELS) | {name: labels for name, labels in scales.items() if labels}
         write_sav(
             frame,
             folder / f"{name}.sav",
-            column_labels=[f"{each.meaning} ({each.unit})" if each.unit else each.meaning for each in columns],
+            column_labels=[_variable_label(each) for each in columns],
             variable_value_labels=value_labels,
             variable_measure={
-                each.name: "ordinal" if each.name == "ER" else "nominal" if each.name in texts + flags else "scale"
+                each.name: "ordinal" if each.name in scales else "nominal" if each.name in texts + flags else "scale"
                 for each in columns
             },
             variable_format={each.name: "F8.0" for each in columns if each.type in ("integer", "flag")},
         )
+
+
+def _cut(text: str, size: int) -> str:
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def _variable_label(column: Column) -> str:
+    text = column.question or column.meaning
+    return _cut(f"{text} ({column.unit})" if column.unit else text, _SPSS_VARIABLE_LABEL)
+
+
+def _value_labels(column: Column) -> dict[float, str]:
+    own = {float(point): _cut(label, _SPSS_VALUE_LABEL) for point, label in column.labels}
+    return own if column.question else _RATING_LABELS
 
 
 def write_sav(frame: pd.DataFrame, path: Path, **labels: Any) -> None:

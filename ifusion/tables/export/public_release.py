@@ -12,7 +12,7 @@ import pandas as pd
 from ifusion import __version__
 from ifusion.signals.columns import Column
 from ifusion.tables.export.options import DatasetMetadata
-from ifusion.tables.schema import TABLES, columns_of
+from ifusion.tables.schema import TABLES, OwnColumns, columns_of
 
 RELEASE_FILES = LICENCE_FILE, CITATION_FILE, CHECKSUM_FILE = ("LICENSE.txt", "CITATION.txt", "SHA256SUMS")
 LICENCES = {
@@ -34,10 +34,10 @@ def shuffled_ids(ids: Iterable[str], digits: int) -> dict[str, str]:
     return {old: f"{number:0{digits}}" for number, old in enumerate(distinct, 1)}
 
 
-def released(frames: Mapping[str, pd.DataFrame], users: Mapping[str, str]) -> dict[str, pd.DataFrame]:
+def released(frames: Mapping[str, pd.DataFrame], users: Mapping[str, str], own: OwnColumns) -> dict[str, pd.DataFrame]:
     """The public columns of the public tables, with `users` in place of the user ids and new page and session ids."""
     columns = {
-        name: [column for column in columns_of(name, frame.columns) if column.public]
+        name: [column for column in columns_of(name, frame.columns, own) if column.public]
         for name, frame in frames.items()
         if TABLES[name].public
     }

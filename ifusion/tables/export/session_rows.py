@@ -1,7 +1,7 @@
 """Turns recorded sessions into the rows of a data set's tables."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -17,8 +17,10 @@ from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
 from ifusion.signals.recording import Page, Rating, Recording, Session
 from ifusion.signals.rules import RULES_VERSION, Rules
+from ifusion.signals.scale import Scale
 from ifusion.tables.export.participants import with_numeric_answers
-from ifusion.tables.schema import DESIGN, PROVENANCE, RULES, TABLES
+from ifusion.tables.export.study_columns import JUDGED_TABLES, judgment_columns
+from ifusion.tables.schema import DESIGN, PROVENANCE, RULES, TABLES, OwnColumns
 
 _OWNERS = ("UserId", "SessionId")  # filled in last, when a merge knows who is who
 _ARROW_TYPES = {
@@ -33,22 +35,24 @@ _VIEW_COLUMNS = [column for column in PAGE_VIEWS if column.name not in _OWNERS]
 _RATING_AT = [column.name for column in _VIEW_COLUMNS].index("ER")
 _view_values = attrgetter(*(column.attribute for column in _VIEW_COLUMNS if column.name != "ER"))
 
+Judged = Mapping[str, int]  # the judgments of a page, by column
+
 
 @dataclass(frozen=True)
 class StepRows:
     """What a study's steps say about a session's views and ratings."""
 
     design: Sequence[tuple[str | None, ...]]  # for each view, the values of DESIGN
-    view_ratings: Sequence[int | None]
-    ratings: Sequence[tuple[Rating, str | None]]  # each answer, and the step in which its page was read
+    view_ratings: Sequence[Judged]
+    ratings: Sequence[tuple[Rating, str | None, Judged]]  # each answer, with the step in which its page was read
 
 
 def _without_steps(recording: Recording, views: Sequence[PageView]) -> StepRows:
-    rated = {rating.page: rating.value for rating in recording.ratings}
+    rated = {each.page: {} if each.value is None else {"ER": each.value} for each in recording.ratings}
     return StepRows(
         [(None,) * len(DESIGN)] * len(views),
-        [rated.get(view.page) for view in views],
-        [(rating, None) for rating in recording.ratings],
+        [rated.get(view.page, {}) for view in views],
+        [(rating, None, rated[rating.page]) for rating in recording.ratings],
     )
 
 
@@ -59,6 +63,8 @@ class SessionRows:
     session: Session  # with the rules that the views were computed by
     pages: Sequence[Page]
     rows: Mapping[str, pa.StructArray]
+    judgments: Sequence[tuple[str, Scale]] = ()  # a study's own, each wording with the name of its column
+    judged: Mapping[str, Sequence[Judged]] = field(default_factory=dict)  # for each row of the JUDGED_TABLES
 
     def adding(self, tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> "SessionRows":
         """With further tables, whose rows are given by column name."""
@@ -91,7 +97,7 @@ def session_rows(
     view_rows = []
     for view, rated, design in zip(views, steps.view_ratings, steps.design, strict=True):
         values = _view_values(view)
-        view_rows.append((*values[:_RATING_AT], rated, *values[_RATING_AT:], *design))
+        view_rows.append((*values[:_RATING_AT], rated.get("ER"), *values[_RATING_AT:], *design))
     about = {
         "Start": session.started,
         "Duration": round(session.seconds, 3),
@@ -105,10 +111,10 @@ def session_rows(
         "RecordedIdleLimit": session.rules.idle_limit,
     }
     listed = {page.id for page in recording.pages}
+    given = [each for each in steps.ratings if each[0].page in listed]
     ratings = [
-        (rating.page, rating.value, rating.value is None, rating.position, rating.latency, rating.prompt, step)
-        for rating, step in steps.ratings
-        if rating.page in listed
+        (rating.page, judged.get("ER"), rating.value is None, rating.position, rating.latency, rating.prompt, step)
+        for rating, step, judged in given
     ]
     events, samples = _event_rows(recording)
     tables: dict[str, Sequence[Any]] = {
@@ -119,7 +125,9 @@ def session_rows(
         "gaze_samples": samples,
     }
     arrays = {name: _array(name, rows) for name, rows in tables.items()}
-    return SessionRows(replace(session, rules=rules), recording.pages, arrays)
+    return SessionRows(
+        replace(session, rules=rules), recording.pages, arrays, judged={"ratings": [judged for *_, judged in given]}
+    )
 
 
 def _event_rows(recording: Recording) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
@@ -138,8 +146,8 @@ def _event_rows(recording: Recording) -> tuple[list[tuple[Any, ...]], list[tuple
     return events, samples
 
 
-def assemble(sessions: Sequence[SessionRows]) -> dict[str, pd.DataFrame]:
-    """The data set's tables, by name, with the sessions in time order per person."""
+def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], OwnColumns]:
+    """The tables by name, with the sessions in time order per person; and the columns that a study words."""
     sessions = sorted(sessions, key=lambda each: (each.session.user, each.session.started))
     owners = {
         "UserId": pd.Categorical(pd.array([each.session.user for each in sessions], "str")),
@@ -158,9 +166,15 @@ def assemble(sessions: Sequence[SessionRows]) -> dict[str, pd.DataFrame]:
             design = [column.name for column in DESIGN if "Step" in frame and column.name in frame]
             unused = [column for column in design if frame[column].isna().all()]
             frames[name] = frame[[column.name for column in table.columns if column.name not in unused]]
+    judgments = judgment_columns(judgment for each in sessions for judgment in each.judgments)
+    own = dict.fromkeys(("page_views", *JUDGED_TABLES), judgments)
+    for name in set(JUDGED_TABLES) & set(frames):
+        judged = [row for each in sessions for row in each.judged.get(name, ())]
+        for place, column in enumerate(list(judgments)[1:], list(frames[name]).index("ER") + 1):
+            frames[name].insert(place, column, pd.array([row.get(column) for row in judged], "Int64"))
     if "participants" in frames and "answers" in frames:
         frames["participants"] = with_numeric_answers(frames["participants"], frames["answers"], frames["sessions"])
-    return frames
+    return frames, own
 
 
 def _frame(table: str, parts: Sequence[pa.StructArray]) -> pd.DataFrame:

@@ -57,10 +57,7 @@ class ReviewScreen(StepScreen):
                 tr("study.column_time"),
                 tr("study.column_rating"),
             ),
-            (
-                (page.title, page.url, str(page.views), clock_text(page.seconds), str(page.rating or ""))
-                for page in pages
-            ),
+            ((page.title, page.url, str(page.views), clock_text(page.seconds), page.rating) for page in pages),
         )
         if self.isRightToLeft():  # Workaround: Qt 6.12.1 mirrors the cells, but not their headings
             self.pages.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)

@@ -8,7 +8,7 @@ from ifusion.ui.widgets import Screen
 
 
 def screen(host: StepHost, step: Rate, run: StepRun[RateState]) -> Screen:
-    shown = RatingScreen(step.queue(run))
+    shown = RatingScreen(step.queue(run), step.scales(run.study))
     shown.finished.connect(host.finish)
     shown.postponed.connect(host.left)
     return shown
