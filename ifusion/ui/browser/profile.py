@@ -1,4 +1,4 @@
-"""The browser profile: logins are kept, and addresses are not."""
+"""The browser profile: logins and sites' own storage are kept, and no history of addresses is."""
 
 import re
 import time
@@ -25,11 +25,8 @@ _SETTINGS = {
 }
 _QUIET, _LONGEST_CLOSE = 0.08, 2.0  # seconds
 _HISTORY_FILES = ("Favicons", "History", "Visited Links")
-# Service workers and their caches write whole addresses to disk. Sites test for them, and do without.
 # Chromium's own error page is hidden so that it does not flash up before ours.
 _PAGE_SCRIPT = """
-delete Navigator.prototype.serviceWorker;
-delete globalThis.caches;
 if (location.protocol === "chrome-error:") {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync("body { display: none }");

@@ -5,10 +5,14 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage
 
 from ifusion.errors import IFusionError
+from ifusion.recording.forgetting import Site, forget
 from ifusion.ui.browser.profile import accept_language, open_profile
 
 MARK = "zq8secret"
-WORKER = "navigator.serviceWorker?.register('/worker.js'); window.caches?.open('c').then(c => c.add(location.href))"
+WORKER = """
+oninstall = (event) => event.waitUntil(caches.open('c').then((cache) => cache.add('/app/stored')));
+onfetch = (event) => event.respondWith(caches.match('/app/stored'));
+"""
 
 
 def contents(file):
@@ -16,6 +20,11 @@ def contents(file):
         return file.read_bytes()
     except OSError:  # a folder, or one of Chromium's passing files
         return b""
+
+
+def files_holding(folder, text):
+    forms = (text.encode(), text.encode("utf-16-le"))
+    return [file for file in folder.rglob("*") if any(form in contents(file) for form in forms)]
 
 
 def test_logins_survive_a_restart_only_with_a_folder(open_browser, web, tmp_path):
@@ -37,10 +46,9 @@ def test_no_address_or_password_reaches_the_profile(open_browser, web, tmp_path)
     lasting = {"Cache_Control": "max-age=9999"}
     web.page("/icon.png", bytes(picture.data().data()), Content_Type="image/png", **lasting)
     web.page("/big.js", "function f() { return 1 };" * 500, Content_Type="text/javascript", **lasting)
-    web.page("/worker.js", "onfetch = () => {}", Content_Type="text/javascript")
     body = (
         f"<title>{MARK}</title><link rel=icon href='/icon.png?sig={MARK}'><script src='/big.js?key={MARK}'></script>"
-        f"<script>{WORKER}; localStorage.kept = 'visible'; sessionStorage.a = 1; indexedDB.open('a')</script>"
+        "<script>localStorage.kept = 'visible'; sessionStorage.a = 1; indexedDB.open('a')</script>"
         f"<form method=post action=/next><input type=password name=password value={MARK}></form>"
     )
     web.page("/a", body, **lasting)
@@ -55,17 +63,49 @@ def test_no_address_or_password_reaches_the_profile(open_browser, web, tmp_path)
     person.notice("Saved")
     person.close()
 
-    def holding(text):
-        forms = (text.encode(), text.encode("utf-16-le"))
-        return [file for file in tmp_path.rglob("*") if any(form in contents(file) for form in forms)]
-
-    person.until(lambda: holding("visible"))
-    assert holding(MARK) == holding("/between") == []
+    person.until(lambda: files_holding(tmp_path, "visible"))
+    assert files_holding(tmp_path, MARK) == files_holding(tmp_path, "/between") == []
     assert not (folder / "Visited Links").is_file()
     person.until(lambda: shutil.rmtree(folder, ignore_errors=True) or not folder.exists())
     person = open_browser(folder)
     person.visit(f"{web.root}/between")
     assert person.script("localStorage.length") == 0
+
+
+def install_worker(person, web):
+    web.page("/app/worker.js", WORKER, Content_Type="text/javascript")
+    web.page("/app/stored", f"<title>From the worker</title>{MARK}")
+    register = "navigator.serviceWorker.register('worker.js'); navigator.serviceWorker.ready.then(() => ready = true)"
+    person.visit(web.page("/app/", f"<script>{register}</script>"))
+    person.until(lambda: person.script("globalThis.ready"))
+
+
+def test_a_service_worker_and_its_cache_last_until_anything_is_forgotten(open_browser, web, store):
+    person = open_browser(store.folder.profile)
+    install_worker(person, web)
+    person.close()
+    person = open_browser(store.folder.profile)
+    person.visit(f"{web.root}/app/other?token=Qx7Secret99")
+    assert person.script("document.title") == "From the worker"
+    person.close()
+    assert files_holding(store.folder.path, MARK)
+    assert files_holding(store.folder.path, "Qx7Secret99") == []
+    forget(store, Site("127.0.0.1"))
+    person = open_browser(store.folder.profile)
+    person.visit(f"{web.root}/app/other")
+    assert person.script("document.title") == "/app/other"
+    assert files_holding(store.folder.path, MARK) == files_holding(store.folder.path, "worker.js") == []
+
+
+def test_a_private_window_s_service_worker_goes_with_it(open_browser, web):
+    person = open_browser(None)
+    install_worker(person, web)
+    person.visit(f"{web.root}/app/other")
+    assert person.script("document.title") == "From the worker"
+    person.close()
+    person = open_browser(None)
+    person.visit(f"{web.root}/app/other")
+    assert person.script("document.title") == "/app/other"
 
 
 def test_sites_see_an_ordinary_browser(person, web):
