@@ -20,7 +20,8 @@ _MOST_READ = 16 * MAX_URL  # an address can run to megabytes, which would stall 
 _TRACKING = re.compile(
     r"(utm|mtm|hsa|gad|oly|vero)_.*|(fb|g|d|ms|y|tt|tw|r|sc)clid|[gw]braid|igsh(id)?|mc_[ce]id|_ga|_gl|"
     r"pk_(campaign|cpn|kwd|keyword|source|medium|content|cid|vid)|"
-    r"_hs(enc|mi)|mkt_tok|srsltid|li_fat_id|ref_src|s_kwcid|gclsrc|_openstat",
+    r"_hs(enc|mi)|mkt_tok|srsltid|li_fat_id|ref_src|s_kwcid|gclsrc|_openstat|"
+    r"p[df]_rd_.*|ref_|sm(id|typ)|(cmp|oc|nc|mibext)id|at_(medium|campaign|link_\w+)|xtor|wt[._]mc(_id)?|guc(counter|e_.*)",
     re.IGNORECASE,
 )
 # A name is secret when it is, or ends in, one of these once case and punctuation are dropped.
@@ -67,6 +68,7 @@ _TOKEN_IN_PATH = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_VISIT = re.compile(r"sess|[cx]srf|cfid|cftoken")  # such a secret says nothing of which page it is
+_LONG_TOKEN = re.compile(r"[/=](?![a-z\d]+(?:-[a-z\d]+){2,}-[a-z]+\b)(?=[\w.-]{0,99}\d)[\w.-]{16}")  # and no headline
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
@@ -77,13 +79,13 @@ class Address:
     hidden: tuple[str, ...]  # those of them that may tell this page from another
 
 
-def clean(url: str, excluded: Collection[str] = ()) -> Address:
+def clean(url: str, excluded: Collection[str] = (), titled: bool = False) -> Address:
     """The address without credentials, anchor, tracking, secrets and parameters that lead to an excluded domain.
 
-    What remains keeps its order.
+    What remains keeps its order. `titled` says that the fragment is no anchor, but the title of a wiki's article.
     """
     cleaner = _Cleaner(excluded)
-    cleaned = cleaner.address(url[:_MOST_READ], _NESTING)
+    cleaned = cleaner.address(url[:_MOST_READ], _NESTING, titled)
     removed = tuple(filter(None, cleaner.removed))
     return Address(cleaned[:MAX_URL], removed, tuple(value for value in removed if value not in cleaner.incidental))
 
@@ -107,7 +109,7 @@ class _Cleaner:
         self.removed: list[str] = []
         self.incidental: set[str] = set()
 
-    def address(self, url: str, depth: int) -> str:
+    def address(self, url: str, depth: int, titled: bool = False) -> str:
         if wrapper := re.match(r"view-source:(?=\w+://)|blob:(?=\w+://)", url):
             return wrapper[0] + self.address(url[wrapper.end() :], depth)
         parts = urlsplit(url)
@@ -119,9 +121,10 @@ class _Cleaner:
         host = host.lower().removesuffix(_DEFAULT_PORTS.get(parts.scheme, ""))
         origin = f"{parts.scheme}:" * bool(parts.scheme) + f"//{host}" * bool(host or parts.scheme == "file")
         cleaned = origin + self.path_and_query(parts.path or "/" * bool(host), parts.query, depth)
-        if is_route(parts.fragment):
+        if titled or is_route(parts.fragment):
             route, _, query = parts.fragment.partition("#")[0].partition("?")
-            return f"{cleaned}#{self.path_and_query(route, query, depth)}"
+            route = self.path_and_query(route, query, depth)
+            return cleaned if route in ("", "/", "!", "!/") else f"{cleaned}#{route}"  # a router's name for its home
         before = len(self.removed)
         list(self.parameters(parts.fragment.split("&"), False, 0))  # sign-ins return their tokens in the anchor
         self.incidental.update(self.removed[before:])
@@ -212,6 +215,20 @@ def returns_from_sign_in(url: str) -> bool:
     """Whether another site has just sent the person back signed in, as OAuth, OpenID, SAML and CAS do."""
     has_code = re.search(r"[?&#]code=[^&]{10}", url) and re.search(r"[?&#]state=", url)
     return bool(has_code or re.search(r"[?&#]((access|id)_token=|SAML(Response|art)=|ticket=ST-)", url))
+
+
+def carries_token(url: str) -> bool:
+    """Whether the address has a secret, or anything long enough to be one."""
+    try:
+        return bool(clean(url).hidden or _LONG_TOKEN.search(url[:MAX_URL].partition("//")[2]))
+    except ValueError:  # not an address
+        return False
+
+
+def is_for_signing_in(url: str) -> bool:
+    path = url[:MAX_URL].partition("//")[2].partition("/")[2].partition("?")[0]
+    # A headline may speak of signing in too.
+    return any(_SIGN_IN_PATH.search(part) or "magic" in part for part in path.split("/") if part.count("-") < 3)
 
 
 def is_route(fragment: str) -> bool:

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 from ifusion.signals.addresses import (
     MAX_URL,
+    carries_token,
     clean,
     clean_title,
+    is_for_signing_in,
     page_id,
     returns_from_sign_in,
     shortened,
@@ -25,6 +27,8 @@ SECRET = "Zx81kQw7Lm42Rt95Vb"
         ("http://example.org", "http://example.org/"),
         ("http://example.org/?z=1&utm_source=x&a=2&fbclid=y&GCLID=3", "http://example.org/?z=1&a=2"),
         ("http://example.org/#/inbox?page=2&token=x#top", "http://example.org/#/inbox?page=2"),
+        ("http://example.org/app#/", "http://example.org/app"),
+        ("http://example.org/dp/7?ref_=nav_1&pd_rd_r=f97c&smid=tw-share", "http://example.org/dp/7"),
         ("http://example.org/#!inbox", "http://example.org/#!inbox"),
         ("http://example.org/a;jsessionid=AB12?b=1", "http://example.org/a?b=1"),
         ("file:///home/notes.html", "file:///home/notes.html"),
@@ -123,6 +127,27 @@ def test_a_site_is_one_label_more_than_a_public_suffix(site):
 @pytest.mark.parametrize("host", ["127.0.0.1", "::1", "localhost", ""])
 def test_a_host_with_no_suffix_is_its_own_site(host):
     assert site_of(host) == host
+
+
+def test_a_fragment_is_kept_when_it_is_an_article_s_title():
+    assert clean("http://example.org/#Big%20Rivers", titled=True).url == "http://example.org/#Big%20Rivers"
+    assert clean("http://example.org/#Big%20Rivers").url == "http://example.org/"
+
+
+@pytest.mark.parametrize(
+    ("rest", "has_token", "signs_in"),
+    [
+        (f"auth/callback?token={SECRET}", True, True),
+        (f"magic-link/{SECRET}", True, True),
+        (f"l/{SECRET}", True, False),
+        ("m?t=3f2b8c1e-77aa-4f0e-9c1d-0b6e5a4d3c2f", True, False),
+        ("login", False, True),
+        ("news/police-confirm-the-2024-arrests-in-town", False, False),
+    ],
+)
+def test_a_link_that_signs_in_has_a_token_and_often_says_so(rest, has_token, signs_in):
+    url = f"https://example.org/{rest}"
+    assert (carries_token(url), is_for_signing_in(url)) == (has_token, signs_in)
 
 
 def test_a_return_from_signing_in_is_recognised():

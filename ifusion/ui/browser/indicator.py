@@ -8,11 +8,11 @@ from ifusion.i18n import tr
 from ifusion.palette import FAILING, RECORDING
 from ifusion.ui.widgets import Button, escape_mnemonic, icon, tooltip, with_keys
 
-State = Literal["recording", "paused", "unrecorded", "private", "failing"]
+State = Literal["recording", "confidential", "paused", "unrecorded", "private", "failing"]
 
 PAUSE_KEYS = "Ctrl+Shift+Space"
 # Each state has a shape and a word of its own as well, so that colour is never the only sign.
-_COLOURS = {"recording": RECORDING, "failing": FAILING}
+_COLOURS = {"recording": RECORDING, "confidential": RECORDING, "failing": FAILING}
 
 
 class Indicator(Button):
