@@ -14,7 +14,9 @@ from ifusion.tables.export.options import ExportOptions
 @click.option("--key", required=True, type=click.Path(path_type=Path), metavar="KEY", help="The researcher.key.")
 @dataset_options
 @click.option("--include-pilot", is_flag=True, help="Also merge the scripted participants of `study pilot`.")
-@click.option("--remove", multiple=True, metavar="ID_OR_RECEIPT", help="Leave a person out, now and in later merges.")
+@click.option("--remove", multiple=True, metavar="ID_OR_RECEIPT", help="Leave out for good someone who withdrew.")
+@click.option("--exclude", multiple=True, metavar="ID_OR_RECEIPT", help="Leave a person out until --include.")
+@click.option("--include", multiple=True, metavar="ID_OR_RECEIPT", help="Undo --exclude for this person.")
 @click.option("--same-person", multiple=True, metavar="ID", help="All who gave this id are one person, from now on.")
 @click.option("--separate", multiple=True, metavar="ID", help="Undo --same-person for this id.")
 @click.option("--study", metavar="ID", help="Which study to merge, where two share the key.")
@@ -25,6 +27,8 @@ def command(
     options: ExportOptions,
     include_pilot: bool,
     remove: tuple[str, ...],
+    exclude: tuple[str, ...],
+    include: tuple[str, ...],
     same_person: tuple[str, ...],
     separate: tuple[str, ...],
     study: str | None,
@@ -43,6 +47,8 @@ def command(
             options,
             include_pilot=include_pilot,
             remove=remove,
+            exclude=exclude,
+            include=include,
             same_person=same_person,
             separate=separate,
             study=study,

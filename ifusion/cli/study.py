@@ -55,9 +55,10 @@ def pack(path: Path, output: Path | None) -> None:
     from ifusion.study.definition.loading import advice, load_study
 
     study = load_study(path)
+    packed = packing.pack(study, output)
     for note in advice(study):
         click.echo(f"Note: {note}.", err=True)
-    click.echo(packing.pack(study, output))
+    click.echo(packed)
     click.echo(f"Give that file to participants. {packing.BACKUP_REMINDER}", err=True)
 
 
@@ -78,17 +79,29 @@ def ethics(path: Path, output: Path) -> None:
 @click.option("--participants", type=click.IntRange(1, 10_000), default=10, show_default=True, metavar="N")
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same behaviour.")
 @click.option("--behaviour", metavar="NAME", help="How they act. A name that is not known lists those that are.")
+@click.option("--send", is_flag=True, help="Also send each bundle as [send] says, and fail if one does not arrive.")
 @folder_option
-def pilot(path: Path, participants: int, seed: int, behaviour: str | None, output: Path) -> None:
+def pilot(path: Path, participants: int, seed: int, behaviour: str | None, send: bool, output: Path) -> None:
     """Play scripted participants, whose bundles are marked as pilot data."""
     from ifusion.cli.progress import progress_bar
+    from ifusion.errors import InputError
+    from ifusion.i18n import tr
     from ifusion.study.definition.loading import load_study
-    from ifusion.study.pilot import run_pilot
+    from ifusion.study.pilot import run_pilot, send_pilot
 
     study = load_study(path)
+    if send and not study.settings.send.is_on:
+        raise InputError("--send needs a [send] table that says where to", study.path)
     with progress_bar("Piloting") as progress:
         files = run_pilot(study, participants, output, seed, behaviour, progress)
-    click.echo(f"Wrote {len(files)} bundles of scripted data to {output}. To merge them, add --include-pilot.")
+    bundles = tr("counts.bundles", count=len(files))
+    click.echo(f"Wrote {bundles} of scripted data to {output}. To merge scripted data, add --include-pilot.")
+    if send:
+        with progress_bar("Sending") as progress:
+            failures = send_pilot(study, files, progress)
+        click.echo(f"Arrived at {study.settings.send.host}: {len(files) - len(failures):,} of {bundles}.")
+        if failures:
+            raise click.ClickException("\n".join(["These bundles did not arrive:", *failures]))
 
 
 @command.command()

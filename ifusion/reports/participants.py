@@ -16,9 +16,20 @@ _FACTORS = {"Condition": "conditions", "WithinCondition": "conditions within peo
 _OUTCOMES = {"ER": "Rating", "RT": "Seconds on a page", "Pages": "Pages read"}
 
 
+def _left_out(dataset: DataSet) -> Flow:
+    rows = dataset.read("left_out", ("Reason", "Condition", "People"))
+    if rows.shape[1] < 3:
+        return []
+    flow: Flow = []
+    for reason, condition, people in rows.dropna(subset="People").fillna({"Condition": ""}).itertuples(index=False):
+        stage = "People who withdrew after sending" if reason == "withdrew" else "People excluded by the researcher"
+        flow.append((f"{stage} from condition “{condition}”" if condition else stage, "people", int(people)))
+    return flow
+
+
 def recruitment(dataset: DataSet) -> Flow:
     """What the merge recorded. A public release and a lone table have none of it."""
-    flow: Flow = []
+    flow = _left_out(dataset)
     receipts = dataset.read("receipts", ("UserId", "CameraConsent", "PublicationConsent"))
     if receipts.shape[1] == 3:
         agreed = receipts.groupby("UserId").all().sum()
@@ -27,6 +38,12 @@ def recruitment(dataset: DataSet) -> Flow:
             ("People who agreed to the camera", "people", agreed["CameraConsent"]),
             ("People who agreed to publication", "people", agreed["PublicationConsent"]),
             ("Sessions merged", "sessions", len(receipts)),
+        ]
+    removed = dataset.read("sessions", ("RemovedPages",)).get("RemovedPages", pd.Series()).dropna()
+    if len(removed):
+        flow += [
+            ("Sessions from which the participant removed pages", "sessions", int((removed > 0).sum())),
+            ("Pages removed by participants before sending", "pages", int(removed.sum())),
         ]
     flags = dataset.read("quality", ("Flags",)).get("Flags", pd.Series(dtype="str")).dropna()
     raised = flags[flags != ""].str.split(";").explode().value_counts().sort_index()
@@ -66,8 +83,8 @@ def flow_parts(flow: pd.DataFrame) -> list[Part]:
     shown = pd.DataFrame({"Stage": flow["Stage"], "Count": [f"{count:,}" for count in flow["Count"]]})
     return [
         ReportTable("Participant flow and exclusions.", shown),
-        "The analysis excludes nobody for the quality of their data. People who never returned results leave no trace "
-        "in a data set, so add them from your own records.",
+        "The analysis itself excludes nobody for the quality of their data. People who never returned results leave no "
+        "trace in a data set, so add them from your own records.",
     ]
 
 

@@ -4,7 +4,7 @@ What they do is made up here, so it tests a study and its analysis, and says not
 """
 
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -12,11 +12,14 @@ from typing import Any
 
 from ifusion.atomic import atomic_folder
 from ifusion.errors import InputError
+from ifusion.i18n.translator import Translator
 from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import SUFFIX
 from ifusion.study.results.inbox import PILOT_BUNDLES
 from ifusion.study.run.participation import Participation
 from ifusion.study.run.progress import Phase
+from ifusion.study.sending.delivery import Delivery, explanation
+from ifusion.study.sending.faults import SendError
 from ifusion.study.steps.base import Step
 from ifusion.study.steps.simulation import INTERESTED, SimulatedParticipant
 
@@ -59,6 +62,21 @@ def run_pilot(
                         (scratch / names[-1]).write_bytes(participation.results_file(session).read_bytes())
             progress(number, participants)
     return [folder / name for name in names]
+
+
+def send_pilot(
+    study: Study, files: Sequence[Path], progress: Callable[[int, int], None] = lambda done, total: None
+) -> list[str]:
+    """Send each as a participant would. Returns, for each that did not arrive, its name and why."""
+    delivery, failures = Delivery(study.settings.send), []
+    for done, file in enumerate(files, 1):
+        try:
+            delivery.send(file)
+        except SendError as error:
+            failures.append(f"{file.name}: {explanation(error, delivery.to, Translator())}")
+            delivery.waits = ()  # a server that is down has been waited for once
+        progress(done, len(files))
+    return failures
 
 
 def _play(participation: Participation, behaviour: str, seed: int) -> None:

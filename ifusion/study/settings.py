@@ -1,10 +1,22 @@
 """The keys of `study.toml` that do not belong to a step: the one source for the check, forms and docs."""
 
+import ipaddress
 import re
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from ifusion.signals.addresses import UrlDetail
 from ifusion.signals.declarations import EVENTS_VERSION
@@ -104,6 +116,80 @@ class Release(ConfigModel):
     """How to cite it. Made from the title and the authors if empty."""
 
 
+def _is_this_computer(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def _secure_address(value: str) -> str:
+    """Strict enough that every parser finds the same host in it."""
+    if not value:
+        return value
+    found = re.fullmatch(r"(https?)://([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?([/?#][^\s\\]*)?", value, re.I)
+    if not found or int(found[3] or 0) > 65_535:
+        raise ValueError("must be a web address that begins with https://, with no space, name or password in it")
+    if found[1].lower() == "http" and not _is_this_computer(found[2].lower().strip("[]")):
+        raise ValueError("must begin with https://; plain http is only for this computer")
+    return value
+
+
+SecureAddress = Annotated[Line, AfterValidator(_secure_address)]
+_LINKS = {  # the shape of each service's address, and an example
+    "webdav": (r"[^?#]+", "the folder's address, with no ? or #, such as https://files.example.org/drop/"),
+    "nextcloud": (
+        r"([^?#]+?)(?:/index\.php)?/s/([\w-]+)/?(?:[?#].*)?",
+        "the share's link, such as https://cloud.example.org/s/TOKEN",
+    ),
+    "datapipe": (
+        r"([^?#]+)/admin/([A-Za-z0-9]+)/?",
+        "the experiment's page, as in https://pipe.jspsych.org/admin/EXPERIMENT_ID",
+    ),
+}
+
+
+class Send(ConfigModel):
+    to: Literal["off", "webdav", "nextcloud", "datapipe"] = "off"
+    """The service to which a participant uploads their results file with one click."""
+    address: SecureAddress = ""
+    """The WebDAV folder, Nextcloud's drop link, or the experiment's page at DataPipe. The consent names its host."""
+    username: Line = ""
+    """For a WebDAV folder that asks for one."""
+    password: Line = ""
+    """For that folder, or for a protected drop link. Participants can read it, so it must allow only uploading."""
+
+    @field_validator("address")
+    @classmethod
+    def _suits_service(cls, address: str, info: ValidationInfo) -> str:
+        if address and (link := _LINKS.get(info.data.get("to", ""))) and not re.fullmatch(link[0], address):
+            raise ValueError(f"must be {link[1]}")
+        if PARTICIPANT in address or CONDITION in address:
+            raise ValueError("is the same for everyone, so nothing in braces is filled in")
+        return address
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> "Send":
+        if self.is_on and not self.address:
+            raise ValueError(f"needs an address: {_LINKS[self.to][1]}")
+        if self.address and "to" not in self.model_fields_set:
+            raise ValueError('needs to = "webdav", "nextcloud" or "datapipe"')
+        return self
+
+    @property
+    def is_on(self) -> bool:
+        return self.to != "off"
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.address).hostname or ""
+
+    def root_and_id(self) -> tuple[str, str]:
+        """The service's own address, and the share's token or the experiment's id."""
+        found = re.fullmatch(_LINKS[self.to][0], self.address)
+        assert found is not None
+        return found[1], found[2]
+
+
 class Conditions(ConfigModel):
     between: list[Name] = Field(default=[], max_length=MAX_CONDITIONS)
     """Conditions of which each participant gets one."""
@@ -125,9 +211,11 @@ class StudySettings(ConfigModel):
     contact: Line = ""
     """Whom to ask, and whom to tell in order to withdraw later."""
     how_to_return: Prose = ""
-    """Where participants send their results file. Web and email addresses in it become buttons."""
+    """Where participants send their results file, or with `[send]` if that fails. Addresses in it become buttons."""
     completion_code: Line = ""
-    """Shown after the last session, for recruitment platforms."""
+    """Shown after the last session, for recruitment platforms. With `[send]`, once the file has arrived or is saved."""
+    completion_link: SecureAddress = ""
+    """Offered at the same time, such as Prolific's. It opens in the participant's usual browser."""
     debriefing: Prose = ""
     """Shown after the last session."""
     language: Line = ""
@@ -142,6 +230,9 @@ class StudySettings(ConfigModel):
     """Whether participants are asked if their numbers may be published. A release holds only those who agree."""
     show_preferences: bool = True
     """Whether participants may see what was inferred about them, after their last session."""
+    count_removed: bool = True
+    """Whether results say how many pages were removed in review. The consent then says so."""
+    send: Send = Field(default_factory=Send)
     privacy: Privacy = Field(default_factory=Privacy)
     measures: Measures = Field(default_factory=Measures)
     release: Release = Field(default_factory=Release)

@@ -56,6 +56,10 @@ RULES = (
     _rule("sample_every", "The time between camera samples."),
     _rule("session_idle", "Personal browsing ends its session after this long untouched."),
 )
+REMOVED_PAGES = Column(
+    "RemovedPages", "integer", "Pages that the participant took out in review. Empty if not counted.", minimum=0
+)
+INCOMPLETE = Column("Incomplete", "flag", "T if the participant stopped the study early, and sent what there was.")
 SESSIONS = (
     SESSION,
     USER,
@@ -67,6 +71,8 @@ SESSIONS = (
     Column("StudyId", "text", "The study. Empty for personal browsing, as are the next two."),
     Column("StudyHash", "text", "The hash of the study as the participant ran it."),
     Column("SessionNumber", "integer", "1 for the participant's first session.", minimum=1),
+    REMOVED_PAGES,
+    INCOMPLETE,
     *PROVENANCE,
     Column("RulesVersion", "integer", "The version of the rules that turned events into views.", minimum=1),
     *RULES,
@@ -114,6 +120,8 @@ PARTICIPANTS = (
     Column("Order", "text", "The steps of the person's first session as taken, separated by semicolons."),
     Column("ConditionOrder", "text", "Likewise the conditions within people."),
     Column("Sessions", "integer", "How many of the person's sessions were merged.", minimum=1),
+    REMOVED_PAGES,
+    INCOMPLETE,
     Column("Flags", "text", "The quality flags of any of those sessions, separated by semicolons."),
 )
 _TIME = Column("Time", "number", "The time on the session's clock, which never jumps.", "seconds")
@@ -167,8 +175,14 @@ QUALITY = (
     Column("CommonestShare", "number", "The share of ratings that have the commonest value.", "", 0, 1),
     Column("LongestRun", "integer", "The most equal ratings in a row.", minimum=0),
     Column("MedianLatency", "number", "The median time taken over a rating.", "seconds", 0),
+    Column("MedianItemTime", "number", "The lowest median RT of an experiment's items or pairs.", "seconds", 0),
     Column("CameraCoverage", "number", "The share of reading time with camera samples. Empty if declined.", "", 0, 1),
     Column("Flags", "text", "What deserves a look, separated by semicolons. A flag removes nothing."),
+)
+LEFT_OUT = (
+    Column("Reason", "text", "withdrew or excluded."),
+    Column("Condition", "text", "The condition of those excluded. Of those who withdrew, nothing is kept."),
+    Column("People", "integer", "How many.", minimum=1),
 )
 
 # The tables that a bundle may carry as rows. A merge fills in whose they are, and the conditions.
@@ -230,6 +244,7 @@ TABLES = {
         TableSpec("answers", "One row per answer to a study's questionnaires.", ANSWERS, always=False),
         TableSpec("receipts", "One row per bundle merged, with its consent record.", RECEIPTS, always=False),
         TableSpec("quality", "One row per session of a study, with signs of careless work.", QUALITY, always=False),
+        TableSpec("left_out", "How many people a merge left out, and why.", LEFT_OUT, always=False),
         *EXPERIMENT_TABLES,
     )
 }

@@ -4,6 +4,7 @@ Their ids are `before`, `camera`, `task`, `rating` and `after`, as in the upgrad
 """
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,7 @@ from ifusion.study.steps.questions import Question, Questions, repeated_ids
 from ifusion.study.steps.rate import Rate
 
 PROTOCOLS: dict[str, type[Task[Any]]] = {"surfing": Browse, "basket": Basket, "pairs": Pairs}
+_DEFAULTS = {"pairs": {"control_pairs": 0}}  # where format 2 has another
 
 
 class Format1Settings(StudySettings):
@@ -27,6 +29,8 @@ class Format1Settings(StudySettings):
     """What participants do. Its settings are in the table of the same name."""
     instructions: Prose = ""
     """Shown just before the task begins."""
+    count_removed: bool = False
+    """Whether results say how many pages were removed in review. The consent then says so."""
     before: list[Question] = Field(default=[], max_length=200)
     """Questions asked before the task."""
     after: list[Question] = Field(default=[], max_length=200)
@@ -41,6 +45,10 @@ def protocol_table(protocol: str) -> type[ConfigModel]:
         for name, field in PROTOCOLS[protocol].model_fields.items()
         if name not in (*Task.model_fields, "search")
     }
+    for name, default in _DEFAULTS.get(protocol, {}).items():
+        annotation, field = fields[name]
+        fields[name] = annotation, copy(field)
+        fields[name][1].default = default
     return create_model(protocol, __base__=ConfigModel, **fields)
 
 
@@ -51,6 +59,7 @@ def question_mistakes(settings: Format1Settings) -> Iterator[Mistake]:
 
 def expand(settings: Format1Settings, table: Mapping[str, Any]) -> Group:
     """`table` is the protocol's, and has been checked."""
+    table = {**_DEFAULTS.get(settings.protocol, {}), **table}
     task = PROTOCOLS[settings.protocol](id="task", instructions=settings.instructions, **table)
     steps: list[Step[Any]] = [
         *([Questions(id="before", questions=settings.before)] if settings.before else []),

@@ -19,13 +19,14 @@ from ifusion.study.definition import format1
 from ifusion.study.definition.errors import StudyError, did_you_mean, keys_of, validation_mistakes
 from ifusion.study.definition.flow import FlowReader, FlowSettings, Group
 from ifusion.study.definition.keys import recipient
-from ifusion.study.definition.packing import unpack
+from ifusion.study.definition.packing import omissions, unpack
 from ifusion.study.definition.study import MAX_FILES, MAX_TOTAL_BYTES, PRIVATE_KEY_MARK, STUDY_FILE, Study
 from ifusion.study.definition.syntax import swallowed_backslashes, syntax_error
 from ifusion.study.definition.texts import text_mistakes
 from ifusion.study.settings import STUDY_FORMAT, Conditions, Mistake, StudySettings
 from ifusion.study.steps.base import Task
 from ifusion.study.steps.camera import CameraCheck
+from ifusion.study.steps.catalog.experiment import Experiment
 
 MAX_SOURCE_BYTES = 512 * 2**10
 
@@ -181,9 +182,11 @@ def _size_mistakes(study: Study) -> Iterator[Mistake]:
 def advice(study: Study) -> list[str]:
     """What is allowed, but should be put right before people take part."""
     settings = study.settings
+    is_real = any(isinstance(step, Experiment) and not step.has_generated_books(study) for step in study.steps)
     notes = {
-        "contact is empty, so participants will not know whom to ask or how to withdraw later": not settings.contact,
-        "how_to_return is empty, so participants will not know where to send results": not settings.how_to_return,
         "introduction is empty, so the consent screen will not say who runs the study": not settings.introduction,
+        "debriefing calls the books fictional, but the catalog is your own": (
+            is_real and "books are fictional" in settings.debriefing
+        ),
     }
-    return [note for note, applies in notes.items() if applies]
+    return [*omissions(study), *(note for note, applies in notes.items() if applies)]

@@ -54,8 +54,22 @@ def _is_packed(file: Path) -> bool:
 _PACKED = Output("a packed study", _is_packed, (PACKED_SUFFIX, ".zip"))
 
 
+def omissions(study: Study) -> list[str]:
+    """What a study may lack while it is designed and piloted, but not when people take part."""
+    settings = study.settings
+    notes = {
+        "contact is empty, so participants will not know whom to ask or how to withdraw later": not settings.contact,
+        "how_to_return is empty and there is no [send], so participants will not know where to send results": (
+            not settings.how_to_return and not settings.send.is_on
+        ),
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
 def pack(study: Study, target: Path | None = None) -> Path:
     """The same study always gives the same bytes."""
+    if lacking := omissions(study):
+        raise InputError("\n".join(["was not packed. Fill in what it lacks:", *lacking]), study.path)
     name = file_stem(study.settings.title) + PACKED_SUFFIX
     target = target or study.path.parent
     if target.is_dir():

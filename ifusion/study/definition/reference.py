@@ -48,6 +48,7 @@ A file with `format = 1` has no `[[steps]]` or `[conditions]`. It names one task
 | `after` | `questions` | One `[[after]]` table for each question |
 
 `protocol` and the task's `instructions` stand at the top of the file. The task has no `id` or `search`.
+`count_removed` is `false` there unless it is set, and `control_pairs` is 0.
 
 ## Texts
 
@@ -76,8 +77,8 @@ that page.
 ## The packed file and its limits
 
 `ifusion study pack` writes a ZIP named `*{PACKED_SUFFIX}`. It holds the study file, without comments, and the files
-that the study names, which must lie inside the study's folder. Anyone who has it can read it, the completion code and
-debriefing included.
+that the study names, which must lie inside the study's folder. Anyone who has it can read it, the completion code, the
+debriefing and `[send]` included.
 
 | What | At most |
 |---|---|

@@ -39,6 +39,8 @@ def text_mistakes(tables: object) -> Iterator[Mistake]:
             for key in defaults:
                 if name == "study" and key.startswith("agree") and not str(table.get(key, key)).strip():
                     yield Mistake(("texts", name, key), "must not be empty: it is what participants agree to")
+                if (name, key) == ("study", "sends_to") and "{host}" not in str(table.get(key, "{host}")):
+                    yield Mistake(("texts", name, key), "must hold {host}: the consent has to say where results go")
                 if key in table and (cause := _fault(table[key], defaults[key])):
                     yield Mistake(("texts", name, key), cause)
 

@@ -88,6 +88,8 @@ def _answers(question: Question) -> str:
 def _places(study: Study) -> pd.DataFrame:
     camera = ("Camera pictures", "Memory, for a moment", "Nobody", "Never stored or sent")
     release = ("Public release", "Where the researcher publishes it", "Anyone", "For good")
+    send = study.settings.send
+    sent_to = f"Uploaded to {send.host} ({send.to})" if send.is_on else "Wherever the participant sends it"
     rows = [
         *([camera] if study.settings.camera != "off" else []),
         (
@@ -98,7 +100,7 @@ def _places(study: Study) -> pd.DataFrame:
         ),
         (
             "One results file a session: the tables below, less any page removed in review",
-            "Wherever the participant sends it, encrypted with age (X25519)",
+            f"{sent_to}, encrypted with age (X25519)",
             "The holder of researcher.key",
             "Until the researcher deletes it",
         ),
@@ -124,7 +126,9 @@ def _risks(study: Study) -> list[str]:
         "Search terms are kept, and can be personal.": settings.privacy.keep_searches,
         "Free-text answers can hold anything.": any(each.type == "text" for _, each in _questions(study)),
         "Sites that are visited see the participant's network address and can set cookies, as with any browser. "
-        "iFusion itself contacts no server.": study.has(Browse),
+        "iFusion itself contacts no server unasked.": study.has(Browse),
+        f"When results are sent, {settings.send.host} sees the participant's network address, the time, and the file's "
+        "size and name, which holds the study's title and the receipt.": settings.send.is_on,
         "The public release holds only those who agreed to it, only the columns marked below, and new shuffled ids.": (
             settings.ask_to_publish
         ),

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,6 +25,7 @@ from ifusion.signals.recording import Page, Rating, Recording, Session, stored_e
 from ifusion.signals.scale import RATING, Scale
 from ifusion.study.definition.keys import recipient
 from ifusion.study.results.quotations import without_quotations
+from ifusion.study.results.text_form import from_text
 from ifusion.study.results.validation import check_ratings, check_recording, check_rows, check_time, judgment_points
 from ifusion.tables.export.options import DEFAULT_LICENCE
 from ifusion.tables.schema import EXPERIMENT_TABLES, TABLES
@@ -137,6 +139,8 @@ class Bundle:
     plan: Plan = field(default_factory=Plan)
     steps: Sequence[TakenStep] = ()
     judgments: Sequence[Scale] = ()  # each wording of the study's own questions about a page. The first is ER
+    removed_pages: int | None = None  # in review. None where the participant was not told that they are counted
+    incomplete: bool = False  # the participant stopped early
 
     def step_of(self, document: int) -> TakenStep | None:
         return next((step for step in self.steps if step.first_document <= document <= step.last_document), None)
@@ -150,7 +154,10 @@ class Bundle:
         recording = self.recording.without(pages)
         kept = without_quotations(recording.pages, [page for page in self.recording.pages if page.id in pages])
         steps = tuple(step.without(pages) for step in self.steps)
-        return replace(self, recording=replace(recording, pages=kept), tables=tables, steps=steps)
+        removed = None if self.removed_pages is None else self.removed_pages + len(pages)
+        return replace(
+            self, recording=replace(recording, pages=kept), tables=tables, steps=steps, removed_pages=removed
+        )
 
 
 class _Heading(BaseModel):
@@ -176,9 +183,11 @@ class _Contents(BaseModel):
     events: Annotated[list[tuple[float, str, int | None, dict[str, Cell]]], FailFast()]
     answers: Annotated[list[QuestionAnswer], FailFast()]
     tables: dict[str, Annotated[list[dict[str, Cell]], FailFast()]]
-    plan: Plan = Plan()  # version 1 has neither
+    plan: Plan = Plan()  # version 1 has none from here on
     steps: Annotated[list[TakenStep], FailFast(), Field(max_length=5000)] = []
     judgments: Annotated[list[Scale], FailFast(), Field(max_length=5000)] = []
+    removed_pages: Count | None = None
+    incomplete: bool = False
 
 
 def bundle_contents(bundle: Bundle) -> dict[str, Any]:
@@ -193,6 +202,8 @@ def bundle_contents(bundle: Bundle) -> dict[str, Any]:
         "pilot": bundle.pilot,
         "consent": asdict(bundle.consent),
         "made": bundle.made,
+        "removed_pages": bundle.removed_pages,
+        "incomplete": bundle.incomplete,
         "plan": asdict(bundle.plan),
         "steps": [asdict(step) for step in bundle.steps],
         "judgments": [asdict(scale) for scale in bundle.judgments],
@@ -223,7 +234,7 @@ def read_bundle(path: Path, key: Identity) -> Bundle:
             raise InputError("there is no such file.", path)
         if path.stat().st_size > MAX_BUNDLE_BYTES:
             raise InputError("too large: a bundle is at most 32 MB.", path)
-        sealed = path.read_bytes()
+        sealed = from_text(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
     if not sealed.startswith(b"age-encryption.org/"):
@@ -232,10 +243,20 @@ def read_bundle(path: Path, key: Identity) -> Bundle:
         with gzip.open(io.BytesIO(pyrage.decrypt(sealed, [key]))) as packed:
             plain = packed.read(MAX_BUNDLE_BYTES + 1)
     except (pyrage.DecryptError, OSError, EOFError, zlib.error) as error:
-        if "No matching keys" in str(error):
+        if str(error) == _wrong_key_message():
             raise InputError("encrypted for another key, so probably from another study.", path) from error
         raise InputError("damaged: it was cut short or changed. Ask for the file again.", path) from error
     return _parse(plain, path)
+
+
+@cache
+def _wrong_key_message() -> str:
+    """pyrage has one type of error for every cause, so this asks it how it words that one."""
+    try:
+        pyrage.decrypt(pyrage.encrypt(b"", [Identity.generate().to_public()]), [Identity.generate()])
+    except pyrage.DecryptError as error:
+        return str(error)
+    raise AssertionError("a stranger's key opened it")
 
 
 def _parse(plain: bytes, path: Path) -> Bundle:
@@ -282,6 +303,8 @@ def _checked(contents: _Contents, events_version: int) -> Bundle:
         contents.plan,
         tuple(contents.steps),
         tuple(contents.judgments),
+        contents.removed_pages,
+        contents.incomplete,
     )
 
 

@@ -74,17 +74,24 @@ def withdrawn_users(
         return [bundle.enrolment, *([f"all {bundle.study.id} {typed}"] if typed in joined else [])]
 
     gone = {users[bundle.enrolment] for bundle in bundles if any(name in withdrawals for name in names(bundle))}
+    enrolments: dict[tuple[str, str], list[str]] = defaultdict(list)
     for bundle in bundles:
         if users[bundle.enrolment] in gone:
+            enrolments[sample_of(bundle), users[bundle.enrolment]].append(bundle.enrolment)
             for name in names(bundle):
                 withdrawals.add(name)
+    for (sample, _), own in enrolments.items():
+        withdrawals.count_person(sample, own)
     return gone
 
 
-def withdraw(
-    request: str, bundles: Sequence[ReturnedBundle], same_person: Collection[str], withdrawals: WithdrawalList
-) -> None:
-    """Put the person whom this id or receipt names on the list. A doubtful request removes nobody."""
+def sample_of(bundle: ReturnedBundle) -> str:
+    """Pilots are counted apart, so that trying --remove on one adds no withdrawal to the real study."""
+    return f"{bundle.study.id} {'pilots' if bundle.pilot else 'people'}"
+
+
+def _named(request: str, bundles: Sequence[ReturnedBundle], same_person: Collection[str], option: str) -> set[str]:
+    """The enrolments of the one person whom this id or receipt names, if any."""
     name = request.strip().casefold()
     groups = _by_typed_id(bundles)
     found = {bundle.enrolment for bundle in bundles if receipt_key(bundle.receipt) == receipt_key(request)}
@@ -94,14 +101,44 @@ def withdraw(
         }
     joined = [set(groups.get(each.strip().casefold(), ())) for each in same_person]
     if whole := next((group for group in joined if found and found <= group), None):
-        found = whole
-    elif len(found) > 1:
+        return whole
+    if len(found) > 1:
         receipts = ", ".join(sorted({bundle.receipt for bundle in bundles if bundle.enrolment in found}))
         raise InputError(
-            f"{len(found)} people have the id {quoted(request)}, so nobody was removed. "
-            f"Give --remove the receipt of the one who asked: {receipts}."
+            f"{len(found)} people have the id {quoted(request)}, so nobody was {option}d. "
+            f"Give --{option} the receipt of the one who is meant: {receipts}."
         )
-    if not found and f"asked {name}" not in withdrawals:
-        raise InputError(f"None of these bundles has the id or receipt {quoted(request)}, so nothing was written.")
-    for entry in (*found, f"asked {name}"):  # the same command still works once their bundles are deleted
+    return found
+
+
+def _unknown(request: str) -> InputError:
+    return InputError(f"None of these bundles has the id or receipt {quoted(request)}, so nothing was written.")
+
+
+def withdraw(
+    request: str, bundles: Sequence[ReturnedBundle], same_person: Collection[str], withdrawals: WithdrawalList
+) -> None:
+    """Put the person whom this id or receipt names on the list. A doubtful request removes nobody."""
+    found, asked = _named(request, bundles, same_person, "remove"), f"asked {request.strip().casefold()}"
+    if not found and asked not in withdrawals:
+        raise _unknown(request)
+    for entry in (*found, asked):  # the same command still works once their bundles are deleted
         withdrawals.add(entry)
+
+
+def decide_exclusions(
+    exclude: Collection[str],
+    include: Collection[str],
+    bundles: Sequence[ReturnedBundle],
+    same_person: Collection[str],
+    withdrawals: WithdrawalList,
+) -> None:
+    decided: dict[str, str] = {}
+    for option, requests in (("exclude", exclude), ("include", include)):
+        for request in requests:
+            if not (found := _named(request, bundles, same_person, option)):
+                raise _unknown(request)
+            for enrolment in found:
+                if decided.setdefault(enrolment, option) != option:
+                    raise InputError(f"{quoted(request)} is both excluded and included, so nothing was written.")
+                withdrawals.set_excluded(enrolment, option == "exclude")

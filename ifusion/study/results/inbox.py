@@ -11,9 +11,11 @@ from pathlib import Path
 from ifusion.atomic import Output
 from ifusion.staging import is_staged
 from ifusion.study.results.bundle import MAX_BUNDLE_BYTES, SUFFIX
+from ifusion.study.results.text_form import TEXT_START
 
 MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, MAX_ZIP_BYTES = 3, 100_000, 2**30  # of one ZIP file, with those inside it
 _AGE, _ZIP = b"age-encryption.org/", b"PK\x03\x04"
+_SNIFFED = max(len(_AGE), len(TEXT_START))
 _FOLDER_NOTES = (".ds_store", "thumbs.db", "desktop.ini")
 
 
@@ -72,7 +74,7 @@ class Inbox:
         try:
             if path.is_file():
                 with path.open("rb") as file:
-                    start = file.read(len(_AGE))
+                    start = file.read(_SNIFFED)
         except OSError as error:
             self._unreadable(error)
             return
@@ -115,7 +117,7 @@ class Inbox:
             return
         try:
             with archive.open(entry) as file:
-                start = file.read(len(_AGE))
+                start = file.read(_SNIFFED)
                 is_zip = start.startswith(_ZIP)
                 if not is_zip and not _may_be_bundle(name, start):
                     self.others += [] if _is_system_file(name) else [name]
@@ -143,7 +145,8 @@ def _printable(name: str) -> str:
 
 def _may_be_bundle(path: Path, start: bytes) -> bool:
     """A file that only looks like a bundle counts too, so that reading it says what is wrong."""
-    return start == _AGE or ((SUFFIX in path.name.lower() or b"age-encry" in start) and not _is_system_file(path))
+    looks_so = SUFFIX in path.name.lower() or b"age-encry" in start
+    return start.startswith((_AGE, TEXT_START)) or (looks_so and not _is_system_file(path))
 
 
 def _is_system_file(path: Path) -> bool:

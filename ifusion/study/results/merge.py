@@ -16,7 +16,16 @@ from ifusion.signals.scale import RATING, RATING_POINTS
 from ifusion.study.definition.keys import read_key
 from ifusion.study.results import quality
 from ifusion.study.results.bundle import SUFFIX
-from ifusion.study.results.identity import joined_ids, shared_id_notes, tagged, user_ids, withdraw, withdrawn_users
+from ifusion.study.results.identity import (
+    decide_exclusions,
+    joined_ids,
+    sample_of,
+    shared_id_notes,
+    tagged,
+    user_ids,
+    withdraw,
+    withdrawn_users,
+)
 from ifusion.study.results.inbox import Inbox
 from ifusion.study.results.returned import ReturnedBundle, read_returned
 from ifusion.study.results.withdrawals import WithdrawalList
@@ -59,6 +68,8 @@ def merge(
     *,
     include_pilot: bool = False,
     remove: Collection[str] = (),
+    exclude: Collection[str] = (),
+    include: Collection[str] = (),
     same_person: Collection[str] = (),
     separate: Collection[str] = (),
     study: str | None = None,
@@ -66,8 +77,8 @@ def merge(
 ) -> MergeResult:
     """Replace the data set in `folder` with what can be read of these bundles, or folders and ZIP files of them.
 
-    `remove` takes ids and receipts. Like `same_person`, which `separate` undoes, it holds for every later merge with
-    this key file, from these bundles' folders or into this folder.
+    `remove` takes ids and receipts, and so does `exclude`, which `include` undoes. Like `same_person`, which `separate`
+    undoes, they hold for every later merge with this key file, from these bundles' folders or into this folder.
     Raises InputError, and writes no data set, if no bundle can be merged.
     """
     check_dataset_folder(folder, options.public, [ANY_STUDY])
@@ -86,6 +97,7 @@ def merge(
     joined = joined_ids(bundles, same_person, separate, withdrawals)
     for request in remove:
         withdraw(request, bundles, joined, withdrawals)
+    decide_exclusions(exclude, include, bundles, joined, withdrawals)
     users = user_ids(bundles, joined)  # before anybody leaves, so that the others keep their ids
     decided = len(withdrawals) > known
     gone = withdrawn_users(bundles, users, joined, withdrawals)
@@ -95,6 +107,7 @@ def merge(
             f"The removal is kept in {REMOVED_LIST}, beside the key and with the bundles; keep that file with both. "
             "Data sets and reports in other folders still hold the person until you make them again."
         )
+    withdrew = sum(map(withdrawals.people, set(map(sample_of, bundles))))
     withdrawn = [bundle for bundle in bundles if users[bundle.enrolment] in gone]
     bundles = _latest([bundle for bundle in bundles if users[bundle.enrolment] not in gone], notes)
     notes += shared_id_notes(bundles, users)
@@ -102,20 +115,23 @@ def merge(
         notes.append(f"Each taken as one person, by --same-person: {', '.join(one)}. --separate undoes that.")
     if gone:
         notes.append(f"People left out because they withdrew: {len(gone)}.")
+    bundles, excluded = _part_excluded(bundles, users, withdrawals, notes)
     if options.public:
         bundles = _agreed(bundles, users, notes)
     bundles = _on_one_scale(bundles, problems)
-    if not bundles and not withdrawn:
+    if not (bundles or withdrawn or excluded):
         raise InputError(
             "\n".join(["No bundle could be merged.", *problems, *notes, *_skipped_file_notes(inbox, key, folder)])
         )
 
     rows, sessions = _labelled(bundles, users)
+    if rows:  # the table is nobody's, so any session can carry it
+        rows[0] = rows[0].adding({"left_out": _left_out(withdrew, excluded, users)})
     flagged = {f"{each.user}, session {each.number}": each.flags for each in sessions if each.flags}
     texts = {QUALITY_REPORT: quality.report(len(sessions), flagged, notes, problems)}
     if len(withdrawals):
         texts[REMOVED_LIST] = withdrawals.text()
-    written = write_sessions(rows, folder, options, _about(bundles or withdrawn), texts)
+    written = write_sessions(rows, folder, options, _about(bundles or withdrawn or excluded), texts)
     # Only now, because the quality report must not name them.
     notes += [f"{bundle.path}: left out, as this participant withdrew. Delete the file." for bundle in withdrawn]
     return MergeResult(written, sessions, problems, [*notes, *unsaved, *_skipped_file_notes(inbox, key, folder)])
@@ -218,6 +234,23 @@ def _latest(bundles: Sequence[ReturnedBundle], notes: list[str]) -> list[Returne
     return list(latest.values())
 
 
+def _part_excluded(
+    bundles: Sequence[ReturnedBundle], users: Mapping[str, str], withdrawals: WithdrawalList, notes: list[str]
+) -> tuple[list[ReturnedBundle], list[ReturnedBundle]]:
+    """Those that are kept, and those that are excluded."""
+    people = {users[bundle.enrolment] for bundle in bundles if withdrawals.is_excluded(bundle.enrolment)}
+    if people:
+        notes.append(f"Left out by --exclude: {', '.join(sorted(people))}. --include undoes that, so keep their files.")
+    kept = [bundle for bundle in bundles if users[bundle.enrolment] not in people]
+    return kept, [bundle for bundle in bundles if users[bundle.enrolment] in people]
+
+
+def _left_out(withdrew: int, excluded: Sequence[ReturnedBundle], users: Mapping[str, str]) -> list[dict[str, Any]]:
+    conditions = Counter({users[bundle.enrolment]: bundle.condition for bundle in excluded}.values())
+    counts = [("withdrew", "", withdrew), *(("excluded", *each) for each in sorted(conditions.items()))]
+    return [{"Reason": why, "Condition": name or None, "People": people} for why, name, people in counts if people]
+
+
 def _agreed(bundles: Sequence[ReturnedBundle], users: dict[str, str], notes: list[str]) -> list[ReturnedBundle]:
     """A person who said no in any session is left out altogether."""
     declined = {users[bundle.enrolment] for bundle in bundles if not bundle.consent.publication}
@@ -269,11 +302,14 @@ def _participant(own: Sequence[ReturnedBundle], usual_minutes: Mapping[str, floa
     def listed(names: Iterable[str]) -> str | None:
         return ";".join(dict.fromkeys(filter(None, names))) or None
 
+    removed = [bundle.removed_pages for bundle in own if bundle.removed_pages is not None]
     return {
         "Condition": listed(bundle.condition for bundle in own),
         "Order": listed(step.id for step in own[0].steps),
         "ConditionOrder": listed(step.condition for step in own[0].steps),
         "Sessions": len(own),
+        "RemovedPages": sum(removed) if len(removed) == len(own) else None,
+        "Incomplete": any(bundle.quality.incomplete for bundle in own),
         "Flags": listed(flag for bundle in own for flag in bundle.quality.flags(usual_minutes[bundle.condition])),
     }
 

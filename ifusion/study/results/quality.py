@@ -1,20 +1,21 @@
 """Signs that a session deserves a look. They are reported, and remove nobody."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from ifusion.signals.fold import PageView
-from ifusion.study.results.bundle import Bundle, TakenStep
+from ifusion.study.results.bundle import STEP, Bundle, TakenStep
 from ifusion.tables.export.codebook import as_markdown, markdown_table
 
 ENOUGH_RATINGS = 5
 SAME_SHARE = 0.9
 SAME_RUN = 20
 RUSHED_SECONDS = 0.7
+RUSHED_ITEM_SECONDS = 1.5
 LOW_SHARE = 0.5
 
 FLAGS = {
@@ -24,6 +25,8 @@ FLAGS = {
     "low camera coverage": f"The camera was agreed to, but measured under {LOW_SHARE:.0%} of the reading time.",
     "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes "
     "or, with no plan, of the condition's median.",
+    "rushed experiment": f"A basket or pairs step's median item or pair took under {RUSHED_ITEM_SECONDS} s.",
+    "incomplete": "The participant stopped early, and sent what there was.",
 }
 
 
@@ -38,6 +41,8 @@ class Quality:
     longest_run: int
     median_latency: float | None
     camera_coverage: float | None
+    median_item_time: float | None
+    incomplete: bool
 
     def flags(self, usual_minutes: float) -> list[str]:
         same = self.ratings >= ENOUGH_RATINGS and (self.commonest_share or 0) >= SAME_SHARE
@@ -47,6 +52,8 @@ class Quality:
             self.ratings < LOW_SHARE * self.pages_to_rate,
             self.camera_coverage is not None and self.camera_coverage < LOW_SHARE,
             self.minutes < LOW_SHARE * (self.planned_minutes or usual_minutes),
+            self.median_item_time is not None and self.median_item_time < RUSHED_ITEM_SECONDS,
+            self.incomplete,
         )
         return [flag for flag, is_raised in zip(FLAGS, raised, strict=True) if is_raised]
 
@@ -58,6 +65,7 @@ class Quality:
             "CommonestShare": self.commonest_share,
             "LongestRun": self.longest_run,
             "MedianLatency": self.median_latency,
+            "MedianItemTime": self.median_item_time,
             "CameraCoverage": self.camera_coverage,
             "Flags": ";".join(flags) or None,
         }
@@ -86,7 +94,19 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
         longest_run=max((len(list(run)) for _, run in groupby(values)), default=0),
         median_latency=round(statistics.median(latencies), 3) if answers else None,
         camera_coverage=round(covered / seconds, 3) if bundle.consent.camera and seconds else None,
+        median_item_time=_median_item_time(bundle),
+        incomplete=bundle.incomplete,
     )
+
+
+def _median_item_time(bundle: Bundle) -> float | None:
+    """Items and pairs count apart, since someone may read the first with care and click through the second."""
+    times: defaultdict[tuple[str, str | None], list[float]] = defaultdict(list)
+    for table in ("trials", "choices"):
+        for row in bundle.tables.get(table, ()):
+            if row.get("RT") is not None:
+                times[table, row.get(STEP)].append(row["RT"])
+    return min((round(statistics.median(each), 3) for each in times.values()), default=None)
 
 
 def report(sessions: int, flagged: Mapping[str, Sequence[str]], notes: Sequence[str], problems: Sequence[str]) -> str:

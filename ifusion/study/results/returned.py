@@ -30,6 +30,7 @@ class ReturnedBundle:
     made: datetime
     rows: SessionRows
     quality: Quality
+    removed_pages: int | None
     condition: str
     steps: tuple[PlannedStep, ...]  # those that were taken, in order
 
@@ -43,7 +44,13 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
     recording = _scripted(bundle.recording, bundle.session_number) if bundle.pilot else bundle.recording
     rules = rules_for(recording.session, idle_limit)
     views = recording.views(rules)
-    study = {"StudyId": bundle.study.id, "StudyHash": bundle.study.hash, "SessionNumber": bundle.session_number}
+    study = {
+        "StudyId": bundle.study.id,
+        "StudyHash": bundle.study.hash,
+        "SessionNumber": bundle.session_number,
+        "RemovedPages": bundle.removed_pages,
+        "Incomplete": bundle.incomplete,
+    }
     answers = [
         {"Questionnaire": answer.questionnaire, "Question": answer.question, "Answer": answer.value or None}
         for answer in bundle.answers
@@ -64,6 +71,7 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
             session_rows(recording, views, rules, study, steps).adding(tables), bundle, rated_pages(views, steps)
         ),
         measure(bundle, views),
+        bundle.removed_pages,
         bundle.plan.condition,
         tuple(step for step in bundle.plan.steps if step.id in taken),
     )

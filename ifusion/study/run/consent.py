@@ -61,6 +61,7 @@ def recorded(study: Study) -> list[str]:
         *dict.fromkeys(sentence for step in steps for sentence in step.recorded(study)),
         *(_signal_sentences(study, camera=True) if study.settings.camera != "off" else ()),
         study.tr("study.records_device"),
+        study.tr("study.records_removed") if study.settings.count_removed else "",
         " ".join(never),
     )
     return list(filter(None, sentences))
@@ -73,8 +74,9 @@ def consent_form(study: Study) -> ConsentForm:
     sections = (
         (study.tr("study.task_heading"), [task]),
         (study.tr("study.recorded_heading"), recorded(study)),
-        (study.tr("study.rights_heading"), [study.tr("study.rights"), contact_line(study)]),
+        (study.tr("study.rights_heading"), [study.tr("study.rights"), _destination(study), contact_line(study)]),
     )
+    publish = "study.agree_publish" if settings.format == 1 else "study.agree_publish_steps"
     return ConsentForm(
         settings.title,
         settings.introduction,
@@ -83,7 +85,7 @@ def consent_form(study: Study) -> ConsentForm:
         {"off": "", "optional": study.tr("study.agree_camera"), "required": study.tr("study.agree_camera_required")}[
             settings.camera
         ],
-        study.tr("study.agree_publish") if settings.ask_to_publish else "",
+        study.tr(publish) if settings.ask_to_publish else "",
     )
 
 
@@ -93,6 +95,13 @@ def _signal_sentences(study: Study, camera: bool) -> list[str]:
     if not study.has(Browse):
         keys.pop(SEARCHING, None)
     return [study.tr(key, seconds=study.settings.measures.sample_every) for key in keys]
+
+
+def _destination(study: Study) -> str:
+    if not (send := study.settings.send).is_on:
+        return ""
+    onward = study.tr("study.sends_on") if send.to == "datapipe" else ""
+    return f"{study.tr('study.sends_to', host=send.host)} {onward}".strip()
 
 
 def contact_line(study: Study) -> str:

@@ -33,6 +33,7 @@ from ifusion.study.run.plan import draw_plan, participant_number, planned_steps
 from ifusion.study.run.progress import Phase, Progress
 from ifusion.study.run.results import session_bundle
 from ifusion.study.run.review import erase_unticked
+from ifusion.study.sending.outbox import ResultsFile
 from ifusion.study.steps.base import Step, Task
 from ifusion.study.steps.run import SessionProgress, StepProgress, StepRun
 
@@ -267,12 +268,23 @@ class Participation:
         if isinstance(self.step, Task) and self.recorded_session and self.recorded_session.ended:
             self.finish_step()
 
+    def _end_step(self) -> None:
+        run = self.run
+        run.progress.ended, run.progress.last_document = self._position()
+        run.save(self.step.end(run))
+
+    def stop_early(self) -> None:
+        """Go to the review with what there is, and take no further step or session. A recorder must be closed."""
+        with self._changing():
+            self._end_step()
+            self.store.sessions.end(self.session.session)
+            self.progress.phase, self.progress.stopped_early = Phase.REVIEW, True
+
     def finish_step(self) -> None:
         """A task's recorder must be closed."""
         with self._changing():
-            run, later = self.run, self.progress.plan.steps[self.progress.index + 1 :]
-            run.progress.ended, run.progress.last_document = self._position()
-            run.save(self.step.end(run))
+            later = self.progress.plan.steps[self.progress.index + 1 :]
+            self._end_step()
             if not any(isinstance(self.steps.get(each.id), Task) for each in later):
                 self.store.sessions.end(self.session.session)
             self._go_to(self.progress.index + 1)
@@ -332,6 +344,11 @@ class Participation:
         """That of a sealed session. It is put back if it was moved away, unless nothing is left to make it from."""
         self._keep_results()
         return self.enrolment.results_path(session)
+
+    def outbox(self) -> list[ResultsFile]:
+        return [
+            ResultsFile(self.results_file(each), each.receipt, self.enrolment.spare_path(each)) for each in self.sealed
+        ]
 
     def _keep_results(self) -> None:
         for session in self.sealed:

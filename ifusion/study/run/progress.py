@@ -35,6 +35,7 @@ class Progress(_Versioned):
     participant: str  # until it is confirmed, the id on offer
     own_computer: bool = False
     pilot: bool = False
+    stopped_early: bool = False  # in the last of `sessions`, after which there is no other
     phase: Phase = Phase.IDENTITY
     plan: Plan = Plan()  # drawn when the id is confirmed, and the same in each session
     index: int = Field(default=0, ge=0)  # of the present step in the plan
@@ -47,7 +48,8 @@ class Progress(_Versioned):
 
     @property
     def complete(self) -> bool:
-        return self.phase is Phase.FINISHED and len(self.sessions) >= self.session_count
+        """Whether no session is left to take."""
+        return self.phase is Phase.FINISHED and (self.stopped_early or len(self.sessions) >= self.session_count)
 
     @property
     def keeps_only_results(self) -> bool:

@@ -59,5 +59,7 @@ def session_bundle(
         tables,
         plan=progress.plan,
         steps=tuple(steps),
+        removed_pages=0 if settings.count_removed else None,
+        incomplete=progress.stopped_early and session is progress.sessions[-1],
         judgments=study_judgments(study),
     )

@@ -56,8 +56,8 @@ class Pairs(Experiment[PairsState]):
     """How many training items there are. Everyone gets the same ones, in a random order."""
     pairs: int = Field(10, ge=1, le=100)
     """How many pairs come from the participant's own times."""
-    control_pairs: int = Field(0, ge=0, le=100)
-    """How many more are mixed in, blind, from shuffled times."""
+    control_pairs: int = Field(10, ge=0, le=100)
+    """How many more are mixed in, blind, from shuffled times. They show whether the times matter."""
     extremes: float = Field(0.1, gt=0, le=0.5)
     """A pair's items are drawn from this share at the top and at the bottom of the ranking."""
     method: Literal["desire", "blend"] = "desire"

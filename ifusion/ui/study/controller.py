@@ -237,12 +237,12 @@ class StudyFlow(QObject):
             offers.append((text, self._then(participation.next_session)))
         elif study.settings.show_preferences and participation.recorded_session:
             offers.append((tr("study.see_preferences"), self._show_preferences))
-        results = [(participation.results_file(each), each.receipt) for each in participation.sealed]
-        closings = (step.closing(study, run.state) for step, run in participation.runs(participation.session))
-        progress, closing = participation.progress, "\n\n".join(filter(None, closings))
+        progress = participation.progress
+        runs = [] if progress.stopped_early else participation.runs(participation.session)
+        closing = "\n\n".join(filter(None, (step.closing(study, run.state) for step, run in runs)))
         settings = filled_in(study.settings, PARTICIPANT, progress.participant)
         settings = filled_in(settings, CONDITION, progress.plan.condition)
-        screen = FinishScreen(study, settings, results, closing, complete, offers, progress.keeps_only_results)
+        screen = FinishScreen(study, settings, participation.outbox(), closing, progress, offers)
         screen.done.connect(self._leave)
         screen.erase.connect(self._confirm_erasure)
         return screen
@@ -273,8 +273,16 @@ class StudyFlow(QObject):
             paragraphs.append(tr("study.erase_warning"))
         browser = self.host.recorded_browser if self.host else None
         keep = browser.present if browser else self._carry_on
-        text = "\n\n".join(filter(None, paragraphs))
-        self._shell.present(MessageScreen(title, text, (tr("study.keep"), keep), (tr("study.erase_now"), self._erase)))
+        offers = [(tr("study.keep"), keep), (tr("study.erase_now"), self._erase)]
+        if participation.phase is Phase.STEPS:
+            has_code = self._study.settings.completion_code or self._study.settings.completion_link
+            paragraphs += [tr("study.stop_early_help"), tr("study.stop_early_no_code") if has_code else ""]
+            offers.append((tr("study.stop_early"), self._then(self._stop_early)))
+        self._shell.present(MessageScreen(title, "\n\n".join(filter(None, paragraphs)), *offers))
+
+    def _stop_early(self) -> None:
+        self._close_host()
+        self.participation.stop_early()
 
     def _erase(self) -> None:
         participation = self.participation

@@ -1,23 +1,25 @@
-"""A session's last screen: the results file, which is not sent yet, and how to return it."""
+"""A session's last screen: the results file, how to return it, and the codes."""
 
 import re
 import shutil
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QVBoxLayout
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ifusion.atomic import atomic_file
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import contact_line
+from ifusion.study.run.progress import Progress
+from ifusion.study.sending.outbox import ResultsFile
 from ifusion.study.settings import StudySettings
 from ifusion.ui.study.frame import show_folder
-from ifusion.ui.widgets import Card, Screen, button, field, label, row, selectable
+from ifusion.ui.study.sending import SendCard
+from ifusion.ui.widgets import Button, Card, Screen, button, field, label, row, selectable, stacked
 
 _LINK = re.compile(r"https?://[^\s<>\"]{0,2000}[^\s<>\".,;:!?)]|\b[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _MOST_LINKS = 3
@@ -31,71 +33,97 @@ class FinishScreen(Screen):
         self,
         study: Study,
         settings: StudySettings,
-        results: Sequence[tuple[Path, str]],
+        results: Sequence[ResultsFile],
         closing: str,
-        complete: bool,
+        progress: Progress,
         offers: Sequence[tuple[str, Callable[[], object]]],
-        keeps_only_results: bool,
     ) -> None:
-        """`settings` are filled in for this person. `results` has each session's file and receipt, in order."""
+        """`settings` are filled in for this person. `results` has each session's file, in order."""
         super().__init__(tr("study.finish_title"), 860)
-        self.column.addWidget(label(tr("study.not_sent"), "warning"))
-        self.saved = selectable("", "quiet")
-        self.saved.hide()
-        sending = Card(selectable(settings.how_to_return or tr("study.how_to_return")))
-        self.column.addWidget(sending)
-        for file, _ in reversed(results):
-            self._add_file(sending, file, latest=file == results[-1][0])
-        sending.column.addWidget(self.saved)
-        for address in list(dict.fromkeys(_LINK.findall(settings.how_to_return)))[:_MOST_LINKS]:
-            url = QUrl(address if "://" in address else f"mailto:{address}")
-            text = tr("study.open_link" if url.host() else "study.write_to", address=url.host() or address)
-            sending.column.addLayout(row(button(text, partial(QDesktopServices.openUrl, url)), None))
+        self._results, self._settings = results, settings
+        self._saved = {each for each in results if each.was("saved")}
+        finished = progress.complete and not progress.stopped_early
+        self._has_completion = finished and bool(settings.completion_code or settings.completion_link)
+        self.sending = SendCard(settings.send, results) if settings.send.is_on else None
+        self.column.addWidget(self.sending or label(tr("study.not_sent"), "warning"))
+        self.by_hand = self._by_hand(study)
+        self.column.addWidget(self.by_hand)
 
-        codes, columns = Card(), row()
+        codes, columns = Card(), row(_codes(tr("study.receipt"), [each.receipt for each in reversed(results)]))
+        self.completion = _completion(settings)
+        columns.addWidget(self.completion)
         codes.column.addLayout(columns)
         codes.column.addWidget(selectable(f"{tr('study.receipt_help')} {contact_line(study)}", "quiet"))
         self.column.addWidget(codes)
-        completion = [settings.completion_code] if complete and settings.completion_code else []
-        for name, values in (
-            (tr("study.receipt"), [each for _, each in reversed(results)]),
-            (tr("study.completion_code"), completion),
-        ):
-            if values:
-                column = QVBoxLayout()
-                columns.addLayout(column)
-                column.addWidget(label(name, "heading"))
-                for value in values:
-                    code = field(name, value)
-                    code.setReadOnly(True)
-                    code.setProperty("role", "code")
-                    column.addWidget(code)
-                column.addStretch()
 
-        for text in filter(None, (closing, settings.debriefing if complete else "")):
+        for text in filter(None, (closing, settings.debriefing if progress.complete else "")):
             self.column.addWidget(selectable(text))
         further = [button(*offer) for offer in offers]
-        self.column.addLayout(
-            row(button(tr("study.done"), self.done.emit), *further, None, button(tr("study.erase"), self.erase.emit))
-        )
-        notes = [tr("study.only_results_stay")] if keeps_only_results else []
+        self._done = button(tr("study.done"), self.done.emit)
+        self.column.addLayout(row(self._done, *further, None, button(tr("study.erase"), self.erase.emit)))
+        notes = [tr("study.only_results_stay")] if progress.keeps_only_results else []
         self.column.addWidget(label(" ".join([*notes, tr("study.reopen_help")]), "quiet"))
         self.column.addStretch(1)
 
-    def _add_file(self, card: Card, file: Path, latest: bool) -> None:
+        self._show_completion()
+        if self.sending:
+            self.first = self.sending.send
+            self.by_hand.setVisible(not self._saved.isdisjoint(self.sending.unsent))
+            self.sending.failed.connect(self.by_hand.show)
+            self.sending.arrived.connect(self._show_arrival)
+            if not self.sending.unsent:
+                self._show_arrival()
+
+    def _show_arrival(self) -> None:
+        self.title.setText(tr("study.sent_title"))
+        self.setWindowTitle(tr("study.sent_title"))
+        self.setAccessibleName(tr("study.sent_title"))
+        self.by_hand.hide()
+        self._show_completion()
+        self.first = self._done if self.completion.isHidden() else self.completion
+        self.first.setFocus()
+
+    def _show_completion(self) -> None:
+        unsent = self.sending.unsent if self.sending else []
+        self.completion.setVisible(self._has_completion and self._saved.issuperset(unsent))
+
+    def _by_hand(self, study: Study) -> Card:
+        """Where the study uploads, this is the way on if that fails."""
+        how = self._settings.how_to_return
+        if self.sending:
+            code = tr("study.code_after_saving") if self._has_completion else ""
+            card = Card(selectable(f"{tr('study.save_instead')} {code}"), selectable(how or contact_line(study)))
+        else:
+            card = Card(selectable(how or tr("study.how_to_return")))
+        for file in reversed(self.sending.unsent if self.sending else self._results):
+            self._add_file(card, file)
+        self.saved = selectable("", "quiet")
+        self.saved.hide()
+        card.column.addWidget(self.saved)
+        for address in list(dict.fromkeys(_LINK.findall(how)))[:_MOST_LINKS]:
+            card.column.addLayout(row(_link_button(address), None))
+        return card
+
+    def _add_file(self, card: Card, results: ResultsFile) -> None:
+        file, is_next = results.path, results == self._results[-1] and not self.sending
         card.column.addWidget(selectable(file.name, "heading"))
         if not file.exists():
             card.column.addWidget(label(tr("study.file_gone")))
             return
-        save = button(tr("study.save_copy"), lambda: self._save_copy(file), primary=latest)
-        show = button(tr("study.show_file"), lambda: show_folder(file.parent))
+        save = button(tr("study.save_copy"), lambda: self._save_copy(results), primary=is_next)
+        show = button(tr("study.show_file"), lambda: self._show_file(results))
         place = field(file.name, str(file))
         place.setReadOnly(True)
         card.column.addLayout(row(save, show, place))
-        if latest:
+        if is_next:
             self.first = save
 
-    def _save_copy(self, file: Path) -> None:
+    def _show_file(self, results: ResultsFile) -> None:
+        show_folder(results.path.parent)
+        self._note_saved(results)
+
+    def _save_copy(self, results: ResultsFile) -> None:
+        file = results.path
         desktop = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DesktopLocation))
         offered = (desktop if desktop.is_dir() else Path.home()) / file.name
         if chosen := QFileDialog.getSaveFileName(self, tr("study.save_copy"), str(offered))[0]:
@@ -103,6 +131,36 @@ class FinishScreen(Screen):
                 with atomic_file(Path(chosen).with_suffix(file.suffix)) as scratch:
                     shutil.copyfile(file, scratch)
                 self.saved.setText(tr("study.saved_copy", file=Path(chosen).with_suffix(file.suffix)))
+                self._note_saved(results)
             except IFusionError as error:
                 self.saved.setText(str(error))
             self.saved.show()
+
+    def _note_saved(self, results: ResultsFile) -> None:
+        self._saved.add(results)  # a full disk must not withhold the code
+        results.note("saved")
+        self._show_completion()
+
+
+def _link_button(address: str) -> Button:
+    url = QUrl(address if "://" in address else f"mailto:{address}")
+    text = tr("study.open_link" if url.host() else "study.write_to", address=url.host() or address)
+    return button(text, lambda: QDesktopServices.openUrl(url))
+
+
+def _codes(name: str, values: Sequence[str], *more: QWidget) -> QWidget:
+    fields = [field(name, value) for value in values]
+    for each in fields:
+        each.setReadOnly(True)
+        each.setProperty("role", "code")
+    column = stacked(label(name, "heading"), *fields, *more, gap=8)
+    if fields or more:
+        column.setFocusProxy((*more, *fields)[0])
+    return column
+
+
+def _completion(settings: StudySettings) -> QWidget:
+    links = [_link_button(settings.completion_link)] if settings.completion_link else []
+    if settings.completion_code:
+        return _codes(tr("study.completion_code"), [settings.completion_code], *links)
+    return _codes(tr("study.completion_link"), [], *links)

@@ -84,6 +84,8 @@ class ReviewScreen(StepScreen):
         self.column.addWidget(label(tr("study.review_help") if pages else tr("study.review_empty")))
         self.column.addWidget(self.tabs, 1)
         self.column.addWidget(self.count)
+        if pages and bundle.removed_pages is not None:
+            self.column.addWidget(label(tr("study.review_removed"), "quiet"))
         self.confirm = self.add_footer(tr("study.make_file"), self.confirmed.emit)
         self.first = self.pages if pages else self.confirm
 

@@ -3,8 +3,10 @@
 The state is never changed in place, so the caller can commit each new one before showing it.
 """
 
+import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
@@ -12,6 +14,7 @@ from pydantic import AfterValidator, Field, PrivateAttr
 
 from ifusion.errors import InputError
 from ifusion.recording.recorder import Recorder
+from ifusion.resources import resource_path
 from ifusion.study.settings import BACKSLASH, FilledLine, Line, Mistake
 from ifusion.study.steps.base import StepResults, Tables, Task
 from ifusion.study.steps.catalog.pages import Action, CatalogPage, page_at
@@ -25,7 +28,14 @@ if TYPE_CHECKING:
 
 MAX_ITEMS = 20_000
 MAX_ID = 90  # two of them make the PageID of a pair
+GENERATED_NOTICE = "These books are generated and fictional."
 _MOST_NAMED = 10
+
+
+@cache
+def _generated_titles() -> frozenset[str]:
+    with resource_path("data", "catalog", "generated-books.csv").open(encoding="utf-8", newline="") as file:
+        return frozenset(row["title"] for row in csv.DictReader(file))
 
 
 def _file_name(name: str) -> str:
@@ -80,6 +90,14 @@ class Experiment(Task[State], Generic[State]):
             labels = {column_named(catalog.table, name, "a label"): label for name, label in self.labels.items()}
             self._display = DisplayCatalog(catalog, hidden, labels)
         return self._display
+
+    def has_generated_books(self, study: StudyContext) -> bool:
+        display = self.display(study)
+        return all(display.item(item).title in _generated_titles() for item in display.rows)
+
+    def shown_notice(self, study: StudyContext) -> str:
+        """The templates' notice goes with their books, also where it was left in the study file."""
+        return "" if self.notice == GENERATED_NOTICE and not self.has_generated_books(study) else self.notice
 
     def columns(self) -> "Columns | None":
         """How the catalog's attributes are read; None when they are only shown."""
@@ -164,7 +182,8 @@ class Experiment(Task[State], Generic[State]):
         raise NotImplementedError
 
     def results(self, run: StepRun[State]) -> StepResults:
-        return StepResults(tables=self.tables(run.study, run.state))
+        """Of one that was broken off there are only the page views: an item not reached is not an item passed over."""
+        return StepResults(tables=None if self.page(run.state) else self.tables(run.study, run.state))
 
     def pages(self, state: State) -> list[CatalogPage]:
         raise NotImplementedError

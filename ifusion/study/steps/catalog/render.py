@@ -38,6 +38,7 @@ def render(study: StudyContext, experiment: Experiment[Any], state: ExperimentSt
         page=page,
         state=state,
         experiment=experiment,
+        notice=experiment.shown_notice(study),
         items=[display.item(item) for item in page.items],
         has_details=display.has_details,
         image=lambda name: embedded_image(study.file(name)),
