@@ -13,10 +13,13 @@ from ifusion.study.definition.templates import new_study
 from ifusion.study.run.progress import Phase
 from ifusion.study.steps.simulation import SimulatedParticipant
 
+PACKABLE = {"contact": "The study team", "how_to_return": "Hand it to the study team."}
+
 
 def make_study(folder, template="surfing", **changes):
     """`surfing__minutes=1` sets `minutes` under `[surfing]`."""
     path = new_study(folder, template)
+    changes = PACKABLE | changes
     edit_study(path, {tuple(name.split("__")): value for name, value in changes.items()})
     return load_study(path)
 
@@ -29,7 +32,7 @@ def study_with(folder, steps, **changes):
     """A study of format 2. `steps` is TOML, which may begin with `[conditions]`."""
     path = new_study(folder, "basket")
     made = tomllib.loads(path.read_text("utf-8"))
-    top = {"format": 2, "id": made["id"], "public_key": made["public_key"], "title": "Steps", **changes}
+    top = {"format": 2, "id": made["id"], "public_key": made["public_key"], "title": "Steps", **PACKABLE, **changes}
     path.write_text(tomlkit.dumps(top) + textwrap.dedent(steps), "utf-8")
     return load_study(path)
 

@@ -187,9 +187,9 @@ def test_only_the_generated_books_are_called_fictional(tmp_path, template):
 @pytest.mark.parametrize(
     ("changes", "lacking"),
     [
-        ({"how_to_return": "By post."}, "contact is empty"),
-        ({"contact": "The lab"}, "how_to_return is empty"),
-        ({"contact": "The lab", "send__to": "webdav", "send__address": "https://localhost/"}, None),
+        ({"contact": ""}, "contact is empty"),
+        ({"how_to_return": ""}, "how_to_return is empty"),
+        ({"how_to_return": "", "send__to": "webdav", "send__address": "https://localhost/"}, None),
     ],
 )
 def test_a_study_is_packed_only_with_a_contact_and_a_way_to_return(tmp_path, changes, lacking):
