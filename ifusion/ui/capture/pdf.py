@@ -4,7 +4,7 @@ import json
 from base64 import b64decode
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QPointF, QTimer
 from PySide6.QtGui import QImage
@@ -18,7 +18,42 @@ if TYPE_CHECKING:
 
 _TOOLBAR = 60  # pixels at the top, where buttons light up under the pointer
 _SCROLLBAR = 18
+_SIDEBAR = 320  # at the left, where small pictures of the pages are drawn one by one
+_PAPER_EDGES = 40  # rows; blank sheets and their shadows have fewer
 _LOOK_MS = 150
+
+
+class Sight(NamedTuple):
+    """What the viewer shows, as a hash of each row of pixels."""
+
+    pages: list[int]
+    scrollbar: list[int]
+
+    @classmethod
+    def of(cls, picture: QImage) -> "Sight":
+        """The picture is of all that lies below the toolbar."""
+        bar = picture.width() - round(_SCROLLBAR * picture.devicePixelRatio())
+        left = min(round(_SIDEBAR * picture.devicePixelRatio()), bar // 2)
+        pixels, pixel, line = bytes(picture.constBits()), picture.depth() // 8, picture.bytesPerLine()
+
+        def rows(start: int, end: int) -> list[int]:
+            return [hash(pixels[row + start * pixel : row + end * pixel]) for row in range(0, len(pixels), line)]
+
+        return cls(rows(left, bar), rows(bar, picture.width()))
+
+    def has_moved_since(self, before: "Sight") -> bool:
+        """The viewer draws late, and only on blank paper. Scrolling displaces what was there, or the scrollbar."""
+        if len(self.pages) != len(before.pages):
+            return False
+        return _is_displaced(before.pages, self.pages) or _is_displaced(before.scrollbar, self.scrollbar)
+
+
+def _is_displaced(before: list[int], after: list[int]) -> bool:
+    """Whether an edge has gone, or most of a picture has changed."""
+    edges = [row for row in range(1, len(before)) if before[row] != before[row - 1]]
+    return any(after[row] == after[row - 1] for row in edges) or (
+        2 * sum(after[row] != before[row] for row in edges) > len(edges) > _PAPER_EDGES
+    )
 
 
 class PdfMotion(QObject):
@@ -27,14 +62,14 @@ class PdfMotion(QObject):
     def __init__(self, tab: Tab, gestures: ScrollGestures, clicked: Callable[[], None]) -> None:
         super().__init__(tab)
         self._tab, self._gestures, self._clicked = tab, gestures, clicked
-        self._before = QImage()
+        self._before = Sight([], [])
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self._compare)
         gestures.began.connect(self._begin)
         gestures.pressed.connect(self._press)
 
-    def _picture(self) -> QImage:
-        return self._tab.grab(self._tab.rect().adjusted(0, _TOOLBAR, -_SCROLLBAR, 0)).toImage()
+    def _look(self) -> Sight:
+        return Sight.of(self._tab.grab(self._tab.rect().adjusted(0, _TOOLBAR, 0, 0)).toImage())
 
     def _press(self, point: QPointF) -> None:
         if point.y() < _TOOLBAR:
@@ -45,13 +80,13 @@ class PdfMotion(QObject):
             self._clicked()
 
     def _begin(self) -> None:
-        self._before = self._picture()
+        self._before = self._look()
         self._timer.start()
 
     def _compare(self) -> None:
         if not self._gestures.is_waiting:
             self._timer.stop()
-        elif self._picture() != self._before:
+        elif self._look().has_moved_since(self._before):
             self._gestures.moved(1)
             self._gestures.moved(-1)
 

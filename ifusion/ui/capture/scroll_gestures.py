@@ -103,7 +103,7 @@ class ScrollGestures(QObject):
             self._begin(_Gesture("wheel", now))
         self._wheel_stamp = stamp
         self._open[-1].latest = now
-        self._open[-1].signs.add(-1 if (delta.y() or delta.x()) > 0 else 1)
+        self._open[-1].signs.add(-1 if max(delta.y(), delta.x(), key=abs) > 0 else 1)
         return None
 
     def _key(self, event: QKeyEvent) -> None:

@@ -83,17 +83,16 @@ def test_a_wheel_over_a_short_frame_counts_for_the_page_that_it_moves(reader):
     assert reader.only_view().scrolls == 1
 
 
-@pytest.mark.flaky(reruns=1, reason="the viewer gives no sign that it has drawn, and drawing looks like movement")
 def test_a_pdf_counts_what_moved_it_and_has_its_words(reader):
-    reader.open(reader.web.page("/paper.pdf", pdf_of([words(300)] * 8), Content_Type="application/pdf"))
-    reader.read_on(2)  # nothing tells when the viewer has drawn its pages
+    paper = reader.web.page("/paper.pdf", pdf_of([words(300)] * 8), Content_Type="application/pdf")
     reader.point(700, 300)
+    reader.go(paper)
+    reader.gesture(*[-2] * 6)  # against the top, while the viewer draws
+    reader.wait_until_measured(paper)
+    reader.read_on(1)  # nothing tells when it takes input
     reader.scroll(3, 2)
     reader.click(700, 300)
     reader.scroll("Next", "Home")
-    reader.read_on(2)
-    reader.gesture(-2)  # against the top, which has been drawn by now
-    reader.read_on(1)
     view = reader.only_view()
     assert (view.scrolls, view.words, view.scroll_depth) == (4, 2400, None)
 
