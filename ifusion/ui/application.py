@@ -23,6 +23,7 @@ from ifusion.store.database import DamagedError
 from ifusion.store.folders import Folder
 from ifusion.ui.browser.engine import prepare_engine
 from ifusion.ui.input_guards import TypingGuard
+from ifusion.ui.input_method import input_method_variables
 from ifusion.ui.language import use_own_language
 from ifusion.ui.shell import Shell
 from ifusion.ui.theme import follow_system_theme
@@ -49,6 +50,7 @@ def application(software_rendering: bool = False) -> Application:
     if not can_show_windows():
         raise IFusionError("There is no display to open a window on. `ifusion demo --scripted -o DIR` needs none.")
     prepare_engine(software_rendering)
+    os.environ.update(input_method_variables(os.environ))
     made = Application(["ifusion"])
     made.setApplicationName("iFusion")
     follow_system_theme(made)
