@@ -8,7 +8,7 @@ PAGES = {path.name: path.read_text("utf-8") for path in SITE.glob("*.html")}
 
 
 def links(page):
-    return {link.partition("#")[0] for link in re.findall(r'(?:href|src)="([^"]*)"', page)}
+    return {link.partition("#")[0] for link in re.findall(r'(?:href|src|action)="([^"]*)"', page)}
 
 
 def test_every_link_leads_to_a_shipped_file():
