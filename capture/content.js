@@ -1,12 +1,8 @@
-// What personal browsing keeps of a page: its main terms, the links that were shown, and the items that it describes.
-// Every loop has a limit, so the cost is the same on a page of any size. Fields and editable text are never read.
-function readContent(main, seenTo) {
+// What personal browsing keeps of a page: the terms of its main text, the links that were shown in `landmark`, and the
+// items that it describes. Every loop has a limit, so the cost is the same on a page of any size. What was typed is never read.
+function readContent(mainText, landmark, seenTo) {
   const MAX = { terms: 60, links: 40, items: 5, characters: 8000, nodes: 2500, text: 160, json: 150000 };
-  const NEVER_READ = "input,textarea,select,[contenteditable]:not([contenteditable=false]),[role=textbox]";
-  const FURNITURE = `${NEVER_READ},script,style,noscript,template,svg,math,pre,button,label,nav,footer,aside,menu,dialog,
-    body>header,[aria-hidden=true],[role=navigation],[role=banner],[role=contentinfo],[role=complementary],[role=menu],
-    [role=menubar],[role=search],[role=dialog],[role=button],.nav,.navbar,.menu,.sidebar,.footer,.breadcrumb,
-    .breadcrumbs,#nav,#menu,#sidebar,#footer,#header,[id*=cookie-],[class*=cookie-banner],[class*=cookie-consent]`;
+  const PASSED_OVER = `${TYPED},${FURNITURE},${NOT_PROSE},script,style,noscript,template,svg,[aria-hidden=true]`;
   // Only the commonest, so that they do not crowd out real terms. The full lists are applied when topics are made.
   const FUNCTION_WORDS = [
     `the and that for with was are this but not you from have has had they his her she its their will would can could
@@ -24,33 +20,20 @@ function readContent(main, seenTo) {
   ].map((words) => new Set(words.split(/\s+/)));
 
   const tidy = (text) => text.slice(0, 4 * MAX.text).replace(/\s+/g, " ").trim().slice(0, MAX.text);
-  const isHeading = (element) => /^H[1-3]$/.test(element.tagName);
 
-  // Visits the text that a reader would see, leaving out the page's furniture. `visit` returns true to stop.
+  // Visits what a reader would see, leaving out the page's furniture. `visit` returns true to stop.
   function walk(root, limit, visit) {
-    let node = root.firstChild;
+    let node = own(root).firstChild;
     while (node && limit-- > 0) {
-      let enter = false;
-      if (node.nodeType === Node.ELEMENT_NODE) {
-        enter = !node.matches(FURNITURE) && isShown(node);
-        if (enter && visit(node)) return;
-      } else if (node.nodeType === Node.TEXT_NODE && visit(node)) return;
-      if (enter && node.firstChild) node = node.firstChild;
+      const enter = node instanceof Element && !own(node).matches(PASSED_OVER) && isShown(node)
+        && getComputedStyle(node).visibility === "visible";
+      if ((enter || node instanceof Text) && visit(node)) return;
+      if (enter && own(node).firstChild) node = own(node).firstChild;
       else {
-        while (node !== root && !node.nextSibling) node = node.parentNode;
-        node = node === root ? null : node.nextSibling;
+        while (node !== root && !own(node).nextSibling) node = own(node).parentNode;
+        node = node === root ? null : own(node).nextSibling;
       }
     }
-  }
-
-  function isShown(element) {
-    return element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === "contents";
-  }
-
-  // A link in a sentence is prose. One that stands alone is a menu item or another page's headline.
-  function isInSentence(link) {
-    const isProse = (node) => node?.nodeType === Node.TEXT_NODE && /[^\s\d|·•»›\/,-]{2}/.test(node.data.slice(0, 80));
-    return isProse(link.previousSibling) || isProse(link.nextSibling);
   }
 
   // A card's link holds a headline and a teaser, and is named by the headline.
@@ -58,40 +41,45 @@ function readContent(main, seenTo) {
     let text = "";
     let heading = "";
     walk(link, 40, (node) => {
-      if (node.nodeType !== Node.TEXT_NODE) return false;
+      if (!(node instanceof Text)) return false;
       text += ` ${node.data.slice(0, MAX.text)}`;
-      if (link.contains(node.parentElement.closest("h1,h2,h3,h4"))) heading += node.data.slice(0, MAX.text);
+      if (own(link).contains(own(node.parentElement).closest("h1,h2,h3,h4"))) heading += node.data.slice(0, MAX.text);
       return false;
     });
     return tidy(heading || text);
   }
 
-  function readMain() {
+  // A link in a sentence is prose. One that stands alone is a menu item or another page's headline.
+  function readProse() {
     const passages = [];
+    let room = MAX.characters;
+    for (const { prose, isHeading, isOnlyLinks } of mainText) {
+      if (room <= 0) break;
+      if (isOnlyLinks) continue;
+      const text = prose.slice(0, room).replace(/[^\s@]{1,64}@[^\s@]+\.\w+/g, ","); // without email addresses
+      room -= text.length + 8;
+      passages.push({ text, heading: isHeading });
+    }
+    return passages;
+  }
+
+  function readLinks() {
     const links = new Map();
     const here = location.href.split("#")[0];
-    let room = MAX.characters;
     let linksLeft = 5 * MAX.links;
-    walk(main, MAX.nodes, (node) => {
-      if (node.nodeType === Node.TEXT_NODE) {
-        if (room <= 0 || !/\S/.test(node.data.slice(0, 400))) return false;
-        const link = node.parentElement.closest("a[href]");
-        if (link && !isInSentence(link)) return false;
-        const text = node.data.slice(0, room).replace(/[^\s@]{1,64}@[^\s@]+\.\w+/g, ","); // without email addresses
-        room -= text.length + 8;
-        passages.push({ text, heading: isHeading(node.parentElement) });
-      } else if (node.tagName === "A" && links.size < MAX.links && linksLeft-- > 0) {
-        const url = node.href;
-        const isAnchor = url.split("#")[0] === here && !/#[/!]/.test(url);
-        if (!/^(https?|ifusion):/.test(url) || url.length > 2000 || isAnchor) return false;
-        const box = node.getBoundingClientRect();
-        if (!box.width || !box.height || box.right < 0 || box.top + scrollY >= seenTo) return false;
-        const name = nameOf(node);
-        if (name.length > (links.get(url)?.length ?? 3)) links.set(url, name);
-      }
-      return room <= 0 && (links.size >= MAX.links || linksLeft <= 0);
+    walk(landmark, MAX.nodes, (node) => {
+      if (!(node instanceof HTMLAnchorElement)) return false;
+      if (links.size >= MAX.links || linksLeft-- <= 0) return true;
+      const url = node.href;
+      const isAnchor = url.split("#")[0] === here && !/#[/!]/.test(url);
+      if (!/^(https?|ifusion):/.test(url) || url.length > 2000 || isAnchor) return false;
+      const box = node.getBoundingClientRect();
+      if (!box.width || !box.height || box.right < 0 || box.top + scrollY >= seenTo) return false;
+      const name = nameOf(node);
+      if (name.length > (links.get(url)?.length ?? 3)) links.set(url, name);
+      return false;
     });
-    return { passages, links: [...links] };
+    return [...links];
   }
 
   // Words in order, with null wherever a phrase cannot run on. One pass of the segmenter is far quicker than many.
@@ -196,15 +184,15 @@ function readContent(main, seenTo) {
   // Microdata, in the shape that JSON-LD has.
   let propertiesLeft = 600;
   function fromMicrodata(scope, depth) {
-    const thing = Object.assign(Object.create(null), { "@type": scope.getAttribute("itemtype")?.split(/\s+/) });
+    const thing = Object.assign(Object.create(null), { "@type": own(scope).getAttribute("itemtype")?.split(/\s+/) });
     const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
     while (propertiesLeft-- > 0 && walker.nextNode()) {
-      const element = walker.currentNode;
+      const element = own(walker.currentNode);
       const name = element.getAttribute("itemprop");
-      if (!name || element.parentElement.closest("[itemscope]") !== scope || element.closest(NEVER_READ)) continue;
+      if (!name || own(element.parentElement).closest("[itemscope]") !== scope || element.closest(TYPED)) continue;
       let value = element.getAttribute("content") ?? element.getAttribute("datetime");
-      if (element.hasAttribute("itemscope")) value = depth ? fromMicrodata(element, depth - 1) : null;
-      (thing[name] ??= []).push(value ?? nameOf(element));
+      if (element.hasAttribute("itemscope")) value = depth ? fromMicrodata(walker.currentNode, depth - 1) : null;
+      (thing[name] ??= []).push(value ?? nameOf(walker.currentNode));
     }
     return thing;
   }
@@ -213,7 +201,7 @@ function readContent(main, seenTo) {
     const things = [];
     let room = MAX.json;
     for (const script of Array.prototype.slice.call(document.querySelectorAll('[type="application/ld+json"]'), 0, 20)) {
-      if (script.tagName !== "SCRIPT" || script.text.length > room) continue;
+      if (!(script instanceof HTMLScriptElement) || script.text.length > room) continue;
       room -= script.text.length;
       try {
         things.push(...listOf(JSON.parse(script.text)));
@@ -222,7 +210,7 @@ function readContent(main, seenTo) {
       }
     }
     for (const scope of Array.prototype.slice.call(document.querySelectorAll("[itemscope][itemtype]"), 0, 50)) {
-      if (ITEM_TYPE.test(lastPart(scope.getAttribute("itemtype")))) things.push(fromMicrodata(scope, 1));
+      if (ITEM_TYPE.test(lastPart(own(scope).getAttribute("itemtype")))) things.push(fromMicrodata(scope, 1));
     }
     const items = new Map();
     for (let index = 0; index < Math.min(things.length, 300) && items.size < MAX.items; index++) {
@@ -235,7 +223,6 @@ function readContent(main, seenTo) {
     return [...items.values()];
   }
 
-  if (!main || main.isContentEditable || main.closest(NEVER_READ)) return { terms: {}, links: [], items: [] };
-  const { passages, links } = readMain();
-  return { terms: topTerms(wordsOf(passages)), links, items: readItems() };
+  if (own(landmark).isContentEditable || own(landmark).closest(TYPED)) return { terms: {}, links: [], items: [] };
+  return { terms: topTerms(wordsOf(readProse())), links: readLinks(), items: readItems() };
 }

@@ -1,7 +1,8 @@
-// The top document: when a view begins, and its title, words and depth as they change.
+// The top document, or a frame that fills it: when a view begins, and its title, text and depth as they change.
 const SETTLE = 400; // ms after a change, so that measuring stays off the load path
 const SLICE = 6; // ms of work between frames
 const REST = 250; // a page that never stops changing is left alone this many times as long as measuring it took
+const LAST_LOOK = 30; // ms for which a page that is being left may be held up
 const STALE_FOR = 5000; // ms in which a new route may still show the last one's text
 
 const withoutAnchor = (address) => address.replace(/#(?![/!]).*/, "").replace(/(#[/!][^#]*)#.*/, "$1");
@@ -9,6 +10,8 @@ let address = withoutAnchor(location.href);
 // A blank pop-up that its opener writes into takes the opener's address, but is not that page.
 const isWritten = !/^\w+:\/\//.test(performance.getEntriesByType("navigation")[0]?.name ?? "") && Boolean(opener);
 let view = null;
+let filled = null; // in a frame, the top document that it fills
+const ownerId = () => documentId ?? filled;
 let timer = 0;
 let restUntil = 0;
 let scroller = null; // the element that scrolls the main text, when the document itself does not
@@ -17,8 +20,8 @@ let slider = null; // where nothing scrolls, the tall element that a library may
 function beginView(how) {
   // Routers change the address first and the content later.
   const stale = view?.sample ? { sample: view.sample, until: performance.now() + STALE_FOR } : null;
-  view = { address, stale, text: "", words: 0, sample: "", seenTo: 0, depth: null, changed: true };
-  report("open", { url: isWritten ? "about:blank" : location.href, how });
+  view = { address, stale, text: newText(view?.text), sample: "", seenTo: 0, depth: null, changed: true, cost: 0 };
+  if (isTop) report("open", { url: isWritten ? "about:blank" : location.href, how });
 }
 
 function noteDepth(element) {
@@ -36,14 +39,13 @@ function findScroller(main) {
   [scroller, slider] = [root, null];
   if (!root) return;
   const isTall = root.scrollHeight > root.clientHeight + 40;
-  if (isTall && getComputedStyle(document.documentElement).overflowY !== "hidden") return;
-  const around = [];
-  for (const start of [main, document.elementFromPoint(innerWidth / 2, innerHeight / 2)]) {
-    for (let element = start; element && element !== root; element = element.parentElement) around.push(element);
-  }
+  const { overlay } = view.text;
+  if (isTall && !overlay && getComputedStyle(document.documentElement).overflowY !== "hidden") return;
+  const around = [main, elementAt(innerWidth / 2, innerHeight / 2)].flatMap(ancestorsOf)
+    .filter((element) => element !== root && element !== document.documentElement);
   const scrolls = (element) =>
-    element.scrollHeight > element.clientHeight + 40 && SCROLLABLE.test(getComputedStyle(element).overflowY);
-  if (!isTall) scroller = around.find(scrolls) ?? root;
+    own(element).scrollHeight > own(element).clientHeight + 40 && SCROLLABLE.test(getComputedStyle(element).overflowY);
+  if (!isTall || overlay) scroller = around.find(scrolls) ?? overlay ?? root;
   if (scroller !== root || root.scrollTop) return;
   slider = around.find((element) => element !== document.body && element.clientHeight > innerHeight + 40) ?? null;
 }
@@ -69,23 +71,48 @@ function* measuring(isLast) {
   watch(document);
   findSecretFields();
   yield;
-  const signOuts = signOutHosts();
-  const main = mainElements();
-  const text = yield* visibleText(main, watch);
-  const words = text === measured.text ? measured.words : yield* countWords(text);
-  if (measured !== view) return;
+  const signOuts = isTop ? signOutHosts() : [];
+  yield;
+  const read = yield* readText(view.text, watch);
+  if (measured !== view || !read) return;
+  const text = read.markedText;
   if (view.stale && text.includes(view.stale.sample) && performance.now() < view.stale.until && !isLast) {
     view.changed = true;
     return;
   }
   const middle = text.length >> 1;
-  Object.assign(view, { text, words, stale: null, sample: text.length > 200 ? text.slice(middle, middle + 100) : "" });
+  Object.assign(view, { stale: null, sample: text.length > 200 ? text.slice(middle, middle + 100) : "" });
   // After replaceState the title may be another page's, while the view keeps the page that it began with.
   const title = view.address === address || !view.titled ? document.title.slice(0, 1000) : null;
   view.titled ||= Boolean(title);
-  report("look", { words, title, signOuts });
-  findScroller(main[0]);
+  if (isTop) report("look", { title, signOuts });
+  const filling = findFillingFrame(read);
+  if (JSON.stringify(filling) !== JSON.stringify(view.filling ?? null)) report("filled", { document: ownerId(), filling });
+  view.filling = filling;
+  if (filling && !isTop) return;
+  yield* adoptText(view.text, read);
+  findDepth();
+}
+
+function findDepth() {
+  findScroller(mainElement());
   if (scroller) noteDepth(slider ?? scroller);
+}
+
+function sendContent() {
+  view.owesContent = Boolean(view.text.asked);
+  if (view.owesContent || !view.text.root) return;
+  const [landmark] = landmarksIn(view.text.root);
+  const content = JSON.stringify(readContent(view.text.main, landmark, view.seenTo),
+    (_, value) => (typeof value === "string" ? value.toWellFormed() : value)); // a cut may halve an emoji
+  report("content", { document: ownerId(), content });
+}
+
+function hearAnswer(...answer) {
+  if (!view || !takeAnswer(view.text, ...answer)) return;
+  if (!isTop) view.depth = null; // what the frame said before it was known to hold the main text was passed over
+  findDepth();
+  if (view.owesContent) sendContent();
 }
 
 let work = null;
@@ -97,6 +124,7 @@ function measureInSlices(spent = 0) {
   while (!done && performance.now() - began < SLICE) done = work.next().done;
   spent += performance.now() - began;
   if (!done) return void (timer = setTimeout(measureInSlices, 0, spent));
+  view.cost = spent;
   [work, timer, restUntil] = [null, 0, performance.now() + Math.min(15000, spent * REST)];
   if (view.changed) measureSoon();
 }
@@ -116,6 +144,35 @@ function measureNow() {
   if (!view.changed && !work) return;
   stopMeasuring();
   finish(measuring(true));
+}
+
+// The next page waits for this, so a long page keeps the figure that it has.
+function measureOnLeaving() {
+  if ((!view.changed && !work) || (view.cost > LAST_LOOK && view.text.passages.length > 100)) return;
+  stopMeasuring();
+  const [steps, until] = [measuring(true), performance.now() + LAST_LOOK];
+  for (let taken = 0; !steps.next().done; taken++) if (taken > 6 && performance.now() > until) return;
+}
+
+function watchText() {
+  if (!isTop) listen("scroll", ({ target }) => noteDepth(target === document ? document.scrollingElement : target));
+  for (const type of ["DOMContentLoaded", "visibilitychange", "scrollend", "resize"]) listen(type, measureSoon);
+  // Styles show text with no change to the document.
+  for (const type of ["load", "animationend", "transitionend"]) listen(type, measureSoon);
+  for (const type of ["wheel", "keydown", "touchmove"]) listen(type, watchSlider);
+  listen("pagehide", measureOnLeaving);
+}
+
+// Frames are many, and mostly advertisements, so one measures itself only once the browser names its size.
+function measureFrame({ document: owner, width, height }) {
+  if (owner === filled || Math.abs(innerWidth - width) > 2 || Math.abs(innerHeight - height) > 2) return;
+  if (!view) watchText();
+  stopMeasuring();
+  [filled, view, restUntil] = [owner, null, 0];
+  beginView();
+  if (hasTimers) measureSoon();
+  else if (document.readyState === "loading") filled = null; // it is asked again once it has loaded
+  else measureNow();
 }
 
 // One change is enough to know; watching on would slow the page.
@@ -168,6 +225,9 @@ function finish(steps) {
   }
 }
 
+let hasTimers = false; // a document that may run no scripts has none
+setTimeout(() => (hasTimers = true));
+
 if (isTop) beginView(performance.getEntriesByType("navigation")[0]?.type === "reload" ? "reload" : "load");
 
 if (document.contentType === "application/pdf") {
@@ -179,22 +239,19 @@ if (document.contentType === "application/pdf") {
   if (globalThis.navigation) {
     listen("currententrychange", followHistory, navigation);
     // A route that is left before it was ever measured gets its one chance now.
-    listen("navigate", (event) => event.destination.sameDocument && !view.text && event.navigationType !== "replace"
-      && document.readyState === "complete" && measureNow(), navigation);
+    listen("navigate", (event) => event.destination.sameDocument && !view.text.passages.length && event.navigationType !== "replace"
+      && document.readyState === "complete" && measureOnLeaving(), navigation);
   }
-  for (const type of ["DOMContentLoaded", "visibilitychange", "scrollend", "resize"]) listen(type, measureSoon);
-  // Styles show text with no change to the document.
-  for (const type of ["load", "animationend", "transitionend"]) listen(type, measureSoon);
-  for (const type of ["wheel", "keydown", "touchmove"]) listen(type, watchSlider);
-  listen("pagehide", measureNow);
-  setTimeout(() => view.text || measureSoon(), 2000); // a document may never finish loading
-  let hasTimers = false; // one that may run no scripts has none
-  setTimeout(() => (hasTimers = true));
+  watchText();
+  setTimeout(() => view.text.passages.length || measureSoon(), 2000); // a document may never finish loading
   globalThis.ifusion = {
     measureNow,
     drawn: (needsText) => drawn(needsText, hasTimers),
     measureIfUnable: () => hasTimers || measureNow(),
-    content: () => JSON.stringify([documentId, readContent(mainElements()[0] ?? document.documentElement, view.seenTo)],
-      (_, value) => (typeof value === "string" ? value.toWellFormed() : value)), // a cut may halve an emoji
+    takeAnswer: hearAnswer,
+    sendContent,
   };
+} else {
+  listen("DOMContentLoaded", () => report("frame"));
+  globalThis.ifusion = { measureFrame, takeAnswer: hearAnswer, sendContent: (frame) => frame === frameId && sendContent() };
 }

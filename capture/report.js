@@ -6,7 +6,7 @@ const frameId = newId();
 let documentId = isTop ? frameId : null; // changes with each route; a subframe cannot know it
 
 function report(kind, details) {
-  console.debug(SECRET + JSON.stringify({ kind, document: documentId, ...details }));
+  console.debug(SECRET + JSON.stringify({ kind, document: documentId, frame: frameId, isTop, ...details }));
 }
 
 const listeners = [];

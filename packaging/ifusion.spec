@@ -34,6 +34,7 @@ found = Analysis(
     + collect_data_files("pdfminer")
     + collect_data_files("publicsuffixlist")
     + collect_data_files("stopwordsiso")
+    + collect_data_files("trafilatura")
     + collect_data_files("wordfreq", includes=["data/small_*"]),
     excludes=contents.UNUSED_MODULES + [f"PySide6.{name}" for name in qt_modules if name[2:] not in contents.QT_BINDINGS],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},

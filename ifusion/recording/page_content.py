@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ifusion.recording.event_buffer import EventBuffer
@@ -58,8 +59,15 @@ class PageContentWriter:
     def wants_content(self, page: RecordablePage) -> bool:
         return self._privacy.keeps_content and not self._privacy.is_confidential(page.host)
 
-    def content(self, page: RecordablePage, content: Mapping[str, Any], form: Form | None = None) -> None:
-        """`form` is what has been entered in the page itself."""
+    def content(
+        self, page: RecordablePage, content: Mapping[str, Any], form: Form | None = None, frame: str | None = None
+    ) -> None:
+        """`form` is what has been entered in the page itself. `frame` is the address of a frame that holds the text."""
+        if frame and not frame.startswith("about:"):
+            inner = self._privacy.admit(frame)
+            if not inner or self._privacy.is_excluded(inner.host) or not self.wants_content(inner):
+                return
+            page = replace(page, removed=(*page.removed, *inner.removed), near=page.near | inner.near)
         if self.wants_content(page):
             cleaned = self._cleaned(page, content, form)
             self._buffer().change(lambda store: store.pages.put_content(page.page, cleaned))

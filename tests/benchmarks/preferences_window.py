@@ -51,12 +51,13 @@ def page():
 
     from ifusion.resources import resource_path
 
-    source, article = (
-        resource_path("capture", "content.js").read_text("utf-8"),
-        resource_path("data", "demo", "voyager.html"),
+    source = "".join(
+        resource_path("capture", f"{name}.js").read_text("utf-8") for name in ("dom", "outline", "content")
     )
+    article = resource_path("data", "demo", "voyager.html")
     paragraphs = "".join(f"<p>{part.partition('</p>')[0]}</p>" for part in article.read_text("utf-8").split("<p>")[1:])
-    timed = "document.body.offsetTop; const began = performance.now(); readContent(document.body, 1e9);"
+    timed = """const steps = readVisible(document.body, () => {}); let step; while (!(step = steps.next()).done);
+        const began = performance.now(); readContent(step.value.passages, document.body, 1e9);"""
     view, loop, found = QWebEngineView(), QEventLoop(), {}
     view.loadFinished.connect(loop.quit)
     view.show()

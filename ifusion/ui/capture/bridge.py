@@ -11,7 +11,19 @@ from ifusion.resources import resource_path
 from ifusion.ui.browser.page import WebPage
 
 WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
-_FILES = ("report", "scrolling", "actions", "secrets", "forms", "words", "content", "page")
+_FILES = (
+    "report",
+    "dom",
+    "scrolling",
+    "actions",
+    "secrets",
+    "forms",
+    "words",
+    "outline",
+    "main-text",
+    "content",
+    "page",
+)
 
 
 class Bridge:

@@ -1,5 +1,6 @@
 """A browser joined to a recorder and a camera. Personal browsing, the demo and studies all use this."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QObject, QTimer, Signal
@@ -22,6 +23,7 @@ from ifusion.ui.browser.tab import Tab
 from ifusion.ui.capture.bridge import Bridge
 from ifusion.ui.capture.focus import FocusTracker
 from ifusion.ui.capture.tab_tracker import TabTracker
+from ifusion.ui.capture.text_finder import TextFinder
 from ifusion.ui.pending_writes import wait_until_saved
 from ifusion.ui.shell import Shell
 
@@ -32,6 +34,7 @@ _CAMERA_FAULTS = ("dark", "busy", "denied", "not_found", "unplugged", "frozen") 
 _TICK_MS = 500
 _CAMERA_TICK_MS = 200
 _LAST_MEASURE_MS = 400
+_LAST_TEXT_MS = 3000
 
 
 class RecordedBrowser(QObject):
@@ -54,6 +57,7 @@ class RecordedBrowser(QObject):
         self._shell, self.recorder, self._camera = shell, recorder, camera
         self._profile = open_profile(store.folder.profile)
         self._bridge = Bridge(self._profile)
+        self._finder = TextFinder(self)
         self._trackers: dict[Tab, TabTracker] = {}
         self._being_read: Document | None = None
         self._failure: Notice | None = None
@@ -93,11 +97,14 @@ class RecordedBrowser(QObject):
 
     def settle(self) -> None:
         """Have the page in front report what it has not yet, before its session ends."""
-        if self.browser.current_tab in self._trackers and self.recorder.is_reading:
-            loop = QEventLoop()
-            QTimer.singleShot(_LAST_MEASURE_MS, loop, loop.quit)
-            self._trackers[self.browser.current_tab].measure_now(loop.quit)
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        tab = self.browser.current_tab
+        tracker = self._trackers.get(tab) if tab and self.recorder.is_reading else None
+        if tracker:
+            _wait(_LAST_MEASURE_MS, tracker.measure_now)
+        if self._finder.is_busy:
+            _wait(_LAST_TEXT_MS, self._finder.finished.connect)
+        if tracker and tab in self._trackers:
+            _wait(_LAST_MEASURE_MS, tracker.read_content_now)
 
     def close(self) -> None:
         """Afterwards the profile's folder can be deleted, or opened again."""
@@ -108,6 +115,7 @@ class RecordedBrowser(QObject):
         self.browser.shut_down()
         self._shell.removeWidget(self.browser)
         delete_now(self.browser)
+        self._finder.close()
         close_profile(self._profile)
         self.wait_until_saved()
         self.deleteLater()
@@ -138,7 +146,7 @@ class RecordedBrowser(QObject):
         return self.recorder.failure
 
     def _track(self, tab: Tab) -> None:
-        tracker = self._trackers[tab] = TabTracker(tab, self._bridge, self.recorder)
+        tracker = self._trackers[tab] = TabTracker(tab, self._bridge, self.recorder, self._finder)
         tracker.changed.connect(self.refresh)
         tracker.changed.connect(self.tabs_changed)
         tracker.became_confidential.connect(self.tabs_changed)
@@ -196,6 +204,14 @@ class RecordedBrowser(QObject):
         self.recorder.page_content.allow(host, on)
         if self.browser.current_tab in self._trackers:
             self._trackers[self.browser.current_tab].catch_up()
+
+
+def _wait(most_ms: int, begin: Callable[[Callable[[], None]], object]) -> None:
+    """`begin` is given what to call once the wait is over."""
+    loop = QEventLoop()
+    QTimer.singleShot(most_ms, loop, loop.quit)
+    begin(loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def provenance(window: QWidget, choice: CameraChoice) -> dict[str, str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
+from shiboken6 import isValid
 
 from ifusion.recording.recorder import Document, Recorder
 from ifusion.signals.addresses import is_same_page, returns_from_sign_in, site_of
@@ -16,8 +17,10 @@ from ifusion.ui.browser.page import NavigationType, address_of
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.capture.bridge import WORLD, Bridge
 from ifusion.ui.capture.forms import Forms
+from ifusion.ui.capture.main_text import MainText, TextSource
 from ifusion.ui.capture.pdf import PdfMotion, PdfWords
 from ifusion.ui.capture.scroll_gestures import ScrollGestures
+from ifusion.ui.capture.text_finder import TextFinder
 from ifusion.ui.capture.thumbnails import Drawn, Painting, grab_thumbnail
 
 _BY_THE_PERSON = {
@@ -39,6 +42,7 @@ class _Shown:
     began: float = field(default_factory=time.monotonic)
     measured: bool = False
     words: int = 0
+    text: TextSource = field(default_factory=TextSource)
     depth: float = 0.0
     depth_before: float = 0.0  # a reload starts the script's count again, while the view goes on
     has_moved: bool = False  # it was reloaded at another address, whose title and content are not its page's
@@ -52,7 +56,7 @@ class TabTracker(QObject):
     changed = Signal()  # the tab shows another document, or none
     became_confidential = Signal(str)  # a host
 
-    def __init__(self, tab: Tab, bridge: Bridge, recorder: Recorder) -> None:
+    def __init__(self, tab: Tab, bridge: Bridge, recorder: Recorder, finder: TextFinder) -> None:
         super().__init__(tab)
         self._tab, self._page, self._recorder = tab, tab.web_page, recorder
         self._shown: _Shown | None = None
@@ -63,6 +67,7 @@ class TabTracker(QObject):
         self._signing_in = False
         self._redirected = False
         self._gestures = ScrollGestures(tab, recorder.rules.scroll_gap, lambda by: self.note(Kind.SCROLL, by=by))
+        self._main_text = MainText(self._page, finder)
         self.forms = Forms(recorder.privacy)
         self._painting = Painting(tab, lambda: bool(recorder.privacy.typed), self._take_thumbnail)
         self._content_timer = QTimer(self, singleShot=True, interval=_CONTENT_MS)
@@ -100,7 +105,10 @@ class TabTracker(QObject):
 
     def measure_now(self, then: Callable[[], object]) -> None:
         self._page.runJavaScript("globalThis.ifusion?.measureNow?.()", WORLD, lambda _: then())
+
+    def read_content_now(self, then: Callable[[], object]) -> None:
         self._read_content()
+        self._page.runJavaScript("0", WORLD, lambda _: then())
 
     def _navigating(self, url: QUrl, kind: NavigationType) -> None:
         if kind == NavigationType.NavigationTypeTyped:
@@ -144,7 +152,7 @@ class TabTracker(QObject):
         elif kind in EVENT_TYPES and EVENT_TYPES[kind].from_page:
             if (details := EVENT_TYPES[kind].details_in(message)) is not None:
                 recorder.note(document, kind, **details)
-        elif kind == "depth":
+        elif kind == "depth" and shown.text.gives_depth(message):
             shown.depth = max(message["share"], shown.depth_before)
             recorder.note(document, Kind.DEPTH, share=shown.depth)
             if message["further"] and not self._content_timer.isActive():
@@ -155,7 +163,13 @@ class TabTracker(QObject):
         elif kind == "look":
             if document.page and any(site_of(host) == site_of(document.page.host) for host in message["signOuts"]):
                 self._sign_in(document.page.host)
-            self._measured(shown, message["words"], message["title"])
+            self._describe(shown, message["title"])
+        elif kind == "text" and document.page and (message["isTop"] or shown is self._shown):
+            self._main_text.find(shown.text, message, lambda answer: self._counted(shown, answer.words))
+        elif kind in ("filled", "frame") and shown is self._shown:
+            self._main_text.follow_frames(shown.text, message)
+        elif kind == "content":
+            self._keep_content(shown, json.loads(message["content"]))
         elif kind == "pdf":
             self._watch_pdf(shown, is_whole_page=bool(message["document"]))
         elif kind == "pdf-file" and self._pdf_words:
@@ -205,6 +219,7 @@ class TabTracker(QObject):
             if before and is_route and any(before.playing_frames.values()):  # a player outlives a route
                 shown.playing_frames = before.playing_frames
                 self._recorder.note(document, Kind.MEDIA, playing=True)
+        shown.text = TextSource()
         self._shown = self._by_id[message["document"]] = shown
         if len(self._by_id) > _REMEMBERED:
             del self._by_id[next(iter(self._by_id))]
@@ -228,12 +243,18 @@ class TabTracker(QObject):
         return self._recorder.front if self._tab.opener else None
 
     def _measured(self, shown: _Shown, words: int, title: str | None) -> None:
+        self._describe(shown, title)
+        self._counted(shown, words)
+
+    def _describe(self, shown: _Shown, title: str | None) -> None:
         if title is not None and not shown.has_moved:
             self._recorder.describe(shown.document, title, self.forms.pending)
+
+    def _counted(self, shown: _Shown, words: int) -> None:
         if not shown.measured or words > shown.words:
             shown.measured, shown.words = True, max(words, shown.words)
             self._recorder.note(shown.document, Kind.WORDS, count=shown.words)
-            if shown is self._shown:
+            if shown is self._shown and isValid(self):  # the tab may have closed meanwhile
                 self._request_thumbnail()
                 self._read_content()
 
@@ -276,17 +297,15 @@ class TabTracker(QObject):
     def _read_content(self) -> None:
         document = self.document
         if (
-            document
+            self._shown
+            and document
             and document.page
             and self._recorder.may_keep(document)
             and self._recorder.page_content.wants_content(document.page)
         ):
-            self._page.runJavaScript("globalThis.ifusion?.content?.()", WORLD, self._keep_content)
+            self._main_text.ask_for_content(self._shown.text)
 
-    def _keep_content(self, answer: str | None) -> None:
-        document, content = json.loads(answer or "[null, null]")
-        shown = self._by_id.get(document)
-        if not shown or not shown.measured or shown.has_moved:
-            return
-        if shown.document.page and self._recorder.may_keep(shown.document):
-            self._recorder.page_content.content(shown.document.page, content, self.forms.pending)
+    def _keep_content(self, shown: _Shown, content: dict[str, Any]) -> None:
+        page, writer = shown.document.page, self._recorder.page_content
+        if page and shown.measured and not shown.has_moved and self._recorder.may_keep(shown.document):
+            writer.content(page, content, self.forms.pending, shown.text.url)

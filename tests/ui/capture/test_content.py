@@ -10,7 +10,12 @@ from ifusion.resources import resource_path
 from ifusion.ui.browser.profile import close_profile, delete_now, open_profile
 from tests.histories import summary_of_pages
 
-SOURCE = resource_path("capture", "content.js").read_text("utf-8")
+FILES = ("dom", "outline", "main-text", "content")
+SOURCE = "\n".join(resource_path("capture", f"{name}.js").read_text("utf-8") for name in FILES)
+READ = """const steps = readVisible(document.body, () => {});
+    let step;
+    while (!(step = steps.next()).done);
+    const main = markedContent(step.value.passages);"""
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +34,9 @@ def read(view, qtbot):
     def run(html=None, seen_to=10_000, url=None):
         with qtbot.waitSignal(view.loadFinished, timeout=60_000):
             view.load(QUrl(url)) if url else view.setHtml(html, QUrl("ifusion://demo/here"))
-        call = f"readContent(document.querySelector('main') ?? document.body, {seen_to})"
+        call = f"readContent(main, document.querySelector('main') ?? document.body, {seen_to})"
         with qtbot.waitCallback(timeout=60_000) as answer:
-            view.page().runJavaScript(f"{SOURCE}; JSON.stringify({call})", 1, answer)
+            view.page().runJavaScript(f"(() => {{ {SOURCE}; {READ}; return JSON.stringify({call}) }})()", 1, answer)
         return json.loads(answer.args[0])
 
     return run
