@@ -4,6 +4,7 @@ import tomlkit
 
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.templates import new_study
+from tests.studies import PACKABLE
 
 
 def experiment(folder, template, catalog=None, texts=None, **settings):
@@ -12,6 +13,7 @@ def experiment(folder, template, catalog=None, texts=None, **settings):
     if catalog is not None:
         (folder / "items.csv").write_text(catalog, "utf-8")
         document[template] = {"catalog": "items.csv"}
+    document.update(PACKABLE)
     document[template].update(settings)
     if texts:
         document["texts"] = {"experiment": texts}

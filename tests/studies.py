@@ -32,7 +32,7 @@ def study_with(folder, steps, **changes):
     """A study of format 2. `steps` is TOML, which may begin with `[conditions]`."""
     path = new_study(folder, "basket")
     made = tomllib.loads(path.read_text("utf-8"))
-    top = {"format": 2, "id": made["id"], "public_key": made["public_key"], "title": "Steps", **PACKABLE, **changes}
+    top = {"format": 2, "id": made["id"], "public_key": made["public_key"], "title": "Steps", **changes}
     path.write_text(tomlkit.dumps(top) + textwrap.dedent(steps), "utf-8")
     return load_study(path)
 

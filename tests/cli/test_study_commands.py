@@ -5,9 +5,10 @@ import pytest
 from click.testing import CliRunner
 
 from ifusion.cli.main import main
+from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.templates import TEMPLATES
 from ifusion.study.run.participation import Participation
-from tests.studies import make_study
+from tests.studies import PACKABLE, make_study
 
 
 def ifusion(*arguments, status=0):
@@ -21,6 +22,8 @@ def test_each_template_pilots_and_merges_as_generated_with_no_network(tmp_path, 
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     ifusion("study", "new", tmp_path, "--template", template)
     assert "no mistakes" in ifusion("study", "check", tmp_path).stdout
+    assert "contact is empty" in ifusion("study", "pack", tmp_path, status=1).stderr
+    edit_study(tmp_path / "study.toml", {(name,): text for name, text in PACKABLE.items()})
     packing = ifusion("study", "pack", tmp_path)
     assert "Back up researcher.key" in packing.stderr
     ifusion("study", "pilot", packing.stdout.strip(), "--participants", 2, "-o", tmp_path / "pilot")

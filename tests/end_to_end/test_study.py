@@ -139,7 +139,9 @@ def take_part_and_crash_at_every_step(lab):
 def test_a_whole_study(desktop, launch, tmp_path):
     study, data, merged = tmp_path / "study", tmp_path / "data", tmp_path / "merged"
     ifusion("study", "new", study, "--template", "surfing")
-    edit_study(study / "study.toml", {("participant_ids",): "typed"})
+    edit_study(
+        study / "study.toml", {("participant_ids",): "typed", ("contact",): "Us", ("how_to_return",): "By hand."}
+    )
     packed = ifusion("study", "pack", study).strip()
     lab = Lab(desktop, launch, data, packed, "--camera", face_video(tmp_path / "face.avi"))
     take_part_with_the_camera(lab)

@@ -22,7 +22,7 @@ from ifusion.study.run.plan import draw_plan, latin_square, participant_number, 
 from ifusion.study.run.review import reviewed_details
 from ifusion.study.steps.registry import STEP_TYPES
 from ifusion.study.steps.simulation import SimulatedParticipant
-from tests.studies import study_with, take_steps
+from tests.studies import PACKABLE, study_with, take_steps
 
 BROWSE = '[[steps]]\ntype = "browse"\nstart_page = "https://example.org/"\nminutes = 1\n'
 RATE = '[[steps]]\ntype = "rate"\n'
@@ -45,6 +45,7 @@ type = "pairs"
 catalog = "generated-books.csv"
 items = 2
 pairs = 1
+control_pairs = 0
 """
 CROSSED = """
 [conditions]
@@ -75,7 +76,7 @@ def enrol(study, data):
 
 
 def test_every_type_of_step_is_piloted_packed_and_merged(tmp_path):
-    study = study_with(tmp_path / "s", EVERY_TYPE)
+    study = study_with(tmp_path / "s", EVERY_TYPE, **PACKABLE)
     assert load_study(pack(study)).hash == study.hash
     (file,) = run_pilot(study, 1, tmp_path / "pilot")
     bundle = read_bundle(file, read_key(study.folder / "researcher.key"))

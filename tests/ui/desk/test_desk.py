@@ -48,6 +48,10 @@ def test_a_study_is_made_and_edited_with_forms(shell, qtbot, tmp_path, monkeypat
     press(screen.questions, "Up")
     screen.texts.list.setCurrentItem(screen.texts.list.findItems("Continue", Qt.MatchFlag.MatchExactly)[0])
     screen.texts.replacement.setPlainText("Weiter")
+    assert "contact is empty" in work(qtbot, desk, "pack")
+    fields["contact",].setText("The lab")
+    fields["send", "to"].setCurrentText("webdav")
+    fields["send", "address"].setText("https://localhost/drop/")
     assert "Give participants" in work(qtbot, desk, "pack")
 
     study = load_study(next(path.parent.glob("*.ifstudy")))

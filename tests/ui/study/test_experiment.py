@@ -185,7 +185,8 @@ def test_pairs_by_keyboard_through_a_crash(shopper, tmp_path):
 
 
 def test_from_right_to_left_the_left_item_is_still_on_the_left(shopper, tmp_path):
-    edit_study(experiment(tmp_path / "study", "pairs", items=2, pairs=1).path, {("texts", "study", "go_on"): "متابعة"})
+    study = experiment(tmp_path / "study", "pairs", items=2, pairs=1, control_pairs=0)
+    edit_study(study.path, {("texts", "study", "go_on"): "متابعة"})
     shopper.open(load_study(tmp_path / "study"))
     for key in (Qt.Key.Key_Return, "n", "n", Qt.Key.Key_Return):
         shopper.go_on(shopper.key, key)
