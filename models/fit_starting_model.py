@@ -1,4 +1,4 @@
-"""Refit `starting-model.json`: python models/fit_starting_model.py ../shared/data/ratings/news-after-task.csv"""
+"""Refit the starting model. `starting-model.md` gives the command, and says where each number comes from."""
 
 import argparse
 from dataclasses import replace
@@ -14,9 +14,11 @@ from ifusion.fusion.ordinal.features import features_for
 from ifusion.fusion.ordinal.model import Effects, OrdinalModel
 from ifusion.fusion.ordinal.scaling import Moments
 from ifusion.fusion.ordinal.solver import CUTS
+from ifusion.fusion.search_signals import with_search_signals
 from ifusion.tables.read.views import read_views
 
-FITTED = ("RT", "ScrollDepth")
+READING = ("RT", "ScrollDepth")
+SEARCHING = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 
 # No public data set has these as iFusion measures them. Weights are log-odds; the card gives the reasons.
 ASSUMED_WEIGHTS = {
@@ -40,6 +42,12 @@ ASSUMED_MOMENTS = {
     "Clicks": Moments(0.6, 1.0),
 }
 ASSUMED_SLOPE_VARIANCES = {"SC": 0.04, "PS": 0.25, "CD": 0.04}
+# In place of the fitted ones, where their table is left out.
+ROUGH_MOMENTS = {name: Moments(1.0, 1.0) for name in SEARCHING} | {
+    "RT": Moments(3.0, 1.0),
+    "ScrollDepth": Moments(0.5, 0.25),
+    "QueryMatch": Moments(0.5, 0.25),
+}
 
 
 def population(weights, moments, thresholds, slope_variances, shape_variances) -> OrdinalModel:
@@ -67,30 +75,42 @@ def neutral() -> OrdinalModel:
     return replace(blank, moments={})
 
 
-def fit(views: pd.DataFrame) -> OrdinalModel:
-    # On one person's computer nobody else has rated a page, and the study's tasks mean nothing.
-    views = views.assign(PageID=np.arange(len(views)).astype(str), SessionId=None)
-    fitted = OrdinalModel.fit(views, ModelSettings(FITTED), start=neutral())
-    # Only the straight-line part of each effect is kept, so that more of a signal never lowers the rating.
+def straight_lines(views: pd.DataFrame, signals: tuple[str, ...]) -> OrdinalModel:
+    """A fit of which only the straight-line part of each effect is kept, so that each signal has one direction."""
+    # On one person's computer nobody else has rated a page.
+    views = with_search_signals(views, signals).assign(PageID=np.arange(len(views)).astype(str))
+    fitted = OrdinalModel.fit(views, ModelSettings(signals), start=neutral())
     scored = fitted.scored(views)
-    inputs = np.column_stack([*scored.features[: len(FITTED)], np.ones(len(views))])
+    inputs = np.column_stack([*scored.features[: len(signals)], np.ones(len(views))])
     score = np.array(list(fitted.weights.values())) @ scored.features
     *slopes, offset = np.linalg.lstsq(inputs, score)[0]
-    weights = {f"{signal} relative": float(slope) for signal, slope in zip(FITTED, slopes, strict=True)}
-    moments = {
-        name: Moments(round(fitted.moments[name].mean, 3), round(fitted.moments[name].std, 3)) for name in FITTED
-    }
-    return population(
-        ASSUMED_WEIGHTS | weights,
-        ASSUMED_MOMENTS | moments,
-        fitted.thresholds - offset,
-        ASSUMED_SLOPE_VARIANCES | dict(zip(FITTED, fitted.user_variances, strict=False)),
-        fitted.user_variances[-CUTS:],
-    )
+    weights = {f"{signal} relative": float(slope) for signal, slope in zip(signals, slopes, strict=True)}
+    return replace(fitted, weights=weights, thresholds=fitted.thresholds - offset)
+
+
+def fit(news: pd.DataFrame | None, search: pd.DataFrame | None) -> OrdinalModel:
+    """What a missing table would have given is left neutral, so that the model can be scored on that table."""
+    weights, moments, variances = dict(ASSUMED_WEIGHTS), dict(ASSUMED_MOMENTS), dict(ASSUMED_SLOPE_VARIANCES)
+    reading = searching = neutral()
+    if news is not None:  # its sessions are the study's lists of articles, which mean nothing elsewhere
+        reading = straight_lines(news.assign(SessionId=None), READING)
+    if search is not None:  # its sessions are searches, each of which went well or badly for one person
+        searching = straight_lines(
+            search.assign(SessionId=search["UserId"] + " " + search["SessionId"]), ("RT", *SEARCHING)
+        )
+    for fitted, signals in ((reading, READING), (searching, SEARCHING)):
+        for name in signals:
+            weights[f"{name} relative"] = fitted.weights[f"{name} relative"]
+            variances[name] = fitted.user_variances[fitted.signals.index(name)]
+            usual = fitted.moments.get(name) or ROUGH_MOMENTS[name]
+            moments[name] = Moments(round(usual.mean, 3), round(usual.std, 3))
+    return population(weights, moments, reading.thresholds, variances, reading.user_variances[-CUTS:])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", type=Path)
-    text = model_text(fit(read_views(parser.parse_args().table)), indent=1)
-    Path(__file__).with_name("starting-model.json").write_text(text, encoding="utf-8")
+    parser.add_argument("--news", type=read_views, help="the table for reading time, scroll depth and the thresholds")
+    parser.add_argument("--search", type=read_views, help="the table for the signals of searching")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    given = parser.parse_args()
+    given.output.write_text(model_text(fit(given.news, given.search), indent=1), encoding="utf-8")

@@ -15,6 +15,7 @@ from ifusion.fusion.model import Model, ModelSettings, checked_decision, predict
 from ifusion.fusion.ordinal.explain import contributions
 from ifusion.fusion.ordinal.model import OrdinalModel, starting_model
 from ifusion.fusion.registry import DEFAULT, MODELS, model_class_named
+from ifusion.fusion.search_signals import with_search_signals
 from ifusion.fusion.units import check_units
 from ifusion.tables.read.views import indexed_like, numbered_views
 
@@ -86,13 +87,13 @@ def table_and_model(
     """The checked table, with notes for the user in its `attrs`, and the model: given, loaded or fitted on it."""
     if model is None or (isinstance(model, str) and not _is_file(model)):
         model_class, asked = model_class_named(model or DEFAULT), signal_names(signals)
-        table = numbered_views(views, encoding, asked)
+        table = with_search_signals(numbered_views(views, encoding, asked), asked or model_class.usual_signals)
         with errors_naming_file(views):
             return table, _fit(table, model_class, asked, threshold)
     if signals is not None or threshold is not None:
         raise InputError("a trained model keeps the signals and the threshold that it was trained with")
     fitted = load_model(model) if isinstance(model, str | Path) else model
-    table = numbered_views(views, encoding, fitted.signals)
+    table = with_search_signals(numbered_views(views, encoding, fitted.signals), fitted.signals)
     with errors_naming_file(views):
         check_units(fitted, table)
     present = measured(table, fitted.signals)

@@ -7,9 +7,10 @@ from ifusion.atomic import Output, atomic_file
 from ifusion.errors import InputError
 from ifusion.fusion.indicators import MOST_SIGNALS
 from ifusion.fusion.model import Model, checked_decision
+from ifusion.fusion.ordinal.model import OrdinalModel, from_format_1
 from ifusion.fusion.registry import MODELS
 
-FORMAT, VERSION = "ifusion-model", 1
+FORMAT, VERSION = "ifusion-model", 2
 _MOST_BYTES = 500_000_000  # a model of 900,000 views, each of another page, takes a tenth of this
 
 
@@ -57,11 +58,13 @@ def read_model_file(path: Path | str) -> tuple[Model, str]:
         cause = f"was written by a newer iFusion (model format {version}; this one reads {VERSION}). Please upgrade"
         raise InputError(cause, path)
     try:
-        if version != VERSION:
+        if version not in (1, VERSION):
             raise ValueError("it has no valid version")
         if len(data["parameters"].get("signals", ())) > MOST_SIGNALS:
             raise ValueError(f"it has more than {MOST_SIGNALS} signals")
-        return MODELS[data["model"]].from_json(data["parameters"]), checked_decision(data["decision"])
+        is_older = version == 1 and data["model"] == OrdinalModel.name
+        parameters = from_format_1(data["parameters"]) if is_older else data["parameters"]
+        return MODELS[data["model"]].from_json(parameters), checked_decision(data["decision"])
     except KeyError as error:
         raise InputError(f"is damaged: {error} is missing or unknown. Train the model again", path) from error
     except (ValueError, TypeError, AttributeError, OverflowError) as error:

@@ -8,9 +8,13 @@ from ifusion.fusion.evaluation.curves import MOST_VIEWS
 from ifusion.fusion.evaluation.measures import FEWEST_RANKED
 from ifusion.fusion.evaluation.statistics import ALPHA, FEWEST_PEOPLE
 from ifusion.fusion.naive_bayes import Independent
+from ifusion.fusion.ordinal.fit import ENOUGH_TO_DROP
 from ifusion.fusion.ordinal.model import OrdinalModel, starting_model
 from ifusion.reports.page import Section
 from ifusion.reports.wording import model_name, number
+
+_FITTED_ON_NEWS = ("RT", "ScrollDepth")
+_FITTED_ON_SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 
 
 def methods_section(analysis: Evaluation, files: Sequence[str], notes: Sequence[str]) -> Section:
@@ -51,12 +55,27 @@ def _prior(signals: tuple[str, ...]) -> str:
     return (
         "The personal model is fitted at its posterior mode. Its prior is normal, and centred on the starting model "
         f"of iFusion {__version__}, which expects these log-odds for more of an indicator than is usual for the "
-        f"person: {centres}. The starting model's weights for reading time and scroll depth, and its thresholds, were "
-        "fitted on the news study of Lu, Zhang and Ma (SIGIR 2018), and the others are assumed; "
-        "models/starting-model.md gives the source of each. On the data that it was fitted on, this report would "
-        "flatter it. How far people, pages, sessions and tasks are shrunk was estimated from the training rows "
-        "(empirical Bayes)."
+        f"person: {centres}. {_sources(signals)} models/starting-model.md has the details. On data that it was fitted "
+        "on, this report would flatter it. How far people, pages, sessions and tasks are shrunk was estimated from the "
+        f"training rows (empirical Bayes). From {ENOUGH_TO_DROP} training ratings on, an indicator's common weights "
+        "were set to 0 unless their Bayes factor reached a bar, which rises from 1/e to e with what the ratings can "
+        "tell about them."
     )
+
+
+def _sources(signals: tuple[str, ...]) -> str:
+    searching = [name for name in signals if name in _FITTED_ON_SEARCH]
+    assumed = [name for name in signals if name not in (*_FITTED_ON_NEWS, *searching)]
+    news = ", ".join(name for name in signals if name in _FITTED_ON_NEWS)
+    sentences = [
+        f"The starting model's thresholds{f' and its weights for {news}' if news else ''} were fitted on the news "
+        "study of Lu, Zhang and Ma (SIGIR 2018)."
+    ]
+    if searching:
+        sentences.append(f"Its weights for {', '.join(searching)} were fitted on THUIR's search study (KDD 2019).")
+    if assumed:
+        sentences.append(f"Those for {', '.join(assumed)} are assumed.")
+    return " ".join(sentences)
 
 
 def _validation(analysis: Evaluation) -> str:

@@ -37,7 +37,7 @@ def test_files_of_format_1_still_open(name):
         (b"\x80\x04pickled", "cannot be read as JSON"),
         (b"[" * 100_000, "cannot be read as JSON"),
         (b"[1]", "not a model file"),
-        (b'{"format": "ifusion-model", "version": 2}', "newer iFusion"),
+        (b'{"format": "ifusion-model", "version": 3}', "newer iFusion"),
         (b'{"format": "ifusion-model", "version": 1}', "'parameters' is missing"),
     ],
     ids=["empty", "cut short", "binary", "deep", "other JSON", "newer", "hollow"],

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 import ifusion
 from ifusion.errors import InputError
+from ifusion.fusion.indicators import INDICATORS, REGISTERED
 from ifusion.fusion.ordinal import fit
 from ifusion.fusion.ordinal.model import starting_model
 from ifusion.fusion.ordinal.solver import SHAPES, Observations, Prior, Regression
@@ -140,7 +141,12 @@ def test_newtons_method_finds_what_a_general_optimiser_finds():
 
 def test_the_shipped_starting_model_is_what_its_script_fits(shared):
     script = runpy.run_path(str(resource_path("models", "fit_starting_model.py")))
-    refitted = script["fit"](ifusion.read_views(shared / "data" / "ratings" / "news-after-task.csv"))
+    refitted = script["fit"](
+        *(
+            ifusion.read_views(shared / "data" / "ratings" / f"{name}.csv")
+            for name in ("news-after-task", "search-trail")
+        )
+    )
     assert refitted.weights == pytest.approx(starting_model().weights, abs=0.002)
     np.testing.assert_allclose(refitted.thresholds, starting_model().thresholds, atol=0.002)
 
@@ -156,3 +162,46 @@ def test_on_real_ratings_it_is_no_worse_than_lis_model(shared, name):
     hidden = (views.groupby("UserId").cumcount() >= 20) & (views["UserId"].astype(int) % 2 == 0)
     margin = -0.02 if name == "webcam" else 0.05  # there, the signals say almost nothing
     assert held_out_d(views, hidden) < held_out_d(views, hidden, model="nb-independent") - margin
+
+
+@pytest.mark.parametrize("signal", [name for name in INDICATORS if name != "RT"])
+def test_any_one_indicator_can_matter_among_many_that_do_not(signal):
+    views = with_every_indicator(simulated_views(users=12, each=100, effects={"CD": 1.5}))
+    cause, column = views["CD"].rank(pct=True), REGISTERED[signal]
+    values = cause > 0.7 if column.type == "flag" else cause if column.maximum else (8 * cause**3).round()
+    views = views.assign(CD=views["CD"].to_numpy()[::-1]).assign(**{signal: values})
+    hidden = views.index % 100 >= 60
+    assert held_out_d(views, hidden) < held_out_d(views.drop(columns=signal), hidden) - 0.08
+
+
+def test_indicators_that_are_noise_do_no_harm():
+    """Without dropping them, fourteen cost about 0.02 in the log-likelihood of each held-out rating."""
+    costs = []
+    for seed in range(4):
+        views = with_every_indicator(simulated_views(users=12, each=100, effects={"RT": 1}, seed=seed), seed)
+        hidden, given = views.index % 100 >= 50, views["ER"].to_numpy(int) - 1
+        for signals in (None, "RT"):
+            predicted = ifusion.predict(views.assign(ER=views["ER"].mask(hidden)), signals=signals)
+            costs.append(-np.log(predicted.loc[:, "P1":].to_numpy()[views.index, given])[hidden].mean())
+    assert np.mean(costs[::2]) - np.mean(costs[1::2]) < 0.006
+
+
+def test_a_rare_indicator_keeps_its_starting_weight_and_one_that_is_noise_loses_it():
+    views = simulated_views(users=10, each=100, effects={"RT": 1})
+    weights = ifusion.train(views.assign(PS=False)).weights
+    assert weights["PS relative"] == pytest.approx(starting_model().weights["PS relative"], abs=0.01)
+    assert weights["SC relative"] == pytest.approx(0, abs=1e-4)
+
+
+def test_an_indicator_that_users_read_in_opposite_ways_still_matters():
+    views = simulated_views(users=12, each=150, effects={"CD": 1.5})
+    views["CD"] = views["CD"].where(views["UserId"] < "006", (1.2 - views["CD"]).clip(0, 1))
+    hidden = views.index % 150 >= 100
+    assert held_out_d(views, hidden) < held_out_d(views.drop(columns="CD"), hidden) - 0.15
+
+
+def test_two_indicators_can_matter_only_together():
+    views = simulated_views(users=12, each=150, effects={})
+    both = np.log(views["RT"] / 30) * (views["CD"] - 0.6) * 10 + np.random.default_rng(0).logistic(size=len(views))
+    views["ER"], hidden = np.searchsorted([-2, -0.7, 0.7, 2], both) + 1.0, views.index % 150 >= 100
+    assert held_out_d(views, hidden) < held_out_d(views, hidden, signals="RT") - 0.1

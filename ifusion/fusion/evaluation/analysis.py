@@ -13,9 +13,10 @@ from ifusion.fusion.evaluation import curves, groups
 from ifusion.fusion.evaluation.coefficients import VISITS, Coefficients, coefficients
 from ifusion.fusion.evaluation.comparison import Gain, claims, compare, splits
 from ifusion.fusion.evaluation.plan import NO_INDICATORS, RT_ALONE, Competitor, Plan, competitors_for, varying
-from ifusion.fusion.indicators import choose_signals
+from ifusion.fusion.indicators import INDICATORS, choose_signals
 from ifusion.fusion.ordinal.pooling import pool
 from ifusion.fusion.registry import MODELS
+from ifusion.fusion.search_signals import with_search_signals
 from ifusion.fusion.splits import in_time_order
 from ifusion.signals.columns import LI_INDICATORS
 from ifusion.tables.export.public_release import rounded_words
@@ -95,7 +96,7 @@ def _prepared(views: pd.DataFrame, plan: Plan) -> tuple[pd.DataFrame, list[Compe
         raise InputError(
             f"an evaluation needs at least {FEWEST_RATINGS} rows with a rating in ER, and there are {rated}"
         )
-    views = _as_released(views)
+    views = _as_released(with_search_signals(views, plan.signals or INDICATORS))
     competitors = competitors_for(views, plan)
     if all(each.model != plan.model for each in competitors):
         raise InputError(f"no signal that {plan.model} uses has values that vary in the rated rows. Name others")

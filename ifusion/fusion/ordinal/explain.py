@@ -34,5 +34,5 @@ def contributions(model: OrdinalModel, views: pd.DataFrame) -> pd.DataFrame:
     columns |= {f"{name}_added": part * points for name, part in parts.items()}
     for signal, (means, _) in zip(model.signals, scored.usual, strict=True):
         columns[f"{signal}_value"] = pooled.values[signal]
-        columns[f"{signal}_usual"] = from_scale(signal, means)[pooled.users.codes]
+        columns[f"{signal}_usual"] = (means if signal in model.own else from_scale(signal, means))[pooled.users.codes]
     return pd.DataFrame({name: values[pooled.of_view] for name, values in columns.items()}, index=views.index)

@@ -8,10 +8,11 @@ import numpy as np
 from ifusion.fusion.arrays import Floats, Singles, totals
 from ifusion.fusion.indicators import REGISTERED
 from ifusion.fusion.ordinal.pooling import PooledViews
-from ifusion.fusion.ordinal.scaling import Moments, to_scale
+from ifusion.fusion.ordinal.scaling import Moments
 
 CONTEXT = "Context"  # owns the features that belong to no signal
 _MAIN = ("RT", "SC", "CD", "ScrollDepth")
+_SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 _KNOTS = (-1.5, -0.5, 0.5, 1.5)  # in standard deviations
 _FURTHEST = 4.0  # standard deviations: a page left open overnight is a long read and no more
 
@@ -27,9 +28,12 @@ class Feature:
         return f"{' x '.join(self.signals)} {self.transform}" + (f" at {self.knot}" if self.transform == "bend" else "")
 
 
+LONGEST_READ = Feature("peak", ("RT",))
+
+
 def is_continuous(signal: str) -> bool:
     """Whether a signal varies on most views, and so is standardised and may bend. The others are mostly 0."""
-    return signal in _MAIN or signal not in REGISTERED
+    return signal in _MAIN or signal in _SEARCH or signal not in REGISTERED
 
 
 def features_for(signals: tuple[str, ...]) -> list[Feature]:
@@ -42,6 +46,7 @@ def features_for(signals: tuple[str, ...]) -> list[Feature]:
         *(Feature("bend", (signal,), knot) for signal in continuous for knot in _KNOTS),
         *(Feature("product", pair) for pair in combinations([signal for signal in _MAIN if signal in signals], 2)),
         *(Feature(transform, (CONTEXT,)) for transform in ("words", "visits", "place", "last")),
+        *([LONGEST_READ] if "RT" in signals else []),
     ]
 
 
@@ -52,7 +57,7 @@ def design_matrix(pooled: PooledViews, signals: tuple[str, ...], moments: dict[s
     """
     users, sessions = pooled.users.codes, pooled.sessions.codes + 1
     in_session = sessions > 0
-    scaled = {name: to_scale(name, values) for name, values in pooled.values.items()}
+    scaled = {name: pooled.scaled(name) for name in pooled.values}
     known = {name: ~np.isnan(values) for name, values in scaled.items()}
     level = {
         name: _standard(scaled[name], moments[name].mean, moments[name].std)
@@ -76,6 +81,10 @@ def design_matrix(pooled: PooledViews, signals: tuple[str, ...], moments: dict[s
             case "session":  # how the whole session went: a long read means less among other long reads
                 mean = totals(sessions, relative[signal]) / (totals(sessions, known[signal]) + 1)
                 np.multiply(mean[sessions], in_session & known[signal], out=row)
+            case "peak":  # the session's longest read, which is the measure of the others
+                longest = np.full(sessions.max(initial=0) + 1, -_FURTHEST, dtype=np.float32)
+                np.maximum.at(longest, sessions[known[signal]], relative[signal][known[signal]])
+                np.multiply(longest[sessions] - 1, in_session & known[signal], out=row)
             case "bend":  # a smooth step, which is 0 at the mean
                 row[:] = (np.tanh(1.5 * (level[signal] - feature.knot)) + np.float32(np.tanh(1.5 * feature.knot))) / 2
                 row *= known[signal]

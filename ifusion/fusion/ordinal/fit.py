@@ -1,12 +1,13 @@
 """Sets up the personal model's regression: what is observed, what is believed beforehand, and how it is solved."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ifusion.fusion.arrays import Floats, Integers, Singles, one_thread, totals
-from ifusion.fusion.ordinal.features import Feature, is_continuous
+from ifusion.fusion.ordinal.features import CONTEXT, Feature, is_continuous
 from ifusion.fusion.ordinal.pooling import Ids
 from ifusion.fusion.ordinal.solver import SHAPES, Grouping, Observations, Prior, Regression
 
@@ -14,13 +15,14 @@ GROUPS = ("pages", "sessions", "tasks")
 
 # Prior variances, in squared log-odds: how far a population may be from the starting model.
 _FIXED = {"continuous": 0.06, "PS": 1.0}
-_LEARNED = {"sparse": 0.05, "bend": 0.1, "product": 0.03, "context": 0.03}  # only where the estimate starts
+_LEARNED = {"sparse": 0.05, "bend": 0.1, "product": 0.0005, "context": 0.03}  # only where the estimate starts
 _SHAPE_VARIANCES = (0.3, 0.08, 0.05, 0.03)
 _GROUP_VARIANCE = 0.15
 _FEWEST_INFORMATIVE = 3  # groups with several ratings, below which nothing shows how much groups differ
 
 _ENOUGH_FOR_POPULATION = 40_000  # ratings; in a larger table, some users stand for all in finding the shared weights
-_ROUNDS, _ROUNDS_WITH_POPULATION_KNOWN = 12, 5
+ENOUGH_TO_DROP = 100  # ratings; with fewer, a chance run would undo what the starting model knows
+_ROUNDS = 5  # before terms are dropped, and again after
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,20 @@ class FittedRegression:
 
 
 def prior_for(features: list[Feature], weights: dict[str, float], thresholds: Floats, user_variances: Floats) -> Prior:
-    families = np.array([_family(feature) for feature in features])
     means = np.r_[[weights.get(feature.name, 0.0) for feature in features], np.linalg.solve(SHAPES, thresholds)]
-    variances = np.r_[[(_FIXED | _LEARNED)[family] for family in families], _SHAPE_VARIANCES]
-    shared = [np.flatnonzero(families == family) for family in _LEARNED if family in families]
-    return Prior(means, variances, shared, user_variances)
+    variances = np.r_[[(_FIXED | _LEARNED)[_family(feature)] for feature in features], _SHAPE_VARIANCES]
+    # No variance is shared between signals, or one that matters would be shrunk for the sake of those that do not.
+    families: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    terms: dict[str, list[int]] = defaultdict(list)
+    for index, feature in enumerate(features):
+        if _family(feature) in _LEARNED:
+            families[_family(feature), *feature.signals].append(index)
+        for signal in feature.signals:
+            terms[signal].append(index)
+    terms.pop(CONTEXT)
+    return Prior(
+        means, variances, [*map(np.array, families.values())], user_variances, [*map(np.array, terms.values())]
+    )
 
 
 def _family(feature: Feature) -> str:
@@ -61,7 +72,11 @@ def learn(features: Singles, slopes: int, ratings: Ratings, groups: dict[str, Id
         users = (has_rated.cumsum() - 1)[given.users]
         observations = Observations(features, given.pooled_rows, slopes, given.levels, users, list(groupings.values()))
         regression = Regression(observations, assumed, learn_population)
-        regression.solve(_ROUNDS if learn_population else _ROUNDS_WITH_POPULATION_KNOWN)
+        regression.solve(_ROUNDS)
+        if learn_population:
+            if len(given.levels) >= ENOUGH_TO_DROP:
+                regression.drop_unsupported()
+            regression.solve(_ROUNDS)
         return FittedRegression(regression, np.flatnonzero(has_rated), list(groupings))
 
     stride = 1 + len(ratings.levels) // _ENOUGH_FOR_POPULATION

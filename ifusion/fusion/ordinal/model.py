@@ -23,12 +23,13 @@ from ifusion.fusion.arrays import (
 )
 from ifusion.fusion.indicators import INDICATORS
 from ifusion.fusion.model import ModelSettings
-from ifusion.fusion.ordinal.features import design_matrix, features_for
+from ifusion.fusion.ordinal.features import LONGEST_READ, design_matrix, features_for
 from ifusion.fusion.ordinal.fit import GROUPS, Ratings, learn, prior_for
 from ifusion.fusion.ordinal.pooling import Ids, PooledViews, pool
 from ifusion.fusion.ordinal.scaling import Moments, to_scale
 from ifusion.fusion.ordinal.solver import CUTS, SHAPES, Regression, sigmoid
 from ifusion.resources import resource_path
+from ifusion.signals.declarations import SIGNALS
 
 _SLOPE_VARIANCE = 0.05  # between users, for a signal that the starting model does not have
 _FLATTENING = 0.35  # a logistic curve averaged over a normal distribution of variance v is flatter by sqrt(1 + 0.35 v)
@@ -93,6 +94,7 @@ class OrdinalModel:
     usual: Floats  # signal, mean or standard deviation, user
     users: Effects  # how each one's slopes and thresholds differ from the population's
     groups: dict[str, Effects]
+    own: tuple[str, ...] = ()  # a researcher's own columns, whose names iFusion has since given to signals
 
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings, start: "OrdinalModel | None" = None) -> Self:
@@ -131,7 +133,7 @@ class OrdinalModel:
 
     @one_thread()
     def scored(self, views: pd.DataFrame) -> Scored:
-        pooled = pool(views, (*self.signals, "Words"))
+        pooled = pool(views, (*self.signals, "Words"), self.own)
         known, users = look_up(pooled.users.names, self.user_names), pooled.users.codes
         # What is usual for somebody new is taken from their views here, which needs no ratings.
         usual = _usual(pooled, self.signals, self.moments) if (known < 0).any() else self.usual[:, :, known]
@@ -162,6 +164,7 @@ class OrdinalModel:
     def to_json(self) -> dict[str, Any]:
         return {
             "signals": list(self.signals),
+            "own": list(self.own),
             "norms": {name: each.to_json() for name, each in self.moments.items()},
             "weights": self.weights,
             "thresholds": self.thresholds.tolist(),
@@ -190,7 +193,14 @@ class OrdinalModel:
             usual,
             Effects.from_json(data["users"], len(signals) + CUTS),
             {name: Effects.from_json(data["groups"][name], 1) for name in GROUPS if name in data["groups"]},
+            tuple(checked_names(data["own"])),
         )
+
+
+def from_format_1(data: dict[str, Any]) -> dict[str, Any]:
+    """The parameters of a released file, in today's form and with the same predictions."""
+    own = [signal.column for signal in SIGNALS if signal.since > 1 and signal.column in data["signals"]]
+    return data | {"own": own, "weights": data["weights"] | {LONGEST_READ.name: 0.0}}
 
 
 @cache
@@ -203,7 +213,7 @@ def _usual(pooled: PooledViews, signals: tuple[str, ...], moments: dict[str, Mom
     users = pooled.users
     usual = np.empty((len(signals), 2, len(users.names)))
     for index, name in enumerate(signals):
-        usual[index] = moments[name].of_users(to_scale(name, pooled.values[name]), users.codes, len(users.names))
+        usual[index] = moments[name].of_users(pooled.scaled(name), users.codes, len(users.names))
     return usual
 
 

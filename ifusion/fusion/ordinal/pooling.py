@@ -7,6 +7,7 @@ import pandas as pd
 
 from ifusion.fusion.arrays import Flags, Floats, Integers, coded, first_rows, numbers, paired, places, totals
 from ifusion.fusion.indicators import LARGEST_VALUE
+from ifusion.fusion.ordinal.scaling import to_scale
 from ifusion.fusion.splits import in_time_order
 from ifusion.signals.declarations import SIGNALS
 
@@ -30,12 +31,16 @@ class PooledViews:
     tasks: Ids  # the session id alone: in a study, several users may share it
     place: Integers  # in the session, from 0
     is_last: Flags
+    own: tuple[str, ...]  # columns that count as a researcher's own, whatever the registry says of their names
 
     def __len__(self) -> int:
         return len(self.visits)
 
+    def scaled(self, name: str) -> Floats:
+        return self.values[name] if name in self.own else to_scale(name, self.values[name])
 
-def pool(views: pd.DataFrame, columns: tuple[str, ...]) -> PooledViews:
+
+def pool(views: pd.DataFrame, columns: tuple[str, ...], own: tuple[str, ...] = ()) -> PooledViews:
     """Without a session, nothing says that two views belong together, and each is a reading of its own."""
     (users, user_names), (pages, page_names) = coded(views, "UserId"), coded(views, "PageID")
     tasks, task_names = coded(views, "SessionId")
@@ -54,7 +59,7 @@ def pool(views: pd.DataFrame, columns: tuple[str, ...]) -> PooledViews:
     place[order] = places(sessions[order])
     return PooledViews(
         of_view,
-        {name: _pooled(views, name, of_view, len(first)) for name in columns},
+        {name: _pooled(views, name, of_view, len(first), name in own) for name in columns},
         np.bincount(of_view),
         Ids(users[first], user_names),
         Ids(pages[first], page_names),
@@ -62,15 +67,17 @@ def pool(views: pd.DataFrame, columns: tuple[str, ...]) -> PooledViews:
         Ids(np.where(alone, -1, tasks[first]), task_names),
         place,
         place == np.bincount(sessions)[sessions] - 1,
+        own,
     )
 
 
-def _pooled(views: pd.DataFrame, name: str, of_view: Integers, size: int) -> Floats:
+def _pooled(views: pd.DataFrame, name: str, of_view: Integers, size: int, is_own: bool) -> Floats:
     values = np.clip(numbers(views, name), -LARGEST_VALUE, LARGEST_VALUE)
     if size == len(views):
         return values
     pooled = np.full(size, np.nan)
-    pooling = _POOLING.get(name, "mean")  # a researcher's own column may be a share, which no sum would suit
+    # A researcher's own column may be a share, which no sum would suit.
+    pooling = "mean" if is_own else _POOLING.get(name, "mean")
     if pooling in ("max", "min"):
         (np.fmax if pooling == "max" else np.fmin).at(pooled, of_view, values)
         return pooled

@@ -10,20 +10,23 @@ The probability of one rating factors into sigmoid(upper - score) * sigmoid(scor
 two logistic observations and a term in the thresholds alone. Every derivative below comes from that.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ifusion.fusion.arrays import LEVELS, Flags, Floats, Integers, Singles, totals
+from ifusion.fusion.ordinal.selection import unsupported
 
 CUTS = LEVELS - 1
 # Thresholds vary by these shapes, each with a variance of its own: all shifted, spread out, and two finer ones.
 SHAPES = np.array([[1, 1, 1, 1], [-1.5, -0.5, 0.5, 1.5], [0.5, -0.5, -0.5, 0.5], [-0.25, 0.75, -0.75, 0.25]]).T
 _GAPS = np.diff(SHAPES, axis=0)
 _UNSEEN = 0.02  # of a rating, credited to each middle level, which keeps a user's thresholds apart
-_USER_PRIOR_WEIGHT = 4  # in users: how much the variance that we start from counts for
+_USER_PRIOR_WEIGHT = 2  # in users: how much the variance that we start from counts for
 _LONGEST_STEP = 2.0
 _TOLERANCE = 0.02
+_PINNED = 1e-10  # the prior variance that holds a weight at 0
+_DROPPED_SLOPE_VARIANCE = 0.003  # can still grow, where a signal means opposite things to different users
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Prior:
     variances: Floats
     families: list[Integers]  # parameters that share a variance, which is learned
     user_variances: Floats  # of each slope and then each threshold shape
+    terms: list[Integers] = field(default_factory=list)  # parameters that may be dropped together
 
 
 class Regression:
@@ -60,6 +64,7 @@ class Regression:
         counts = np.bincount(users)
 
         self.population, self._variances = prior.means.copy(), prior.variances.copy()
+        self._covariance: Floats = np.diag(prior.variances)  # of the population's parameters
         self.user_variances = prior.user_variances.copy()
         self.users = np.zeros((len(counts), self._slopes + CUTS))  # how each differs from the population
         self.user_posterior_variances = np.tile(self.user_variances, (len(counts), 1))
@@ -98,6 +103,17 @@ class Regression:
                 change = max(change, self._step_groups(index))
             if change < _TOLERANCE:
                 break
+
+    def drop_unsupported(self) -> None:
+        """Hold at 0, from the next round on, the terms that the ratings speak against."""
+        prior = self._prior
+        dropped = unsupported(prior.terms, prior.means, self._variances, self.population, self._covariance)
+        self._variances[dropped] = _PINNED
+        slopes, user_variances = np.flatnonzero(dropped[: self._slopes]), prior.user_variances.copy()
+        user_variances[slopes] = _DROPPED_SLOPE_VARIANCE
+        families = [kept for family in prior.families if len(kept := family[~dropped[family]])]
+        means = np.where(dropped, 0, prior.means)
+        self._prior = replace(prior, means=means, families=families, user_variances=user_variances)
 
     def _shapes(self) -> Floats:
         return self.population[-CUTS:] + self.users[:, -CUTS:]
@@ -187,6 +203,7 @@ class Regression:
         step: Floats = covariance @ (total_gradient - stacked @ user_steps.ravel())
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
         self.population += step
+        self._covariance = covariance
         self._score += step[:-CUTS].astype(np.float32) @ features
         for family in prior.families:
             offsets, posterior = (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from ifusion.signals.columns import PAGE_VIEWS, Column
+from ifusion.signals.declarations import SIGNALS
 from ifusion.tables.read.raw_table import RawTable, name_key, quoted
 
 SECONDS_IN = {
@@ -16,6 +17,7 @@ SECONDS_IN = {
 }
 PERCENT = ("%", "pct", "perc", "percent", "percentage")
 _BY_KEY = {name_key(column.name): column for column in PAGE_VIEWS}
+_NEWER = {signal.column for signal in SIGNALS if signal.since > 1}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # Words by which a heading suggests a column that the table lacks, besides the column's own name.
 _HINTS = {"RT": "time|dwell|duration|seconds|secs?|ms", "Start": "date|datetime|timestamp|started", "ER": "rating"}
@@ -25,6 +27,12 @@ _READING_TIME = re.compile("(read|reading|view|viewing|dwell)time")
 def known_columns(table: RawTable, signals: Collection[str]) -> dict[str, Column]:
     """The registry's columns, by their names in this table. `RT_ms` is `RT` unless the table has `RT` too."""
     plain = {name: _BY_KEY[name_key(name)] for name in table.cells.columns if name_key(name) in _BY_KEY}
+    # A released model may have been trained on a researcher's own `rank`, and looks for it under that name.
+    plain = {
+        name: each
+        for name, each in plain.items()
+        if name not in signals or name == each.name or each.name not in _NEWER
+    }
     with_unit = {
         name: column
         for name in table.cells.columns
