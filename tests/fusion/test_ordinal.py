@@ -175,7 +175,7 @@ def test_any_one_indicator_can_matter_among_many_that_do_not(signal):
 
 
 def test_indicators_that_are_noise_do_no_harm():
-    """Without dropping them, fourteen cost about 0.02 in the log-likelihood of each held-out rating."""
+    """Without dropping them, fourteen cost 0.015 in the log-likelihood of each held-out rating."""
     costs = []
     for seed in range(4):
         views = with_every_indicator(simulated_views(users=12, each=100, effects={"RT": 1}, seed=seed), seed)
