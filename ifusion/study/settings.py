@@ -19,7 +19,6 @@ from pydantic import (
 )
 
 from ifusion.signals.addresses import UrlDetail
-from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.rules import Rules
 
 STUDY_FORMAT = 2
@@ -238,8 +237,3 @@ class StudySettings(ConfigModel):
     release: Release = Field(default_factory=Release)
     texts: dict[str, dict[str, Any]] = Field(default={})
     """Replacements for the program's own texts."""
-
-    @property
-    def events_version(self) -> int:
-        """A study of format 1 records no later signal, since its participants agreed to none."""
-        return 1 if self.format == 1 else EVENTS_VERSION

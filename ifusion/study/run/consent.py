@@ -90,8 +90,7 @@ def consent_form(study: Study) -> ConsentForm:
 
 
 def _signal_sentences(study: Study, camera: bool) -> list[str]:
-    signals = [signal for signal in SIGNALS if signal.since <= study.settings.events_version]
-    keys = dict.fromkeys(signal.consent for signal in signals if signal.needs_camera == camera)
+    keys = dict.fromkeys(signal.consent for signal in SIGNALS if signal.needs_camera == camera)
     if not study.has(Browse):
         keys.pop(SEARCHING, None)
     return [study.tr(key, seconds=study.settings.measures.sample_every) for key in keys]

@@ -19,6 +19,7 @@ from ifusion.errors import IFusionError, InputError
 from ifusion.recording.event_buffer import timestamp
 from ifusion.recording.privacy import PrivacyFilter
 from ifusion.recording.recorder import Recorder, software
+from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.recording import Session
 from ifusion.store.erasing import Eraser
 from ifusion.store.folders import STUDY_COPY, Folder
@@ -68,7 +69,7 @@ class Participation:
         privacy = study.settings.privacy
         # Each task's filter shares this one's memory, since a site may repeat what was typed in an earlier task.
         self._privacy = PrivacyFilter(
-            study.settings.id, privacy.address, privacy.keep_searches, events_version=study.settings.events_version
+            study.settings.id, privacy.address, privacy.keep_searches, events_version=progress.events_version
         )
 
     @classmethod
@@ -90,6 +91,7 @@ class Participation:
             title=settings.title,
             session_count=settings.sessions,
             consent=Consent(timestamp(), form.hash, camera and bool(form.camera), publication and bool(form.publish)),
+            events_version=EVENTS_VERSION,
             participant=_code(random, 6) if settings.participant_ids == "random" else "",
             pilot=pilot is not None,
             sessions=[_new_session(random)],

@@ -32,6 +32,7 @@ class Progress(_Versioned):
     title: str
     session_count: int
     consent: Consent
+    events_version: int = 1  # when consent was given. Later signals were not agreed to, and are not recorded
     participant: str  # until it is confirmed, the id on offer
     own_computer: bool = False
     pilot: bool = False

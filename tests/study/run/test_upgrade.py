@@ -18,7 +18,8 @@ from ifusion.study.run.progress import Phase
 from tests.studies import take_steps
 
 ARCHIVE = Path(__file__).parents[2] / "formats" / "enrolments-1.tar.xz"
-RELEASED_WORDING = {  # of the two sentences that have been corrected since
+RELEASED_WORDING = {  # of the sentences that have been corrected or added since
+    "records_searching": "",
     "searches_removed": "Search terms are removed from addresses and titles.",
     "never_recorded": "Keystrokes, what you enter in forms and anything outside this window are never recorded.",
 }
@@ -45,6 +46,7 @@ def test_it_carries_on_and_loses_nothing(released, stage):
     with resume(released / stage) as person:
         assert person.progress.place == ("rating" if stage.endswith("ended") else expected["place"])
         assert person.study.hash == expected["study_hash"]
+        assert person.progress.events_version == 1
         worded = person.study.settings.model_copy(update={"texts": {"study": RELEASED_WORDING}})
         assert consent_form(replace(person.study, settings=worded)).hash == person.progress.consent.text_hash
         assert person.session.camera == old["camera"]
