@@ -59,6 +59,9 @@ def try_program(program: Path, sandboxed: bool = False) -> None:
 
         # The researcher's round, which needs the libraries that browsing does without.
         run("study new study --template surfing")
+        study = home / "study" / "study.toml"
+        text = study.read_text("utf-8").replace('contact = ""', 'contact = "The lab"')
+        study.write_text(text.replace('how_to_return = ""', 'how_to_return = "By hand."'), "utf-8")
         run("study pack study/study.toml")
         run("study pilot study/study.toml --participants 3 -o bundles")
         run("merge bundles --key study/researcher.key --include-pilot -o merged")

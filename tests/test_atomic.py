@@ -20,6 +20,7 @@ from ifusion.atomic import Output, atomic_file, atomic_folder, check_folder
 from ifusion.cli.main import main
 from ifusion.errors import InputError
 from ifusion.tables.read.reader import read_table
+from tests.studies import make_study
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links, modes, limits or signals")
 COMMANDS = {
@@ -63,7 +64,7 @@ def project(tmp_path, monkeypatch):
     views = {"UserId": random.integers(1, 4, 60), "PageID": random.integers(1, 40, 60), "RT": random.random(60) * 50}
     pd.DataFrame({**views, "ER": random.integers(1, 6, 60), "Note": "é, ok"}).to_csv("a.csv", index=False)
     pd.DataFrame({"id": range(1, 41), "genre": ["crime", "poetry"] * 20}).to_csv("catalog.csv", index=False)
-    run("study new study")
+    make_study(tmp_path / "study")
 
 
 @posix

@@ -61,7 +61,6 @@ def recorded(study: Study) -> list[str]:
         *dict.fromkeys(sentence for step in steps for sentence in step.recorded(study)),
         *(_signal_sentences(study, camera=True) if study.settings.camera != "off" else ()),
         study.tr("study.records_device"),
-        study.tr("study.records_removed") if study.settings.count_removed else "",
         " ".join(never),
     )
     return list(filter(None, sentences))
@@ -71,10 +70,14 @@ def consent_form(study: Study) -> ConsentForm:
     settings = study.settings
     several = study.tr("study.several_sessions", total=settings.sessions) if settings.sessions > 1 else ""
     task = " ".join([*outline(study), several]).strip() or study.tr("study.outline_screens")
+    counted = study.tr("study.records_removed") if settings.count_removed else ""
     sections = (
         (study.tr("study.task_heading"), [task]),
         (study.tr("study.recorded_heading"), recorded(study)),
-        (study.tr("study.rights_heading"), [study.tr("study.rights"), _destination(study), contact_line(study)]),
+        (
+            study.tr("study.rights_heading"),
+            [study.tr("study.rights"), counted, _destination(study), contact_line(study)],
+        ),
     )
     publish = "study.agree_publish" if settings.format == 1 else "study.agree_publish_steps"
     return ConsentForm(
