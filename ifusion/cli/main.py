@@ -24,6 +24,7 @@ COMMANDS = (
     "demo",
     "run",
     "preferences",
+    "import",
     "export",
     "gaze",
     "train",

@@ -75,7 +75,9 @@ class Inference:
         ratings = ratings.astype({"session": "int64", "PageID": "str", "ER": "float64", "Prompt": "str"})
         table = table.merge(ratings, on=_READING, how="left")
         ids = pd.Series({number: state.id for number, state in views.sessions.items()}, dtype="str")
-        table = table.assign(UserId="me", SessionId=ids.reindex(table["session"]).array, PS=table["PS"] > 0)
+        table = table.assign(
+            UserId="me", SessionId=ids.reindex(table["session"]).array, PS=table["PS"].astype("boolean")
+        )
         readings = _readings(predict(table, explained=True), known)
         return cls(table, readings, _pages(readings, known))
 

@@ -21,7 +21,7 @@ from ifusion.preferences.item_profiles import item_profiles, seen_items
 from ifusion.preferences.link_suggestions import Taste, suggest_links
 from ifusion.preferences.recent import half_read, week_in_brief
 from ifusion.preferences.scoring import held_out, score_of
-from ifusion.preferences.search import candidates, find_pages, utc_text
+from ifusion.preferences.search import candidates, find_pages, rounded, utc_text
 from ifusion.preferences.topics.cluster import group_pages
 from ifusion.preferences.topics.contents import Contents, links_on
 from ifusion.preferences.topics.edits import edited_topics
@@ -145,7 +145,7 @@ def _outline(store: Store, inference: Inference, timeline: Timeline) -> Summary:
             views=len(inference.table),
             pages=len(pages),
             sites=pages["site"][pages["site"] != ""].nunique(),
-            seconds=round(float(pages["seconds"].sum()), 1),
+            seconds=rounded(pages["seconds"].sum(min_count=1), 1),
             ratings=int(readings["ER"].count()),
             since=utc_text(readings["Time"].min()),
         ),

@@ -106,7 +106,7 @@ class Totals(TypedDict):
     views: int
     pages: int
     sites: int
-    seconds: float
+    seconds: float | None  # None if no view was timed
     ratings: int
     since: str | None
 

@@ -1,19 +1,20 @@
-"""Forgetting a page, a site, a period or everything, so that it cannot be found in the folder afterwards."""
+"""Forgetting a page, a site, a period, all imports or everything, so that it cannot be found in the folder."""
 
 import re
 import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
-from ifusion.signals.addresses import clean, host_of, within
+from ifusion.recording.privacy import PrivacyFilter
+from ifusion.signals.addresses import clean, host_of, site_of, within
 from ifusion.store.database import StorageError
 from ifusion.store.erasing import Eraser
+from ifusion.store.imports import Imports
 from ifusion.store.store import DAMAGED_COPY, Store
 from ifusion.store.topic_edits import without_forgotten
 
@@ -38,17 +39,23 @@ class DateRange:
 
 
 @dataclass(frozen=True)
+class Imported:
+    """All views and bookmarks that came from other browsers."""
+
+
+@dataclass(frozen=True)
 class Everything:
     pass
 
 
-Target = OnePage | Site | DateRange | Everything
+Target = OnePage | Site | DateRange | Imported | Everything
 
 
 def request_forgetting(store: Store, target: Target) -> None:
     """From here on, `finish_forgetting` sees it through whatever happens."""
     fields = [value.isoformat() if isinstance(value, datetime) else value for value in vars(target).values()]
     store.retry()
+    _clear_files(store)  # of an earlier request that failed, which this one would replace
     with store.transaction():
         store.state.forgetting = [type(target).__name__, *fields]
 
@@ -62,9 +69,11 @@ def finish_forgetting(store: Store) -> None:
             _delete(store, Site(domain))
         case ["DateRange", since, until]:
             _delete(store, DateRange(datetime.fromisoformat(since), datetime.fromisoformat(until)))
+        case ["Imported"]:
+            _delete(store, Imported())
         case ["Everything"]:
             _delete(store, Everything())
-    with suppress(StorageError):  # the profile has gone by then, and the rewriting is tried again next time
+    with suppress(StorageError):  # the profile has been cleared by then, and the rewriting is tried again next time
         _remove_traces(store, wait=False)
 
 
@@ -75,31 +84,66 @@ def forget(store: Store, target: Target) -> None:
 
 
 def _delete(store: Store, target: Target) -> None:
-    eraser = Eraser(store.sql)
+    from ifusion.recording.site_data import Traces
+
+    eraser, traces = Eraser(store.sql), None
     with store.transaction():
         if isinstance(target, Everything):
             eraser.remove_all()
             _drop_from_lists(store, lambda _: True, lambda _: True)
+            store.state.signed_in = []
         elif isinstance(target, Site):
             _forget_site(store, eraser, target.domain)
+            traces = Traces(domains=[target.domain])
         elif isinstance(target, OnePage):
             _forget_addresses(store, eraser, {target.url}, eraser.other_titles(target.page))
+            traces = Traces(addresses=[target.url])
+        elif isinstance(target, DateRange):
+            urls = _forget_period(store, eraser, target)
+            sites = _sites_of(urls) - _sites_of(eraser.addresses().values())
+            traces = Traces(sorted(sites), sorted(urls), (target.since.timestamp(), target.until.timestamp()))
         else:
-            _forget_period(store, eraser, target)
+            eraser.remove_documents(Imports(store.sql).withdraw())
+            eraser.remove_pages(eraser.unvisited(eraser.addresses()))
+            _drop_from_lists(store, lambda _: False, lambda _: False)
         eraser.void_results()
-        store.state.signed_in = []  # every sign-in goes with the profile
-        store.state.forgetting = ["files", isinstance(target, Everything)]
+        if traces:
+            # Where the cookies stay the person is still signed in, so those sites must stay confidential.
+            signed_out = set(map(PrivacyFilter().digest, traces.domains))
+            store.state.signed_in = [site for site in store.state.signed_in if site not in signed_out]
+            store.state.forgetting = ["site_data", *astuple(traces)]
+        else:
+            store.state.forgetting = ["files", True] if isinstance(target, Everything) else ["rewrite"]
+
+
+def _sites_of(urls: Collection[str]) -> set[str]:
+    return set(map(site_of, set(map(host_of, urls)))) - {""}
+
+
+def _clear_files(store: Store) -> None:
+    folder, clearing = store.folder, store.folder.profile
+    try:
+        match store.state.forgetting:
+            case ["site_data", *fields]:
+                from ifusion.recording.site_data import Traces, remove_traces
+
+                remove_traces(folder.profile, Traces(*fields))
+            case ["files", is_everything]:  # false only as the first release wrote it
+                copies = folder.path.glob(f"{DAMAGED_COPY}*") if is_everything else ()
+                for clearing in (folder.profile, *copies):
+                    if clearing.exists():
+                        shutil.rmtree(clearing)
+            case _:
+                return
+    except OSError as error:
+        raise IFusionError(tr("storage.not_cleared", folder=clearing, cause=error.strerror)) from error
+    store.state.forgetting = ["rewrite"]
 
 
 def _remove_traces(store: Store, wait: bool) -> None:
-    match store.state.forgetting:
-        case ["files", is_everything]:
-            # Chromium offers no way to remove one site from its storage, so all sites' goes.
-            copies = store.folder.path.glob(f"{DAMAGED_COPY}*") if is_everything else ()
-            for folder in (store.folder.profile, *copies):
-                _remove(folder)
-            store.state.forgetting = ["rewrite"]
+    _clear_files(store)
     if store.state.forgetting:
+        store.folder.remove_import_copies()
         with store.translate_errors():
             Eraser(store.sql).rewrite()
         store.scrub(wait)
@@ -117,7 +161,8 @@ def _forget_site(store: Store, eraser: Eraser, domain: str) -> None:
     _drop_from_lists(store, is_gone, lambda listed: within(listed, [domain]))
 
 
-def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> None:
+def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> set[str]:
+    """Returns the addresses of the pages that were read at no other time."""
     documents = eraser.documents_between(period.since.isoformat(), period.until.isoformat())
     last_seen = eraser.last_seen_in(documents)
     eraser.remove_documents(documents)
@@ -128,6 +173,7 @@ def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> None:
     if urls := {addresses[page] for page in gone}:
         # Searches share a stored address, and those from outside the period stay.
         _forget_addresses(store, eraser, urls, {page for page, url in addresses.items() if url in urls} - set(gone))
+    return urls
 
 
 def _forget_addresses(store: Store, eraser: Eraser, urls: Collection[str], spared: Collection[str]) -> None:
@@ -175,11 +221,3 @@ def _drop_from_lists(store: Store, address_gone: Callable[[str], bool], domain_g
     store.state.dismissed = [url for url in store.state.dismissed if not address_gone(url)]
     store.state.topic_edits = without_forgotten(store.state.topic_edits, store.sql)
     store.settings.allowed_sites = [site for site in store.settings.allowed_sites if not domain_gone(site)]
-
-
-def _remove(folder: Path) -> None:
-    try:
-        if folder.exists():
-            shutil.rmtree(folder)
-    except OSError as error:
-        raise IFusionError(tr("storage.not_cleared", folder=folder, cause=error.strerror)) from error

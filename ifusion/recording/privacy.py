@@ -123,7 +123,10 @@ class PrivacyFilter:
 
     def is_confidential(self, host: str) -> bool:
         """Whether the site keeps no title, thumbnail or text."""
-        return self.is_signed_in(host) and site_of(host) not in self.allowed_sites
+        return self.is_signed_in(host) and not self.is_allowed(host)
+
+    def is_allowed(self, host: str) -> bool:
+        return site_of(host) in self.allowed_sites
 
     def keeps_title(self, page: RecordablePage) -> bool:
         # A title names the page, which a study that keeps only sites has promised not to do.

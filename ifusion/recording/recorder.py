@@ -44,6 +44,13 @@ def software() -> dict[str, str]:
     return {"AppVersion": __version__, "System": platform.system()}
 
 
+def own_user(store: Store) -> str:
+    """The pseudonym of personal browsing."""
+    if not store.state.user:
+        store.state.user = secrets.token_hex(4)
+    return "u" + store.state.user
+
+
 def new_session(user: str, provenance: Mapping[str, str], scripted: bool = False) -> Session:
     return Session("s" + secrets.token_hex(6), user, timestamp(), scripted=scripted, provenance=provenance)
 

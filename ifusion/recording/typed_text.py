@@ -25,6 +25,8 @@ _WORD = re.compile(rf"\d+|(?:[^\W\d_]|[{_MARKS}])+")
 _TOKEN = re.compile(rf"\d+|(?=\w)[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+")
 _PLAIN = str.maketrans("øłđıð", "oldid")
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "æ": "ae", "œ": "oe"})
+_REMOVED_IN_A_ROW = re.compile(rf"{REMOVED}(?:\W{{0,3}}{REMOVED})+")
+_ESCAPE = re.compile(r"[%\\]u([0-9a-fA-F]{4})")
 _PATH_PART = re.compile(r"[^/#!]+")
 
 
@@ -121,7 +123,7 @@ def _decodings(part: str) -> set[str]:
     if re.fullmatch(rb"[\w+/-]{6,}=*", data):
         with suppress(ValueError):
             texts.append(base64.urlsafe_b64decode(data + b"==").decode())
-    return {html.unescape(re.sub(r"[%\\]u([0-9a-fA-F]{4})", r"&#x\1;", text)) for text in texts}
+    return {html.unescape(_ESCAPE.sub(lambda found: f"&#x{found[1]};", text)) for text in texts}
 
 
 class TypedText:
@@ -162,7 +164,7 @@ class TypedText:
             yield from text.find_words(entry)
 
     def is_in(self, text: str, near: Iterable[Entry] = ()) -> bool:
-        return any(self._found(_Text(text), near))
+        return bool(self._entries or near) and any(self._found(_Text(text), near))
 
     def repeated_in(self, terms: Iterable[str]) -> set[Entry]:
         """The entries with most of their longer words among these terms."""
@@ -174,7 +176,12 @@ class TypedText:
         decoded = html.unescape(unquote(text))
         if decoded != text and (EMAIL.search(decoded) or self.is_in(decoded, near)):
             text = decoded
-        text = EMAIL.sub(REMOVED, text)
+        text = EMAIL.sub(REMOVED, text) if "@" in text else text
+        if self._entries or near:
+            text = self._without_entries(text, near)
+        return _REMOVED_IN_A_ROW.sub(REMOVED, text)
+
+    def _without_entries(self, text: str, near: Collection[Entry]) -> str:
         read = _Text(text)
         found = {place for places in self._found(read, near) for place in places}
         goes = [not found.isdisjoint(range(*edges)) for edges in pairwise(read.edges)]
@@ -185,7 +192,7 @@ class TypedText:
         for token, is_typed in zip(reversed(read.tokens), reversed(goes), strict=True):
             if is_typed:
                 text = text[: token.start()] + REMOVED + text[token.end() :]
-        return re.sub(rf"{REMOVED}(?:\W{{0,3}}{REMOVED})+", REMOVED, text)
+        return text
 
     def echoed_by(self, url: str) -> set[Entry]:
         """The entries that an address repeats: whole, cut short, split up, or under their field's name."""
@@ -228,9 +235,9 @@ class TypedText:
         def goes(part: str, is_field: bool = False) -> bool:
             decodings = _decodings(part)
             found = is_field or any(
-                EMAIL.search(text)
+                ("@" in text and EMAIL.search(text))
                 or self.is_in(text, () if part in own else near)
-                or (part not in own and _letters(text) in whole_values)
+                or (near and part not in own and _letters(text) in whole_values)
                 for text in decodings
             )
             if found:

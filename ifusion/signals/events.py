@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict, get_args, get_origin
 
 HUGE = 1e9  # as seconds, some thirty years
+IMPORTED = "imported"  # how a view from another browser was opened. That is its only event
+IMPORTED_FROM = "ImportedFrom"  # in its session's provenance, that browser's name
 
 # The types of an event's details. A number comes with its lowest and highest value.
 Count = Annotated[int, 0, HUGE]
@@ -112,10 +114,11 @@ class SleepDetails(TypedDict):
 class OpenDetails(TypedDict):
     page: str
     utc: str
-    how: NotRequired[str]  # link, typed, traverse, push or resumed
+    how: NotRequired[str]  # link, typed, traverse, push, resumed or imported
     source: NotRequired[Annotated[int | None, 0, HUGE]]  # the document that led here
     quiet: NotRequired[Seconds]  # since the last sign of the person
     version: NotRequired[Count]  # of the events, which says what signals were captured. Absent for 1
+    front: NotRequired[Annotated[float | None, 0, HUGE]]  # an imported view's seconds in front, if known
 
 
 class HideDetails(TypedDict):

@@ -9,7 +9,7 @@ from dataclasses import make_dataclass
 from typing import Any
 
 from ifusion.signals.declarations import EVENT_TYPES, SIGNALS
-from ifusion.signals.events import Event, Kind
+from ifusion.signals.events import IMPORTED, Event, Kind
 from ifusion.signals.rules import Rules
 from ifusion.signals.signal import ViewLog
 
@@ -87,12 +87,21 @@ class _ViewState:
         self.quiet = self.quiet_time = 0.0
 
     def finish(self, document: int, visit: int, until: float) -> PageView:
+        if self.opening.get("how") == IMPORTED:
+            return self._imported(document, visit)
         self.advance(until)
         self.notice_person()
         active_time = max(0.0, self.reading_time - self.inactive_time)
         log = ViewLog(self.details, self.reading_time, active_time, self.media_time, self.samples)
         version = self.opening.get("version", 1)
         values = [signal.fold(log) if signal.since <= version else None for signal in SIGNALS]
+        return PageView(document, self.opening["page"], self.opening["utc"], visit, *values)
+
+    def _imported(self, document: int, visit: int) -> PageView:
+        """Only the time in front can be known. It holds no sign of the person, so it is one quiet stretch."""
+        seconds = self.opening.get("front")
+        known = {"reading_time": None if seconds is None else min(seconds, self.rules.idle_limit)}
+        values = [known.get(signal.attribute) for signal in SIGNALS]
         return PageView(document, self.opening["page"], self.opening["utc"], visit, *values)
 
 

@@ -94,7 +94,8 @@ class Eraser:
         self._sql.executemany("UPDATE contents SET content = ? WHERE page = ?", changed)
 
     def remove_all(self) -> None:
-        for table in ("events", "views", "ratings", "documents", "thumbnails", "contents", "pages", "sessions"):
+        tables = "imports", "events", "views", "ratings", "documents", "thumbnails", "contents", "pages", "sessions"
+        for table in tables:
             self._sql.execute(f"DELETE FROM {table}")
 
     def void_results(self) -> None:

@@ -18,6 +18,7 @@ STUDY_COPY = "study"  # the study as it was agreed to
 RESULTS = "results"
 SPARES = "spares"  # a second copy of each results file, since attaching one can move it away
 RECEIPTS = "receipts.json"
+IMPORT_COPY = ".ifusion-import-"  # how the name of a passing copy of another browser's history begins
 
 _DATABASE, _PROFILE, _LOCK = "ifusion.sqlite", "profile", "lock"
 _MARK = "to-be-erased-by-ifusion"  # an empty file, which even a full disk has room for
@@ -103,6 +104,10 @@ class Folder:
 
     def remove_profile(self) -> None:
         self._remove(_PROFILE)
+
+    def remove_import_copies(self) -> None:
+        """Those that a kill has left."""
+        self._remove(f"{IMPORT_COPY}*")
 
     def remove_browsing(self) -> None:
         """The database and the profile, which must be closed."""

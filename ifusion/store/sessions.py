@@ -7,7 +7,7 @@ from dataclasses import asdict
 from operator import attrgetter
 
 from ifusion.signals.declarations import EVENTS_VERSION
-from ifusion.signals.events import Event, Kind
+from ifusion.signals.events import IMPORTED_FROM, Event, Kind
 from ifusion.signals.fold import VIEW_FIELDS, PageView, page_views
 from ifusion.signals.recording import Page, Rating, Recording, Session, stored_event
 from ifusion.signals.rules import RULES_VERSION, Rules
@@ -43,8 +43,9 @@ class Sessions:
         return self._select("NOT ended")
 
     def latest_ended(self) -> list[str]:
-        """Its id, if there is one."""
-        return [session.id for session in self._select("number = (SELECT max(number) FROM sessions WHERE ended)")]
+        """Its id, if there is one that was not imported."""
+        own = f"SELECT max(number) FROM sessions WHERE ended AND json_extract(provenance, '$.{IMPORTED_FROM}') IS NULL"
+        return [session.id for session in self._select(f"number = ({own})")]
 
     def unfolded(self) -> list[Session]:
         """Those whose cached views are missing, behind their events or from other rules."""

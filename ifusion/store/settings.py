@@ -57,6 +57,7 @@ class State(_Section):
     tabs = Stored[Sequence[str]]([])
     to_rate = Stored[Sequence[str]]([])  # sessions whose rating was put off
     prompted = Stored[Sequence[float]]([])  # the times of the latest prompts
+    import_declined = Stored(False)  # the offer to import another browser's history
     topic_edits = Stored[Mapping[str, TopicEdit]]({})  # by a random key
     dismissed = Stored[Sequence[str]]([])  # addresses that are not to be suggested again
     forgetting = Stored[Sequence[Any]]([])  # what is left to do of a request to forget

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ifusion.signals.columns import PAGE_VIEWS, Column
 from ifusion.signals.declarations import SIGNALS
+from ifusion.signals.events import IMPORTED_FROM
 from ifusion.tables.experiment_columns import CHOICES, RANKINGS, TRIALS
 
 
@@ -26,6 +27,12 @@ STEP = Column("Step", "text", "The id of the study's step.", public=True)
 CONDITION = Column("Condition", "text", "The person's condition, of those between people.", public=True)
 WITHIN = Column("WithinCondition", "text", "The step's condition, of those within people.", public=True)
 DESIGN = (STEP, CONDITION, WITHIN)  # in a table of steps' rows, each is left out if no row has a value
+IMPORTED = Column(
+    IMPORTED_FROM,
+    "text",
+    "The browser that it was imported from, where no signal but RT can be known. Left out if nothing was imported.",
+    public=True,
+)
 
 PAGES = (
     PAGE,
@@ -74,6 +81,7 @@ SESSIONS = (
     REMOVED_PAGES,
     INCOMPLETE,
     *PROVENANCE,
+    IMPORTED,
     Column("RulesVersion", "integer", "The version of the rules that turned events into views.", minimum=1),
     *RULES,
     Column("RecordedIdleLimit", "number", "The idle limit at recording, before any --idle-limit.", "seconds"),
@@ -213,7 +221,7 @@ TABLES = {
         TableSpec(
             "page_views",
             "One row per page view, in time order per person.",
-            (*PAGE_VIEWS, *DESIGN),
+            (*PAGE_VIEWS, *DESIGN, IMPORTED),
             public=True,
             refers_to=_LINKS,
         ),

@@ -40,7 +40,7 @@ def plant(store):
     ]
     store.pages.put_content(page_id("https://other.example/"), {"links": links})
     store.state.tabs = [f"{SECRET}#part", "https://other.example/"]
-    store.state.signed_in = ["zzsite.example"]
+    store.state.signed_in = [page_id("zzsite.example")]
     store.settings.allowed_sites = ["www.zzsite.example", "other.example"]
     store.settings.excluded = ["bank.example"]
     store.folder.profile.mkdir()

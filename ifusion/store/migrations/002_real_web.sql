@@ -34,3 +34,14 @@ ALTER TABLE views ADD COLUMN query_number INTEGER;
 ALTER TABLE views ADD COLUMN query_clicks INTEGER;
 ALTER TABLE views ADD COLUMN query_match REAL;
 ALTER TABLE views ADD COLUMN results_page INTEGER;
+
+-- A key for each visit and bookmark that came from another browser. It outlasts them, so that they do not come back.
+CREATE TABLE imports (
+    key INTEGER PRIMARY KEY,
+    session INTEGER,
+    document INTEGER,
+    bookmark TEXT REFERENCES bookmarks (url) ON DELETE SET NULL ON UPDATE SET NULL,
+    FOREIGN KEY (session, document) REFERENCES documents ON DELETE SET NULL
+);
+CREATE INDEX imports_by_document ON imports (session, document);
+CREATE INDEX imports_by_bookmark ON imports (bookmark);

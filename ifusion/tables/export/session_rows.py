@@ -20,7 +20,7 @@ from ifusion.signals.rules import RULES_VERSION, Rules
 from ifusion.signals.scale import Scale
 from ifusion.tables.export.participants import with_numeric_answers
 from ifusion.tables.export.study_columns import JUDGED_TABLES, judgment_columns
-from ifusion.tables.schema import DESIGN, PROVENANCE, RULES, TABLES, OwnColumns
+from ifusion.tables.schema import DESIGN, IMPORTED, PROVENANCE, RULES, TABLES, OwnColumns
 
 _OWNERS = ("UserId", "SessionId")  # filled in last, when a merge knows who is who
 _ARROW_TYPES = {
@@ -94,10 +94,10 @@ def session_rows(
 ) -> SessionRows:
     """`views` are the recording's under `rules`. `study` holds the columns of sessions.csv that only a study has."""
     session, steps = recording.session, steps or _without_steps(recording, views)
-    view_rows = []
+    view_rows, imported_from = [], session.provenance.get(IMPORTED.name)
     for view, rated, design in zip(views, steps.view_ratings, steps.design, strict=True):
         values = _view_values(view)
-        view_rows.append((*values[:_RATING_AT], rated.get("ER"), *values[_RATING_AT:], *design))
+        view_rows.append((*values[:_RATING_AT], rated.get("ER"), *values[_RATING_AT:], *design, imported_from))
     about = {
         "Start": session.started,
         "Duration": round(session.seconds, 3),
@@ -106,6 +106,7 @@ def session_rows(
         "Views": len(views),
         **(study or {}),
         **{column.name: session.provenance.get(column.name) or None for column in PROVENANCE},
+        IMPORTED.name: imported_from,
         "RulesVersion": RULES_VERSION,
         **{column.name: getattr(rules, column.attribute) for column in RULES},
         "RecordedIdleLimit": session.rules.idle_limit,
@@ -164,7 +165,7 @@ def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], 
         if table.always or len(owner):
             frame = _frame(name, parts).assign(**{column: ids[owner] for column, ids in owners.items()})
             design = [column.name for column in DESIGN if "Step" in frame and column.name in frame]
-            unused = [column for column in design if frame[column].isna().all()]
+            unused = [column for column in (*design, IMPORTED.name) if column in frame and frame[column].isna().all()]
             frames[name] = frame[[column.name for column in table.columns if column.name not in unused]]
     judgments = judgment_columns(judgment for each in sessions for judgment in each.judgments)
     own = dict.fromkeys(("page_views", *JUDGED_TABLES), judgments)

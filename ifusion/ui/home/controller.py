@@ -92,10 +92,17 @@ class Home(QObject):
             "desk": self._desk,
         }
         choices = [Choice(tr(f"home.{name}"), tr(f"home.{name}_about"), action) for name, action in actions.items()]
-        screen = StartScreen(choices, self._unfinished(), self.personal.store.settings.language)
+        question = self.personal.import_offer()
+        answers = {"importing.accept": self.personal.show_import, "importing.decline": self._decline_import}
+        offer = [Choice(tr(key), question, action) for key, action in answers.items() if question]
+        screen = StartScreen(choices, self._unfinished(), self.personal.store.settings.language, offer)
         screen.language_chosen.connect(self._change_language)
         self._shell.present(screen)
         return screen
+
+    def _decline_import(self) -> None:
+        self.personal.decline_import()
+        self.show()
 
     def _change_language(self, language: str) -> None:
         self.personal.store.settings.language = language

@@ -24,8 +24,10 @@ class Choice:
 class StartScreen(Screen):
     language_chosen = Signal(str)  # empty to follow the system
 
-    def __init__(self, choices: Sequence[Choice], unfinished: Sequence[Choice], language: str) -> None:
-        """The first choice is the main one."""
+    def __init__(
+        self, choices: Sequence[Choice], unfinished: Sequence[Choice], language: str, offer: Sequence[Choice]
+    ) -> None:
+        """The first choice is the main one. `offer` holds the answers to a question, which is their `about`."""
         super().__init__("iFusion", width=900)
         mark = QLabel()
         mark.setPixmap(QIcon(str(resource_path("data", "icon.svg"))).pixmap(48, 48))
@@ -48,6 +50,9 @@ class StartScreen(Screen):
             else:
                 _beside(card, label(choice.about, "quiet"), go)
                 grid.addWidget(card, (index + 1) // 2, (index + 1) % 2)
+        if offer:
+            _beside(card := Card(), label(offer[0].about), *map(_button, offer))
+            self.column.addWidget(card)
         if unfinished:
             card = Card(label(tr("home.unfinished"), "heading"))
             for choice in unfinished:
@@ -76,8 +81,8 @@ def _button(choice: Choice, primary: bool = False) -> Button:
     return made
 
 
-def _beside(card: Card, text: QLabel, go: Button) -> None:
-    line = row(text, go)
+def _beside(card: Card, text: QLabel, *buttons: Button) -> None:
+    line = row(text, *buttons)
     line.setStretch(0, 1)
     line.setSpacing(18)
     card.column.addLayout(line)

@@ -3,7 +3,6 @@
 Screens and analysis are imported when first shown, to keep them out of the time to the first page.
 """
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +19,7 @@ from ifusion.recording import rating_backlog
 from ifusion.recording.forgetting import finish_forgetting
 from ifusion.recording.privacy import PrivacyFilter
 from ifusion.recording.rating_queue import RatingQueue, RatingRequest, unanswered
-from ifusion.recording.recorder import Recorder, new_session
+from ifusion.recording.recorder import Recorder, new_session, own_user
 from ifusion.signals.recording import Session
 from ifusion.store.store import Store
 from ifusion.ui.browser.options import BrowserOptions
@@ -77,12 +76,31 @@ class PersonalBrowsing(QObject):
     def browse(self, url: str | None = None) -> None:
         if self._choice is None:
             return self._check_camera(lambda: self.browse(url))
+        offer = "" if url or self.recorded else self.import_offer()
         recorded = self.recorded or self._open_browser()
+        if offer:
+            actions = (tr("importing.accept"), self.show_import), (tr("importing.decline"), self.decline_import)
+            recorded.browser.notify(offer, *actions)
         if url:
             recorded.browser.go(url, in_new_tab=True)
         elif not recorded.browser.tabs:
             recorded.browser.open_tab(self._setup.options.start_url)
         return recorded.present()
+
+    def import_offer(self) -> str:
+        from ifusion.ui.importing.offer import import_offer
+
+        return "" if self._setup.is_demo else import_offer(self.store)
+
+    def decline_import(self) -> None:
+        self.store.state.import_declined = True
+
+    def show_import(self) -> None:
+        from ifusion.ui.importing.controller import ImportController
+
+        if self.recorded:
+            self.recorded.recorder.flush()  # the import reads the excluded and signed-in sites from the store
+        ImportController(self._shell, self.store, self._go_back, self.show_preferences)
 
     def waiting_sessions(self) -> list[str]:
         return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
@@ -157,6 +175,7 @@ class PersonalBrowsing(QObject):
         if not self._setup.is_demo:
             SiteMenu(recorded)
             browser.add_menu_action(lambda: tr("personal.preferences"), self.show_preferences, "Ctrl+Shift+M")
+            browser.add_menu_action(lambda: tr("importing.menu"), self.show_import)
             browser.new_tab_opened.connect(lambda page: QTimer.singleShot(0, page, lambda: self._add_digest(page)))
             browser.tab_closed.connect(self._natural_break)
             browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
@@ -175,9 +194,7 @@ class PersonalBrowsing(QObject):
 
     def _new_session(self) -> Session:
         assert self._choice
-        if not self.store.state.user:
-            self.store.state.user = secrets.token_hex(4)
-        session = new_session("u" + self.store.state.user, provenance(self._shell, self._choice), self._setup.scripted)
+        session = new_session(own_user(self.store), provenance(self._shell, self._choice), self._setup.scripted)
         self._sessions.append(session.id)
         return session
 

@@ -19,6 +19,7 @@ class Actions:
     read_only: bool  # hides everything that leads to those below
     correct: Callable[[PageRow, int | None], object]
     forget: Callable[[Target], object]
+    has_imports: Callable[[], bool]
     use_catalog: Callable[[Path | None], object]
     suggestions: SuggestionActions
     edit_topics: Callable[[list[TopicGroup], str | None, bool | None], object]  # with a name, and whether to hide

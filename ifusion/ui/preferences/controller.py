@@ -16,6 +16,7 @@ from ifusion.preferences.worker import Failed, Learn, PreferencesReply, Preferen
 from ifusion.recording.forgetting import Target, forget, request_forgetting
 from ifusion.store.folders import Folder
 from ifusion.store.history import History
+from ifusion.store.imports import Imports
 from ifusion.store.store import Store
 from ifusion.ui.preferences.actions import Actions
 from ifusion.ui.preferences.screen import PreferencesScreen
@@ -45,6 +46,7 @@ def show_preferences(
         read_only=read_only,
         correct=controller.correct,
         forget=controller.forget,
+        has_imports=Imports(store.sql).exist,
         use_catalog=controller.use_catalog,
         suggestions=SuggestionActions(store, open_url, read_only),
         edit_topics=lambda *change: controller.change(lambda: edit_topics(store, *change)),

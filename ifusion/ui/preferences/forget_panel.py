@@ -9,13 +9,23 @@ from PySide6.QtWidgets import QDateEdit, QRadioButton
 
 from ifusion.i18n import tr
 from ifusion.preferences.types import PageRow
-from ifusion.recording.forgetting import DateRange, Everything, OnePage, Site, Target
+from ifusion.recording.forgetting import DateRange, Everything, Imported, OnePage, Site, Target
 from ifusion.ui.preferences import words
 from ifusion.ui.widgets import Card, button, escape_mnemonic, label, narrow, row
 
+_SIGN_INS = {
+    OnePage: "preferences.forget_page_cost",
+    Site: "preferences.forget_site_cost",
+    DateRange: "preferences.forget_period_cost",
+    Imported: "preferences.forget_imported_cost",
+    Everything: "preferences.forget_everything_cost",
+}
+
 
 class ForgetPanel(Card):
-    def __init__(self, page: PageRow | None, forget: Callable[[Target], object], cancel: Callable[[], object]) -> None:
+    def __init__(
+        self, page: PageRow | None, forget: Callable[[Target], object], cancel: Callable[[], object], has_imports: bool
+    ) -> None:
         super().__init__(
             label(tr("preferences.forget_question"), "heading"),
             narrow(tr("preferences.forget_note"), "quiet"),
@@ -41,19 +51,28 @@ class ForgetPanel(Card):
             edit.setLocale(words.locale())
             edit.dateChanged.connect(lambda: between.setChecked(True))
         self.column.addLayout(row(between, self.since, label("–"), self.until, None))
+        if has_imports:
+            self._offer(tr("importing.forget"), Imported)
         self._offer(tr("preferences.forget_everything"), Everything)
         if page is None:
             self.column.addWidget(narrow(tr("preferences.forget_hint"), "quiet"))
         self.first = next(iter(self.choices))
+        self._warning = narrow("", "warning")
+        for choice in self.choices:
+            choice.toggled.connect(self._warn)
         self.first.setChecked(True)
         self.confirm = button(tr("preferences.forget_confirm"), lambda: forget(self.target()), primary=True)
         self.cancel = button(tr("preferences.cancel"), cancel)
         self.column.setSpacing(12)
-        self.column.addWidget(narrow(tr("preferences.forget_warning"), "warning"))
+        self.column.addWidget(self._warning)
         self.column.addLayout(row(self.confirm, self.cancel, None))
 
     def target(self) -> Target:
         return next(make for choice, make in self.choices.items() if choice.isChecked())()
+
+    def _warn(self, is_chosen: bool) -> None:
+        if is_chosen:
+            self._warning.setText(f"{tr(_SIGN_INS[type(self.target())])} {tr('preferences.forget_warning')}")
 
     def _offer(self, text: str, make: Callable[[], Target]) -> None:
         choice = QRadioButton(escape_mnemonic(text))

@@ -158,7 +158,7 @@ class PreferencesScreen(QWidget):
         self._stack.setCurrentWidget(self._aside)
 
     def _offer_forgetting(self, page: PageRow | None) -> None:
-        self.forget_panel = ForgetPanel(page, self._actions.forget, self._show_content)
+        self.forget_panel = ForgetPanel(page, self._actions.forget, self._show_content, self._actions.has_imports())
         self._put_aside(self.forget_panel)
         self.forget_panel.first.setFocus()
 

@@ -68,7 +68,7 @@ def totals(summary: Summary) -> str:
     return facts(
         tr("preferences.scripted") if summary["scripted"] else "",
         tr("preferences.pages", count=total["pages"]),
-        tr("preferences.reading_time", time=duration(total["seconds"])),
+        "" if total["seconds"] is None else tr("preferences.reading_time", time=duration(total["seconds"])),
         tr("preferences.ratings", count=total["ratings"]),
         tr("preferences.since", day=day(total["since"])),
         tr("preferences.local"),

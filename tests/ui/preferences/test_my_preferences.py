@@ -306,7 +306,7 @@ def test_what_the_real_browser_kept_of_a_page_is_in_no_file_after_forgetting(she
     screen.pages.search.setText("zzpath")
     until(lambda: screen.pages.list.pages.total == 1)
     buttons(screen)["Forget this…"].click()
-    assert "may sign you out" in said(screen)
+    assert "stay signed in to other sites" in said(screen)
     buttons(screen)["Forget it"].click()
     until(lambda: screen.status.text() == "Forgotten.")
     assert [page["title"] for page in screen.summary["pages"]] == ["Other"]
@@ -314,8 +314,8 @@ def test_what_the_real_browser_kept_of_a_page_is_in_no_file_after_forgetting(she
 
     personal.browse(web.page("/after", "<title>After</title><p>Kayaks"))
     until(lambda: stored("contents", web.root + "/after"))
-    assert "Cookie" not in web.asked_for("/after")[0]
+    assert "zzcookie" in web.asked_for("/after")[0]["Cookie"]
     personal.close_browser()
     personal.preferences_worker.stop().wait()
-    planted = ("zzpath", "zztitle", "zzterm", "zzlink", "zzcookie", "zzlocal", "zzindexed", "zzstored", page_id(secret))
+    planted = ("zzpath", "zztitle", "zzterm", "zzlink", "zzindexed", page_id(secret))
     assert {text: files for text in planted if (files := files_holding(store.folder.root, text))} == {}

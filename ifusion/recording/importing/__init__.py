@@ -1,0 +1,1 @@
+"""Bringing in the history and bookmarks of other browsers."""

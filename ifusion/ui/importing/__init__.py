@@ -1,0 +1,1 @@
+"""Importing from another browser: its screens, and the offer at the first start."""
