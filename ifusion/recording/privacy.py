@@ -44,6 +44,7 @@ class PrivacyFilter:
     records: Callable[[str], bool] = lambda url: True
     item_of: Callable[[str], str | None] = lambda url: None
     keeps_content: bool = False
+    keeps_queries: bool = False  # search terms are stored as such, and not only in addresses and titles
     events_version: int = EVENTS_VERSION  # signals of later versions are not recorded
 
     paused: bool = False

@@ -13,7 +13,7 @@ from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind, OpenDetails
-from ifusion.signals.recording import Session
+from ifusion.signals.recording import QueryText, Session
 from ifusion.store.store import Store
 from ifusion.store.writer import Writer
 
@@ -33,7 +33,8 @@ class Document:
     withheld: bool  # it was opened while paused or excluded
     title: str = ""  # as it may be stored
     real_title: str = field(default="", repr=False)
-    states: dict[str, Mapping[str, Any]] = field(default_factory=dict)
+    states: dict[str, Mapping[str, Any]] = field(default_factory=dict)  # by kind, then by its `state_of`
+    on_entry: list[Callable[[], None]] = field(default_factory=list)
     buffer: EventBuffer | None = None  # where it has been entered, with its number and the states entered
     number: int = 0
     entered: dict[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -158,13 +159,26 @@ class Recorder:
 
     def note(self, document: Document, kind: str, **details: Any) -> None:
         self._now()
-        if EVENT_TYPES[kind].is_state:
-            document.states[kind] = details
+        if (event_type := EVENT_TYPES[kind]).is_state:
+            document.states[" ".join([kind, *(str(details[name]) for name in event_type.state_of)])] = details
             if self.may_keep(document):
                 self._enter_states(document)
         elif self._may_record(document) and (self._is_entered(document) or kind is not Kind.RELOAD):
             self._enter(document)  # a wheel also turns over a window that is not active
             self._buffer.add(kind, document.number, **details)
+
+    def when_read(self, document: Document, action: Callable[[], None]) -> None:
+        """Now, if the document is being kept, and whenever it first enters a session."""
+        document.on_entry.append(action)
+        if self.may_keep(document):
+            action()
+
+    def keep_query(self, document: Document, number: int, text: str) -> None:
+        """Like a title, and only where the title is kept."""
+        privacy, session = self.privacy, self.session.id
+        if privacy.keeps_queries and (page := document.page) and privacy.keeps_title(page):
+            kept = QueryText(document.number, number, privacy.text(text, page.removed, page.near))
+            self._buffer.change(lambda store: store.sessions.put_query(session, kept))
 
     def describe(self, document: Document, title: str, form: Form | None = None) -> None:
         """`form` is what has been entered in the document itself."""
@@ -284,13 +298,15 @@ class Recorder:
             # With each view, since a study's session may be carried on after an update.
             opening["version"] = self.privacy.events_version
             buffer.add(Kind.OPEN, document.number, None, **opening)
+            for action in document.on_entry:
+                action()
         self._enter_states(document)
 
     def _enter_states(self, document: Document) -> None:
-        for kind, details in document.states.items():
-            if document.entered.get(kind) != details:
-                document.entered[kind] = details
-                self._buffer.add(kind, document.number, **details)
+        for key, details in document.states.items():
+            if document.entered.get(key) != details:
+                document.entered[key] = details
+                self._buffer.add(EVENT_TYPES[key.partition(" ")[0]].kind, document.number, **details)
 
     def _enter_input(self) -> None:
         if self._being_read and self._input_due is not None:

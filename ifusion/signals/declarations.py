@@ -5,7 +5,18 @@ A new one goes at the end, with `since` one above the highest here.
 
 from typing import Annotated, NotRequired, TypedDict
 
-from ifusion.signals.events import FRAMING_EVENTS, HUGE, Count, EventType, Kind, Ordinal, Seconds, Share
+from ifusion.signals.events import (
+    FRAMING_EVENTS,
+    HUGE,
+    TABLE_EVENTS,
+    Count,
+    EventType,
+    Kind,
+    Ordinal,
+    QueryDetails,
+    Seconds,
+    Share,
+)
 from ifusion.signals.signal import Signal, count, happened, highest, latest, total
 
 _READING = "study.records_reading"
@@ -40,10 +51,6 @@ class InputDetails(TypedDict):
 
 class MediaDetails(TypedDict):
     playing: bool
-
-
-class QueryDetails(TypedDict):
-    number: Ordinal
 
 
 class RankDetails(TypedDict):
@@ -285,7 +292,7 @@ SIGNALS = (
         "How many different results of that query the person opened, before or after this one and including it.",
         # Each of the query's views is told the new count, so that none depends on another's events.
         event=EventType(Kind.OPENED, OpenedDetails),
-        fold=highest(Kind.OPENED, "count"),
+        fold=latest(Kind.OPENED, "count"),
         pool="max",
         more="reasons.opened_many",
         less="reasons.opened_few",
@@ -320,5 +327,7 @@ SIGNALS = (
     ),
 )
 
-EVENT_TYPES = {each.kind: each for each in (*FRAMING_EVENTS, *(signal.event for signal in SIGNALS if signal.event))}
+EVENT_TYPES = {
+    each.kind: each for each in (*FRAMING_EVENTS, *TABLE_EVENTS, *(signal.event for signal in SIGNALS if signal.event))
+}
 EVENTS_VERSION = max(signal.since for signal in SIGNALS)

@@ -44,11 +44,14 @@ class Kind(StrEnum):
     DEPTH = "depth"
     MEDIA = "media"
     GAZE = "gaze"
+    QUERY = "query"  # a query was asked here
     RESULTS = "results"  # it lists the results of a query
     RESULT = "result"  # it is a result of a query
     RANK = "rank"
     OPENED = "opened"  # how many results of its query have been opened so far
     MATCH = "match"
+    AREA = "area"  # an element that a study names has appeared, moved, come into view or under the pointer, or left
+    AREA_CLICK = "area-click"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +92,7 @@ class EventType:
     details: type = NoDetails  # a TypedDict
     is_action: bool = False  # the person did it, which shows that they are there
     is_state: bool = False  # it holds until the next of its kind, also into a later session
+    state_of: tuple[str, ...] = ()  # the details that tell apart the things that have a state each
     from_page: bool = False  # the capture script's `report(kind, details)` is recorded as it comes
 
     @cached_property
@@ -124,6 +128,31 @@ class OpenDetails(TypedDict):
 class HideDetails(TypedDict):
     reason: NotRequired[str]  # left, inactive, minimised, locked, paused, screen or ended
 
+
+class QueryDetails(TypedDict):
+    number: Ordinal
+
+
+class AreaItem(TypedDict):
+    name: str  # as in the study file
+    item: Ordinal
+
+
+class AreaDetails(AreaItem):
+    left: Annotated[int, -HUGE, HUGE]
+    top: Annotated[int, -HUGE, HUGE]
+    width: Count
+    height: Count
+    in_view: bool
+    hovered: bool
+
+
+# These give rows of tables of their own, and no column of a view.
+TABLE_EVENTS = (
+    EventType(Kind.QUERY, QueryDetails),
+    EventType(Kind.AREA, AreaDetails, is_state=True, state_of=("name", "item"), from_page=True),
+    EventType(Kind.AREA_CLICK, AreaItem, from_page=True),
+)
 
 # These begin and end sessions and views. Those that measure something are declared with their signals.
 FRAMING_EVENTS = (

@@ -16,7 +16,7 @@ from ifusion.signals.signal import ViewLog
 VIEW_FIELDS = ("document", "page", "start", "visit", *(signal.attribute for signal in SIGNALS))
 _ACTIONS = frozenset(kind for kind, event_type in EVENT_TYPES.items() if event_type.is_action)
 # Looking up a member of an enum for each event would be much of the time that folding takes.
-_OPEN, _SHOW, _HIDE, _GAZE, _MEDIA = Kind.OPEN, Kind.SHOW, Kind.HIDE, Kind.GAZE, Kind.MEDIA
+_OPEN, _SHOW, _HIDE, _GAZE, _MEDIA, _AREA = Kind.OPEN, Kind.SHOW, Kind.HIDE, Kind.GAZE, Kind.MEDIA, Kind.AREA
 
 
 class PageView(make_dataclass("ViewFields", VIEW_FIELDS, frozen=True, slots=True)):  # type: ignore[misc]
@@ -25,7 +25,7 @@ class PageView(make_dataclass("ViewFields", VIEW_FIELDS, frozen=True, slots=True
     __slots__ = ()
 
 
-class _ViewState:
+class ViewState:
     """The running state of one view: its clocks, and its events for the signals to fold."""
 
     def __init__(self, opening: Event, rules: Rules) -> None:
@@ -38,6 +38,7 @@ class _ViewState:
         self.quiet_time = 0.0  # the part of reading_time that lies in the present quiet stretch
         self.reading_time = self.inactive_time = self.media_time = 0.0
         self.samples: list[float] = []
+        self.area_changes: list[tuple[float, Mapping[str, Any]]] = []  # each at its reading time
         self.details: dict[str, list[Mapping[str, Any]]] = defaultdict(list, {Kind.OPEN: [opening.details]})
 
     def add(self, event: Event) -> None:
@@ -54,6 +55,8 @@ class _ViewState:
             self.shown = False
         elif kind == _MEDIA:
             self.playing = details["playing"]
+        elif kind == _AREA:
+            self.area_changes.append((self.reading_time, details))
 
     def add_sample(self, degree: float | None) -> None:
         if degree is None or not self.shown:
@@ -105,9 +108,9 @@ class _ViewState:
         return PageView(document, self.opening["page"], self.opening["utc"], visit, *values)
 
 
-def page_views(events: Iterable[Event], until: float, rules: Rules) -> list[PageView]:
-    """From events in the order recorded, the views in the order first shown. One still shown counts up to `until`."""
-    states: dict[int, _ViewState] = {}
+def view_states(events: Iterable[Event], rules: Rules) -> dict[int, ViewState]:
+    """By document, each as of its last event."""
+    states: dict[int, ViewState] = {}
     for event in events:
         if event.document is None:
             if event.kind == Kind.START:  # after a crash, nothing said that the last page was hidden
@@ -115,12 +118,17 @@ def page_views(events: Iterable[Event], until: float, rules: Rules) -> list[Page
                     each.advance(event.time)
                     each.shown = False
         elif event.kind == _OPEN:
-            states[event.document] = _ViewState(event, rules)
+            states[event.document] = ViewState(event, rules)
         elif state := states.get(event.document):
             state.add(event)
+    return states
+
+
+def page_views(events: Iterable[Event], until: float, rules: Rules) -> list[PageView]:
+    """From events in the order recorded, the views in the order first shown. One still shown counts up to `until`."""
     visits: Counter[str] = Counter()
     views = []
-    for document, state in states.items():
+    for document, state in view_states(events, rules).items():
         page = state.opening["page"]
         visits[page] += 1
         views.append(state.finish(document, visits[page], until))

@@ -29,6 +29,15 @@ class Rating:
 
 
 @dataclass(frozen=True, slots=True)
+class QueryText:
+    """Only a study that keeps searches has these."""
+
+    document: int  # where it was asked
+    number: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Session:
     id: str
     user: str
@@ -46,6 +55,7 @@ class Recording:
     events: Sequence[Event]
     pages: Sequence[Page]
     ratings: Sequence[Rating]
+    queries: Sequence[QueryText] = ()
 
     def views(self, rules: Rules | None = None) -> list[PageView]:
         return page_views(self.events, self.session.seconds, rules or self.session.rules)
@@ -58,6 +68,7 @@ class Recording:
             events=[event for event in self.events if event.document not in gone],
             pages=[page for page in self.pages if page.id not in pages],
             ratings=[rating for rating in self.ratings if rating.page not in pages],
+            queries=[query for query in self.queries if query.document not in gone],
         )
 
 

@@ -64,9 +64,13 @@ class Pages:
         self._sql.execute("REPLACE INTO contents SELECT id, ? FROM pages WHERE id = ?", (json.dumps(content), page))
 
     def blank(self, page: str) -> None:
-        """Drop a page's title, thumbnail and content. Its address and its measures stay."""
+        """Drop a page's title, thumbnail, content and search terms. Its address and its measures stay."""
         self.drop_thumbnail(page)
         self._sql.execute("DELETE FROM contents WHERE page = ?", (page,))
+        self._sql.execute(
+            "DELETE FROM queries WHERE (session, document) IN (SELECT session, document FROM documents WHERE page = ?)",
+            (page,),
+        )
         self._sql.execute("UPDATE pages SET title = '' WHERE id = ?", (page,))
         Eraser(self._sql).void_results()  # the stored preferences may quote it
 

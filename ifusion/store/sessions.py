@@ -9,7 +9,7 @@ from operator import attrgetter
 from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.events import IMPORTED_FROM, Event, Kind
 from ifusion.signals.fold import VIEW_FIELDS, PageView, page_views
-from ifusion.signals.recording import Page, Rating, Recording, Session, stored_event
+from ifusion.signals.recording import Page, QueryText, Rating, Recording, Session, stored_event
 from ifusion.signals.rules import RULES_VERSION, Rules
 
 _NUMBER = "(SELECT number FROM sessions WHERE id = ?)"
@@ -153,8 +153,28 @@ class Sessions:
     def unrate(self, session: str, page: str) -> None:
         self._sql.execute(f"DELETE FROM ratings WHERE session = {_NUMBER} AND page = ?", (session, page))
 
+    def last_query(self, session: str) -> int:
+        query = f"SELECT max(json_extract(details, '$.number')) FROM events WHERE session = {_NUMBER} AND kind = ?"
+        return int(self._sql.execute(query, (session, str(Kind.QUERY))).fetchone()[0] or 0)
+
+    def queries(self, session: str) -> list[QueryText]:
+        query = f"SELECT document, number, text FROM queries WHERE session = {_NUMBER} ORDER BY number"
+        return [QueryText(*row) for row in self._sql.execute(query, (session,))]
+
+    def put_query(self, session: str, query: QueryText) -> None:
+        self._sql.execute(
+            f"REPLACE INTO queries SELECT session, document, ?, ? FROM documents WHERE session = {_NUMBER} "
+            "AND document = ?",
+            (query.number, query.text, session, query.document),
+        )
+
+    def drop_query(self, session: str, number: int) -> None:
+        self._sql.execute(f"DELETE FROM queries WHERE session = {_NUMBER} AND number = ?", (session, number))
+
     def recording(self, session: Session) -> Recording:
-        return Recording(session, self.events(session.id), self.pages(session.id), self.ratings(session.id))
+        return Recording(
+            session, self.events(session.id), self.pages(session.id), self.ratings(session.id), self.queries(session.id)
+        )
 
     def fold(self, session: Session) -> list[PageView]:
         return page_views(self.events(session.id), session.seconds, session.rules)

@@ -45,3 +45,13 @@ CREATE TABLE imports (
 );
 CREATE INDEX imports_by_document ON imports (session, document);
 CREATE INDEX imports_by_bookmark ON imports (bookmark);
+
+-- Search terms, only where a study keeps them.
+CREATE TABLE queries (
+    session INTEGER NOT NULL,
+    document INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (session, number),
+    FOREIGN KEY (session, document) REFERENCES documents ON DELETE CASCADE
+) WITHOUT ROWID;
