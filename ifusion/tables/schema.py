@@ -130,6 +130,7 @@ PARTICIPANTS = (
     Column("Sessions", "integer", "How many of the person's sessions were merged.", minimum=1),
     REMOVED_PAGES,
     INCOMPLETE,
+    Column("FailedChecks", "integer", "Attention checks failed. Empty if the person met none.", minimum=0),
     Column("Flags", "text", "The quality flags of any of those sessions, separated by semicolons."),
 )
 _TIME = Column("Time", "number", "The time on the session's clock, which never jumps.", "seconds")
@@ -158,8 +159,13 @@ ANSWERS = (
     USER,
     SESSION,
     Column("Questionnaire", "text", "The id of the step that asked the question."),
-    Column("Question", "text", "The question's id in the study file."),
+    Column("Question", "text", "The question's id in the study file. That of a browse step's panel is `answer`."),
     Column("Answer", "text", "The answer. Several choices are separated by semicolons."),
+    Column(
+        "Type", "text", "text, number, choice, several, scale, grid or slider. Empty from version 0.1, as is Wording."
+    ),
+    Column("Wording", "text", "The question as this person read it. In a grid, with its row."),
+    Column("Passed", "flag", "Whether an attention check was passed. Empty for other questions."),
 )
 RECEIPTS = (
     Column("Receipt", "text", "The receipt that the participant was shown, which also serves to withdraw."),
@@ -242,7 +248,7 @@ TABLES = {
         ),
         TableSpec(
             "participants",
-            "One row per person in a study. Each question whose answers are all numbers adds a column "
+            "One row per person in a study. Each question that is answered with a number adds a column "
             f"`STEP_QUESTION`, with `_2` for the second session and so on, up to {MOST_ANSWER_COLUMNS:,} columns.",
             PARTICIPANTS,
             ("UserId",),

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from ifusion.palette import DARK, LIGHT, Colours
 
+SLIDER_HANDLE = 18  # pixels
+
 _STYLE = """
 QLabel[role=title] {{ font-size: 22pt; font-weight: 600; }}
 QLabel[role=heading] {{ font-size: 13pt; font-weight: 600; }}
@@ -51,6 +53,11 @@ QAbstractItemView[role=table]::item {{ padding: 6px 18px 6px 2px; }}
 #preferences QScrollBar::handle:vertical {{ background: {c.line}; border-radius: 3px; min-height: 32px; }}
 #preferences QScrollBar::add-line, #preferences QScrollBar::sub-line {{ height: 0; }}
 #preferences QScrollBar::add-page, #preferences QScrollBar::sub-page {{ background: transparent; }}
+QSlider {{ min-height: 26px; border: 2px solid transparent; border-radius: 7px; }}
+QSlider:focus {{ border-color: {c.accent}; }}
+QSlider::groove {{ height: 4px; border-radius: 2px; background: {c.quiet}; }}
+QSlider::handle {{ width: {handle}px; margin: -7px 0; border-radius: 9px; background: {c.accent}; }}
+QSlider[role=unanswered]::handle {{ background: transparent; }}
 QProgressBar {{ background: {c.line}; border: 0; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {c.accent}; border-radius: 3px; }}
 """
@@ -60,6 +67,9 @@ BROWSER_STYLE = """
 #toolbar, #find { background: palette(base); border-bottom: 1px solid palette(mid); }
 #notice { background: palette(window); border-bottom: 1px solid palette(mid); }
 #notice QPushButton { padding: 3px 12px; }
+#panel { background: palette(window); border-left: 1px solid palette(mid); }
+#panel QPlainTextEdit { background: palette(base); border: 2px solid palette(mid); border-radius: 7px; }
+#panel QPlainTextEdit:focus { border-color: palette(highlight); }
 #placeholder { background: palette(base); }
 #bubble { background: palette(window); border: 1px solid palette(mid); border-radius: 4px; padding: 3px 8px; }
 QToolButton { border: 2px solid transparent; border-radius: 7px; padding: 3px; background: transparent; }
@@ -131,4 +141,4 @@ def apply_theme(application: QApplication, c: Colours) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.quiet))
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(c=c))
+    application.setStyleSheet(_STYLE.format(c=c, handle=SLIDER_HANDLE))

@@ -17,7 +17,8 @@ from ifusion.study.steps.basket import Basket
 from ifusion.study.steps.browse import Browse
 from ifusion.study.steps.camera import CameraCheck
 from ifusion.study.steps.pairs import Pairs
-from ifusion.study.steps.questions import Question, Questions, repeated_ids
+from ifusion.study.steps.question import Question, mistakes_among
+from ifusion.study.steps.questions import Questions
 from ifusion.study.steps.rate import Rate
 
 PROTOCOLS: dict[str, type[Task[Any]]] = {"surfing": Browse, "basket": Basket, "pairs": Pairs}
@@ -43,7 +44,7 @@ def protocol_table(protocol: str) -> type[ConfigModel]:
     fields: dict[str, Any] = {
         name: (field.annotation, field)
         for name, field in PROTOCOLS[protocol].model_fields.items()
-        if name not in (*Task.model_fields, "search")
+        if name not in (*Task.model_fields, "search", "panel", "answer")
     }
     for name, default in _DEFAULTS.get(protocol, {}).items():
         annotation, field = fields[name]
@@ -54,7 +55,7 @@ def protocol_table(protocol: str) -> type[ConfigModel]:
 
 def question_mistakes(settings: Format1Settings) -> Iterator[Mistake]:
     lists = {"before": settings.before, "after": settings.after}
-    return repeated_ids({(when, index): each for when in lists for index, each in enumerate(lists[when])})
+    return mistakes_among({(when, index): each for when in lists for index, each in enumerate(lists[when])})
 
 
 def expand(settings: Format1Settings, table: Mapping[str, Any]) -> Group:

@@ -17,7 +17,8 @@ from ifusion.study.reports import analysis
 from ifusion.study.reports import experiment_charts as charts
 from ifusion.study.reports.analysis import Result
 from ifusion.study.reports.experiment_data import ExperimentData
-from ifusion.study.steps.questions import SEPARATOR, count_choices
+from ifusion.study.steps.answers import count_choices
+from ifusion.study.steps.question import SEPARATOR
 
 _MOST_LISTED = 100
 _METHOD = (

@@ -46,6 +46,7 @@ def _one_line(text: str) -> str:
 Name = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
 Label = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
+Point = Annotated[int, Field(ge=-(10**9), le=10**9)]
 Seconds = Annotated[float, Field(ge=0, le=1e9)]
 Text = Annotated[str, Field(max_length=100_000)]
 Time = Annotated[str, AfterValidator(check_time)]
@@ -82,6 +83,16 @@ class QuestionAnswer:
     questionnaire: Name  # the step's id
     question: Name
     value: Text  # several choices are separated by semicolons
+    wording: Text = ""  # version 1 has none of these
+    type: Label = ""
+    ends: tuple[Point, Point] | None = None  # of a scale
+    labels: tuple[Text, ...] = ()  # of its ends, or of every point
+    passed: bool | None = None  # None unless it is an attention check
+
+    def __post_init__(self) -> None:
+        points = self.ends[1] - self.ends[0] + 1 if self.ends else 0
+        if (self.ends and points < 2) or (self.labels and not (points and len(self.labels) in (2, points))):
+            raise ValueError("a question's scale is impossible")
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ FLAGS = {
     "straight-lining": f"Of {ENOUGH_RATINGS} or more ratings, {SAME_SHARE:.0%} are equal; or {SAME_RUN} in a row are.",
     "rushed ratings": f"The median rating took under {RUSHED_SECONDS} s.",
     "few ratings": f"Under {LOW_SHARE:.0%} of the pages that were asked about were rated.",
+    "failed attention check": "An attention check got another answer than the expected one, or none.",
     "low camera coverage": f"The camera was agreed to, but measured under {LOW_SHARE:.0%} of the reading time.",
     "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes "
     "or, with no plan, of the condition's median.",
@@ -41,6 +42,7 @@ class Quality:
     longest_run: int
     median_latency: float | None
     camera_coverage: float | None
+    failed_checks: int
     median_item_time: float | None
     incomplete: bool
 
@@ -50,6 +52,7 @@ class Quality:
             same or self.longest_run >= SAME_RUN,
             self.median_latency is not None and self.median_latency < RUSHED_SECONDS,
             self.ratings < LOW_SHARE * self.pages_to_rate,
+            self.failed_checks > 0,
             self.camera_coverage is not None and self.camera_coverage < LOW_SHARE,
             self.minutes < LOW_SHARE * (self.planned_minutes or usual_minutes),
             self.median_item_time is not None and self.median_item_time < RUSHED_ITEM_SECONDS,
@@ -94,6 +97,7 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
         longest_run=max((len(list(run)) for _, run in groupby(values)), default=0),
         median_latency=round(statistics.median(latencies), 3) if answers else None,
         camera_coverage=round(covered / seconds, 3) if bundle.consent.camera and seconds else None,
+        failed_checks=sum(answer.passed is False for answer in bundle.answers),
         median_item_time=_median_item_time(bundle),
         incomplete=bundle.incomplete,
     )

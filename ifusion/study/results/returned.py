@@ -13,7 +13,7 @@ from ifusion.signals.recording import Recording
 from ifusion.study.results.bundle import Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
 from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
-from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows, with_judgments
+from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows, with_answers, with_judgments
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
 
 
@@ -51,12 +51,8 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         "RemovedPages": bundle.removed_pages,
         "Incomplete": bundle.incomplete,
     }
-    answers = [
-        {"Questionnaire": answer.questionnaire, "Question": answer.question, "Answer": answer.value or None}
-        for answer in bundle.answers
-    ]
     steps, taken = step_rows(bundle, views), {step.id for step in bundle.steps}
-    tables = {"answers": answers, **experiment_rows(bundle)}
+    rows = session_rows(recording, views, rules, study, steps).adding(experiment_rows(bundle))
     return ReturnedBundle(
         found.name,
         bundle.study,
@@ -67,9 +63,7 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         bundle.pilot,
         bundle.consent,
         datetime.fromisoformat(bundle.made),
-        with_judgments(
-            session_rows(recording, views, rules, study, steps).adding(tables), bundle, rated_pages(views, steps)
-        ),
+        with_answers(with_judgments(rows, bundle, rated_pages(views, steps)), bundle),
         measure(bundle, views),
         bundle.removed_pages,
         bundle.plan.condition,

@@ -16,6 +16,7 @@ from ifusion.signals.recording import Rating
 from ifusion.study.results.bundle import STEP, Bundle
 from ifusion.study.results.validation import judgment_points
 from ifusion.tables.export.session_rows import Judged, SessionRows, StepRows
+from ifusion.tables.export.study_columns import worded_column
 from ifusion.tables.schema import DESIGN, RATED_PAGES
 
 _DESIGN_NAMES = [column.name for column in DESIGN]
@@ -43,6 +44,24 @@ def with_judgments(rows: SessionRows, bundle: Bundle, rated: Sequence[Mapping[st
     return replace(
         rows.adding({"rated_pages": rated}), judgments=judgments, judged={**rows.judged, "rated_pages": judged}
     )
+
+
+def with_answers(rows: SessionRows, bundle: Bundle) -> SessionRows:
+    answers, questions = [], {}
+    for each in bundle.answers:
+        answers.append(
+            {
+                "Questionnaire": each.questionnaire,
+                "Question": each.question,
+                "Answer": each.value or None,
+                "Type": each.type or None,
+                "Wording": each.wording or None,
+                "Passed": each.passed,
+            }
+        )
+        if each.wording:
+            questions[each.questionnaire, each.question] = worded_column(each.wording, each.ends, each.labels)
+    return replace(rows.adding({"answers": answers}), questions=questions)
 
 
 def step_rows(bundle: Bundle, views: Sequence[PageView]) -> StepRows:

@@ -30,7 +30,7 @@ def session_bundle(
     clock, document = 0.0, 0
     for step, run in runs:
         results = step.results(run)
-        answers += [QuestionAnswer(run.id, *answer) for answer in (results.answers or {}).items()]
+        answers += [QuestionAnswer(run.id, **vars(answer)) for answer in results.answers]
         for name, rows in (results.tables or {}).items():
             tables.setdefault(name, []).extend({**row, STEP: run.id} for row in rows)
         started, first = clock, document + 1

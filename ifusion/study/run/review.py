@@ -50,7 +50,6 @@ def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
 
 
 def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
-    steps = planned_steps(study, bundle.plan, bundle.participant)
     names = {
         "AppVersion": study.tr("study.app_version"),
         "EngineVersion": study.tr("study.engine_version"),
@@ -62,10 +61,7 @@ def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
     }
     return [
         (study.tr("study.id_label"), bundle.participant),
-        *(
-            (steps[each.questionnaire].title_of(study, each.question) or each.question, " ".join(each.value.split()))
-            for each in bundle.answers
-        ),
+        *((each.wording or each.question, " ".join(each.value.split())) for each in bundle.answers),
         (study.tr("study.camera_agreed"), study.tr("study.yes") if bundle.consent.camera else study.tr("study.no")),
         (
             study.tr("study.publish_agreed"),

@@ -13,11 +13,22 @@ Tables = Mapping[str, list[dict[str, Any]]]  # rows by table name
 
 
 @dataclass(frozen=True)
+class Answer:
+    question: str  # its id
+    value: str  # empty only for an attention check that was left blank
+    wording: str
+    type: str
+    ends: tuple[int, int] | None = None  # of a scale
+    labels: tuple[str, ...] = ()  # of its ends, or of every point
+    passed: bool | None = None  # None unless it is an attention check
+
+
+@dataclass(frozen=True)
 class StepResults:
     """What a step adds to its session's results file, beside the recording."""
 
     tables: Tables | None = None  # of EXPERIMENT_TABLES. Removing an item in review drops each row that names it
-    answers: Mapping[str, str] | None = None  # by question id
+    answers: Sequence[Answer] = ()
     rated_steps: Sequence[str] = ()  # the ids of the steps to whose pages `ratings` apply
     ratings: Sequence[Rating] = ()
     judgments: Sequence[str] = ()  # the ids of the questions that each rating answers
@@ -86,7 +97,7 @@ class Step(ConfigModel, Generic[State]):
         return state
 
     def title_of(self, study: StudyContext, name: str) -> str | None:
-        """What review calls one of the step's questions, or an item in its tables that had no page of its own."""
+        """What review calls an item in the step's tables that had no page of its own."""
         return None
 
     def closing(self, study: StudyContext, state: State) -> str:

@@ -11,12 +11,12 @@ from pydantic import AfterValidator, Field
 
 from ifusion.signals.addresses import site_of
 from ifusion.study.settings import PARTICIPANT, FilledLine, Line, Mistake
-from ifusion.study.steps.base import StepResults, Task
+from ifusion.study.steps.base import Answer, StepResults, Task
 from ifusion.study.steps.domains import EVERY_SITE, Place, domain_rule, place_of
 from ifusion.study.steps.judgments import JudgedState
 from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page
 from ifusion.study.steps.run import StepRun, StudyContext
-from ifusion.study.steps.simulation import INTERESTED, RANDOM, SimulatedParticipant
+from ifusion.study.steps.simulation import INTERESTED, RANDOM, SCRIPTED_ANSWER, SimulatedParticipant
 
 _PILOT_PAGES = 600
 _USUAL_SECONDS = 6.2  # a page, on average: half an hour then gives the 290 views that each of Li's participants had
@@ -44,6 +44,7 @@ class BrowseState(JudgedState):
     """Its ratings are those that were asked for as each page was left."""
 
     judging: float = 0.0  # the seconds that those took, which the time limit leaves out
+    answer: str = ""  # as written in the panel so far
 
 
 class Browse(Task[BrowseState]):
@@ -65,6 +66,10 @@ class Browse(Task[BrowseState]):
     """The time limit."""
     finish_early: bool = True
     """Whether participants may go on before the time is up."""
+    panel: bool = True
+    """Whether `instructions` stay in sight, in a panel beside the page."""
+    answer: Line = ""
+    """A question that the panel asks, with a box for the answer. Using the panel does not count as reading the page."""
 
     @property
     def sites(self) -> list[str]:
@@ -115,12 +120,19 @@ class Browse(Task[BrowseState]):
             yield from self._outside(study)
         if PARTICIPANT in self.start_page + self.search:
             yield study.tr("study.site_gets_id")
+        if self.answer:
+            yield study.tr("study.records_panel_answer")
+
+    def task_in_sight(self, study: StudyContext) -> str:
+        return self.instructions if self.panel and study.settings.format > 1 else ""
 
     def results(self, run: StepRun[BrowseState]) -> StepResults:
         state, rate = run.state, asking_after_each_page(run)
+        answers = [Answer("answer", text, self.answer, "text")] if (text := state.answer.strip()) else []
         if not (rate and state.ratings):
-            return StepResults()
+            return StepResults(answers=answers)
         return StepResults(
+            answers=answers,
             rated_steps=[run.id],
             ratings=state.ratings,
             judgments=[scale.id for scale in rate.scales(run.study)],
@@ -134,6 +146,8 @@ class Browse(Task[BrowseState]):
         signal = 0.7 if participant.behaviour == INTERESTED else 0.0  # the correlation of interest and reading
         random, start, end = participant.random, urlsplit(self.start_page), self.minutes * 60
         usual = min(_USUAL_SECONDS, end / _FEWEST_VIEWS) * math.exp(participant.own_random("pace").gauss(0, 0.2))
+        if self.answer:
+            run.save(BrowseState(answer=SCRIPTED_ANSWER))
         while participant.now < end:
             number = int(_PILOT_PAGES * random.random() ** 1.5) + 1
             page = Random(f"{participant.seed} {number}")

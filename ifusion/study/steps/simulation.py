@@ -8,6 +8,7 @@ from ifusion.signals.events import Kind
 from ifusion.study.steps.run import StepRun
 
 INTERESTED, RANDOM = "interested", "random"  # behaviours: reading follows interest, or does not
+SCRIPTED_ANSWER = "A scripted answer."
 
 
 def _clipped(value: float) -> float:

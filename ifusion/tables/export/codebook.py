@@ -20,6 +20,7 @@ from ifusion.tables.schema import RULES, TABLES, OwnColumns, columns_of
 DATASET_VERSION = 1
 CODEBOOK, PACKAGE = "CODEBOOK.md", "datapackage.json"
 _FIELD_TYPES = {"text": "string", "integer": "integer", "number": "number", "flag": "boolean", "time": "datetime"}
+_MOST_CATEGORIES = 11  # a slider is no list of categories
 _RELEASE = (
     "This is a public release. It holds only people who agreed to publication, and no addresses, titles, answers, "
     "devices, events or clock times. Ids were drawn at random, and word counts are rounded to two digits."
@@ -167,7 +168,7 @@ def _field(column: Column) -> dict[str, Any]:
     field: dict[str, Any] = {"name": column.name, "type": _FIELD_TYPES[column.type], "description": column.meaning}
     if column.question:
         field["title"] = column.question
-    if column.labels:
+    if column.labels and len(range(column.labels[0][0], column.labels[-1][0])) < _MOST_CATEGORIES:
         field |= _categories(column)
     if column.unit:
         field["unit"] = column.unit
@@ -184,4 +185,4 @@ def _categories(column: Column) -> dict[str, Any]:
     labels = dict(column.labels)
     points = range(min(labels), max(labels) + 1)
     categories = [{"value": point} | ({"label": labels[point]} if point in labels else {}) for point in points]
-    return {"categories": categories, "categoriesOrdered": True} if column.type == "integer" else {}
+    return {"categories": categories, "categoriesOrdered": True}

@@ -14,6 +14,7 @@ import pandas as pd
 
 from ifusion.errors import InputError
 from ifusion.signals.columns import Column
+from ifusion.signals.scale import HIGHEST_POINT
 from ifusion.tables.read.raw_table import as_text, text_series
 from ifusion.tables.schema import OwnColumns, columns_of
 
@@ -120,6 +121,11 @@ def write_spss(frames: Frames, folder: Path, own: OwnColumns | None = None) -> N
             for each in columns
             if each.name == "ER" or (each.question and each.type == "integer")
         }
+        ordinal = {
+            each.name
+            for each in columns
+            if each.name in scales and (each.maximum or 0) - (each.minimum or 0) <= HIGHEST_POINT
+        }
         value_labels = dict.fromkeys(flags, _FLAG_LABELS) | {name: labels for name, labels in scales.items() if labels}
         write_sav(
             frame,
@@ -127,7 +133,7 @@ def write_spss(frames: Frames, folder: Path, own: OwnColumns | None = None) -> N
             column_labels=[_variable_label(each) for each in columns],
             variable_value_labels=value_labels,
             variable_measure={
-                each.name: "ordinal" if each.name in scales else "nominal" if each.name in texts + flags else "scale"
+                each.name: "ordinal" if each.name in ordinal else "nominal" if each.name in texts + flags else "scale"
                 for each in columns
             },
             variable_format={each.name: "F8.0" for each in columns if each.type in ("integer", "flag")},

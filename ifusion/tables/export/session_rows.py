@@ -11,14 +11,14 @@ import pandas as pd
 import pyarrow as pa
 from pydantic_core import to_json
 
-from ifusion.signals.columns import PAGE_VIEWS
+from ifusion.signals.columns import PAGE_VIEWS, Column
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
 from ifusion.signals.recording import Page, Rating, Recording, Session
 from ifusion.signals.rules import RULES_VERSION, Rules
 from ifusion.signals.scale import Scale
-from ifusion.tables.export.participants import with_numeric_answers
+from ifusion.tables.export.participants import with_answer_columns
 from ifusion.tables.export.study_columns import JUDGED_TABLES, judgment_columns
 from ifusion.tables.schema import DESIGN, IMPORTED, PROVENANCE, RULES, TABLES, OwnColumns
 
@@ -65,6 +65,7 @@ class SessionRows:
     rows: Mapping[str, pa.StructArray]
     judgments: Sequence[tuple[str, Scale]] = ()  # a study's own, each wording with the name of its column
     judged: Mapping[str, Sequence[Judged]] = field(default_factory=dict)  # for each row of the JUDGED_TABLES
+    questions: Mapping[tuple[str, str], Column] = field(default_factory=dict)  # by step and id
 
     def adding(self, tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> "SessionRows":
         """With further tables, whose rows are given by column name."""
@@ -174,7 +175,8 @@ def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], 
         for place, column in enumerate(list(judgments)[1:], list(frames[name]).index("ER") + 1):
             frames[name].insert(place, column, pd.array([row.get(column) for row in judged], "Int64"))
     if "participants" in frames and "answers" in frames:
-        frames["participants"] = with_numeric_answers(frames["participants"], frames["answers"], frames["sessions"])
+        questions = (question for each in sessions for question in each.questions.items())
+        frames["participants"], own["participants"] = with_answer_columns(frames, questions)
     return frames, own
 
 

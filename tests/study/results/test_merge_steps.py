@@ -11,7 +11,7 @@ from ifusion.study.pilot import run_pilot
 from ifusion.study.results.bundle import read_bundle
 from ifusion.study.results.merge import merge
 from ifusion.tables.export.options import ExportOptions
-from ifusion.tables.export.participants import with_numeric_answers
+from ifusion.tables.export.participants import with_answer_columns
 from tests.studies import study_with
 
 TASK = """
@@ -108,7 +108,9 @@ def test_answers_get_distinct_plain_column_names():
         [*rows, ("s1", "a", "zip", "007")], columns=["SessionId", "Questionnaire", "Question", "Answer"]
     )
     sessions = pd.DataFrame({"SessionId": ["s1", "s2"], "SessionNumber": [1, 2]})
-    people = with_numeric_answers(pd.DataFrame({"UserId": ["u", "v"]}), answers.assign(UserId="u"), sessions)
+    frames = {"participants": pd.DataFrame({"UserId": ["u", "v"]}), "sessions": sessions}
+    people, _ = with_answer_columns({**frames, "answers": answers.assign(UserId="u", Type="", Passed=None)}, ())
+    assert people.pop("FailedChecks").isna().all()
     assert people.iloc[0].to_dict() == {"UserId": "u", "Q_x_q": -4, "A_b_q": 2.5, "a_b_q.2": 1, "a_b_q_2": 3}
     assert people.iloc[1, 1:].isna().all()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pyrage
 import pytest
 
-from ifusion.study.results.bundle import read_bundle
+from ifusion.study.results.bundle import QuestionAnswer, read_bundle
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.enrolments import enrolments
 from ifusion.study.run.participation import Participation
@@ -77,4 +77,5 @@ def test_an_old_bundle_gets_the_steps_that_its_enrolment_gets(released, tmp_path
     with resume(data) as person:
         new = person.whole_bundle(person.session)
     assert [step for step in new.steps if step.id != "camera"] == [step for step in old.steps if step.id != "camera"]
-    assert (old.tables, list(old.answers), old.plan) == (new.tables, new.answers, new.plan)
+    unworded = [QuestionAnswer(each.questionnaire, each.question, each.value) for each in new.answers]
+    assert (old.tables, list(old.answers), old.plan) == (new.tables, unworded, new.plan)

@@ -1,7 +1,8 @@
 import pytest
 
 from ifusion.i18n.translator import Translator
-from ifusion.study.steps.questions import AnswerError, Question, read_answers
+from ifusion.study.steps.answers import AnswerError, read_answers
+from ifusion.study.steps.question import Question
 
 NUMBER = Question(id="n", text="?", type="number", minimum=0, maximum=5000)
 
