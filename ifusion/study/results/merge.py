@@ -1,15 +1,12 @@
 """Merges the bundles that participants returned into one data set."""
 
 import os
-import statistics
 import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ifusion.errors import InputError
 from ifusion.signals.scale import RATING, RATING_POINTS
@@ -21,12 +18,12 @@ from ifusion.study.results.identity import (
     joined_ids,
     sample_of,
     shared_id_notes,
-    tagged,
     user_ids,
     withdraw,
     withdrawn_users,
 )
 from ifusion.study.results.inbox import Inbox
+from ifusion.study.results.merged_rows import MergedSession, labelled, left_out_rows
 from ifusion.study.results.returned import ReturnedBundle, read_returned
 from ifusion.study.results.withdrawals import WithdrawalList
 from ifusion.tables.export.dataset import ExportSummary, ProgressCallback, write_sessions
@@ -38,18 +35,8 @@ from ifusion.tables.export.existing_dataset import (
     dataset_in,
 )
 from ifusion.tables.export.options import DEFAULT_LICENCE, DatasetMetadata, ExportOptions
-from ifusion.tables.export.session_rows import SessionRows
 
 _DEFAULTS = ExportOptions()
-
-
-@dataclass(frozen=True)
-class MergedSession:
-    user: str
-    number: int
-    receipt: str
-    views: int
-    flags: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -124,9 +111,9 @@ def merge(
             "\n".join(["No bundle could be merged.", *problems, *notes, *_skipped_file_notes(inbox, key, folder)])
         )
 
-    rows, sessions = _labelled(bundles, users)
+    rows, sessions = labelled(bundles, users)
     if rows:  # the table is nobody's, so any session can carry it
-        rows[0] = rows[0].adding({"left_out": _left_out(withdrew, excluded, users)})
+        rows[0] = rows[0].adding({"left_out": left_out_rows(withdrew, excluded, users)})
     flagged = {f"{each.user}, session {each.number}": each.flags for each in sessions if each.flags}
     texts = {QUALITY_REPORT: quality.report(len(sessions), flagged, notes, problems)}
     if len(withdrawals):
@@ -245,73 +232,12 @@ def _part_excluded(
     return kept, [bundle for bundle in bundles if users[bundle.enrolment] in people]
 
 
-def _left_out(withdrew: int, excluded: Sequence[ReturnedBundle], users: Mapping[str, str]) -> list[dict[str, Any]]:
-    conditions = Counter({users[bundle.enrolment]: bundle.condition for bundle in excluded}.values())
-    counts = [("withdrew", "", withdrew), *(("excluded", *each) for each in sorted(conditions.items()))]
-    return [{"Reason": why, "Condition": name or None, "People": people} for why, name, people in counts if people]
-
-
 def _agreed(bundles: Sequence[ReturnedBundle], users: dict[str, str], notes: list[str]) -> list[ReturnedBundle]:
     """A person who said no in any session is left out altogether."""
     declined = {users[bundle.enrolment] for bundle in bundles if not bundle.consent.publication}
     if declined:
         notes.append(f"Left out of the release, as they did not agree to publication: {', '.join(sorted(declined))}.")
     return [bundle for bundle in bundles if users[bundle.enrolment] not in declined]
-
-
-def _labelled(
-    bundles: Sequence[ReturnedBundle], users: dict[str, str]
-) -> tuple[list[SessionRows], list[MergedSession]]:
-    """Each session under its final ids, with its receipt and its quality. A first session also has its person."""
-    usual_minutes = {
-        condition: statistics.median(bundle.quality.minutes for bundle in bundles if bundle.condition == condition)
-        for condition in {bundle.condition for bundle in bundles}
-    }
-    of_user: dict[str, list[ReturnedBundle]] = {}
-    for bundle in sorted(bundles, key=lambda each: (users[each.enrolment], each.session_number)):
-        of_user.setdefault(users[bundle.enrolment], []).append(bundle)
-    ids = Counter(bundle.rows.session.id for bundle in bundles)
-    rows, sessions = [], []
-    for bundle in chain.from_iterable(of_user.values()):
-        session = replace(bundle.rows.session, user=users[bundle.enrolment])
-        if ids[session.id] > 1:
-            session = replace(session, id=f"{tagged(session.id, bundle.enrolment)}-{bundle.session_number}")
-        flags = bundle.quality.flags(usual_minutes[bundle.condition])
-        receipt = {
-            "Receipt": bundle.receipt,
-            "Participant": bundle.participant,
-            "SessionNumber": bundle.session_number,
-            "Consented": bundle.consent.given,
-            "ConsentHash": bundle.consent.text_hash,
-            "CameraConsent": bundle.consent.camera,
-            "PublicationConsent": bundle.consent.publication,
-            "Pilot": bundle.pilot,
-            "File": bundle.path.name.encode(errors="replace").decode(),
-        }
-        tables = {"receipts": [receipt], "quality": [bundle.quality.row(flags)]}
-        if bundle is of_user[session.user][0]:
-            tables["participants"] = [_participant(of_user[session.user], usual_minutes)]
-        rows.append(replace(bundle.rows, session=session).adding(tables))
-        sessions.append(MergedSession(session.user, bundle.session_number, bundle.receipt, bundle.quality.views, flags))
-    return rows, sessions
-
-
-def _participant(own: Sequence[ReturnedBundle], usual_minutes: Mapping[str, float]) -> dict[str, Any]:
-    """One person who enrolled on two computers may have been given two conditions."""
-
-    def listed(names: Iterable[str]) -> str | None:
-        return ";".join(dict.fromkeys(filter(None, names))) or None
-
-    removed = [bundle.removed_pages for bundle in own if bundle.removed_pages is not None]
-    return {
-        "Condition": listed(bundle.condition for bundle in own),
-        "Order": listed(step.id for step in own[0].steps),
-        "ConditionOrder": listed(step.condition for step in own[0].steps),
-        "Sessions": len(own),
-        "RemovedPages": sum(removed) if len(removed) == len(own) else None,
-        "Incomplete": any(bundle.quality.incomplete for bundle in own),
-        "Flags": listed(flag for bundle in own for flag in bundle.quality.flags(usual_minutes[bundle.condition])),
-    }
 
 
 def _about(bundles: Sequence[ReturnedBundle]) -> DatasetMetadata:

@@ -34,7 +34,7 @@ def test_a_planted_preference_is_recovered_from_pairs(tmp_path):
 
 
 def test_with_no_preference_pairs_find_nothing(tmp_path):
-    results, page = piloted(tmp_path, "pairs", "random", 20)
+    results, page = piloted(tmp_path, "pairs", "random", 20, control_pairs=0)
     assert results.p["accuracy"] > 0.05 and results.p["own_vs_shuffled"] > 0.05
     assert "not clearly different from chance" in page and "This study had none" in page
 
