@@ -59,8 +59,8 @@ class SearchTrail:
         return self._left[1] if self._left and document is self._left[0] else None
 
     def typed(self, message: Mapping[str, Any]) -> None:
-        """A form may be sent by the click before it, as one for the next page is."""
-        if message["kind"] == "entered":
+        """A click may also send a form, or have a script tick the box that closes the results."""
+        if message["kind"] == "entered" and not all(each["choice"] for each in message["entries"]):
             self._click = None
 
     def take_click(self, opener: "SearchTrail", address: str) -> None:
