@@ -7,62 +7,22 @@ const STALE_FOR = 5000; // ms in which a new route may still show the last one's
 
 const withoutAnchor = (address) => address.replace(/#(?![/!]).*/, "").replace(/(#[/!][^#]*)#.*/, "$1");
 let address = withoutAnchor(location.href);
+const [arrival] = performance.getEntriesByType("navigation");
 // A blank pop-up that its opener writes into takes the opener's address, but is not that page.
-const isWritten = !/^\w+:\/\//.test(performance.getEntriesByType("navigation")[0]?.name ?? "") && Boolean(opener);
+const isWritten = !/^\w+:\/\//.test(arrival?.name ?? "") && Boolean(opener);
 let view = null;
 let filled = null; // in a frame, the top document that it fills
 const ownerId = () => documentId ?? filled;
 let timer = 0;
 let restUntil = 0;
-let scroller = null; // the element that scrolls the main text, when the document itself does not
-let slider = null; // where nothing scrolls, the tall element that a library may slide past the window
 
 function beginView(how) {
   // Routers change the address first and the content later.
   const stale = view?.sample ? { sample: view.sample, until: performance.now() + STALE_FOR } : null;
-  view = { address, stale, text: newText(view?.text), sample: "", seenTo: 0, depth: null, changed: true, cost: 0 };
+  view = { address, stale, text: newText(view?.text), sample: "", changed: true, cost: 0 };
+  const isReturn = how === "load" ? arrival?.type === "back_forward" : how === "reload" || how === "traverse";
+  beginDepth(isReturn && address === location.href);
   if (isTop) report("open", { url: isWritten ? "about:blank" : location.href, how });
-}
-
-function noteDepth(element) {
-  if (element !== document.scrollingElement && element !== scroller && element !== slider) return;
-  const passed = element === slider ? -element.getBoundingClientRect().top : Math.abs(element.scrollTop);
-  view.seenTo = Math.max(view.seenTo, passed + (element === slider ? innerHeight : element.clientHeight));
-  const depth = Math.min(1, Math.round((100 * view.seenTo) / Math.max(1, element.scrollHeight)) / 100);
-  if (depth !== view.depth && !view.stale) {
-    report("depth", { share: (view.depth = depth), further: passed > 0 });
-  }
-}
-
-function findScroller(main) {
-  const root = document.scrollingElement ?? document.body;
-  [scroller, slider] = [root, null];
-  if (!root) return;
-  const isTall = root.scrollHeight > root.clientHeight + 40;
-  const { overlay } = view.text;
-  if (isTall && !overlay && getComputedStyle(document.documentElement).overflowY !== "hidden") return;
-  const around = [main, elementAt(innerWidth / 2, innerHeight / 2)].flatMap(ancestorsOf)
-    .filter((element) => element !== root && element !== document.documentElement);
-  const scrolls = (element) =>
-    own(element).scrollHeight > own(element).clientHeight + 40 && SCROLLABLE.test(getComputedStyle(element).overflowY);
-  if (!isTall || overlay) scroller = around.find(scrolls) ?? overlay ?? root;
-  if (scroller !== root || root.scrollTop) return;
-  slider = around.find((element) => element !== document.body && element.clientHeight > innerHeight + 40) ?? null;
-}
-
-// A transform raises no scroll event, so the slider is looked at shortly after each input.
-let sliding = 0;
-function watchSlider() {
-  if (!slider || sliding) return;
-  const [element, before] = [slider, slider.getBoundingClientRect().top];
-  sliding = setTimeout(() => {
-    sliding = 0;
-    const distance = before - element.getBoundingClientRect().top;
-    if (Math.abs(distance) < 1 || !element.isConnected || performance.now() - typedAt < 500) return;
-    report("moved", { sign: Math.sign(distance) });
-    noteDepth(element);
-    watchSlider();
-  }, 150);
 }
 
 function* measuring(isLast) {
@@ -95,22 +55,22 @@ function* measuring(isLast) {
 }
 
 function findDepth() {
-  findScroller(mainElement());
-  if (scroller) noteDepth(slider ?? scroller);
+  const last = articleEnd();
+  followDepth({ middle: mainElement(), first: last && view.text.main[0].element, last, overlay: view.text.overlay });
 }
 
 function sendContent() {
   view.owesContent = Boolean(view.text.asked);
   if (view.owesContent || !view.text.root) return;
   const [landmark] = landmarksIn(view.text.root);
-  const content = JSON.stringify(readContent(view.text.main, landmark, view.seenTo),
+  const content = JSON.stringify(readContent(view.text.main, landmark, seenTo()),
     (_, value) => (typeof value === "string" ? value.toWellFormed() : value)); // a cut may halve an emoji
   report("content", { document: ownerId(), content });
 }
 
 function hearAnswer(...answer) {
   if (!view || !takeAnswer(view.text, ...answer)) return;
-  if (!isTop) view.depth = null; // what the frame said before it was known to hold the main text was passed over
+  if (!isTop) depth.share = undefined; // what the frame said before it was known to hold the main text was passed over
   findDepth();
   if (view.owesContent) sendContent();
 }
@@ -155,11 +115,9 @@ function measureOnLeaving() {
 }
 
 function watchText() {
-  if (!isTop) listen("scroll", ({ target }) => noteDepth(target === document ? document.scrollingElement : target));
   for (const type of ["DOMContentLoaded", "visibilitychange", "scrollend", "resize"]) listen(type, measureSoon);
   // Styles show text with no change to the document.
   for (const type of ["load", "animationend", "transitionend"]) listen(type, measureSoon);
-  for (const type of ["wheel", "keydown", "touchmove"]) listen(type, watchSlider);
   listen("pagehide", measureOnLeaving);
 }
 
@@ -228,7 +186,8 @@ function finish(steps) {
 let hasTimers = false; // a document that may run no scripts has none
 setTimeout(() => (hasTimers = true));
 
-if (isTop) beginView(performance.getEntriesByType("navigation")[0]?.type === "reload" ? "reload" : "load");
+if (isTop) beginView(arrival?.type === "reload" ? "reload" : "load");
+if (isTop && arrival?.responseStatus && /^https?:/.test(arrival.name)) report("status", { error: arrival.responseStatus >= 400 });
 
 if (document.contentType === "application/pdf") {
   report("pdf");

@@ -1,17 +1,42 @@
 // The browser sees the wheel and the keys. Only the page can tell whether they moved anything.
 const SCROLLABLE = /auto|scroll|overlay/;
-const OVERLAY_BAR = 16; // pixels; a scrollbar that floats over the content takes no room of its own
+const DOWN = { position: "scrollTop", size: "clientHeight", length: "scrollHeight", overflow: "overflowY",
+  start: "top", window: "innerHeight", pointer: "clientY" };
+const ACROSS = { position: "scrollLeft", size: "clientWidth", length: "scrollWidth", overflow: "overflowX",
+  start: "left", window: "innerWidth", pointer: "clientX" };
+const FOLLOWS_INPUT = 1500; // ms in which movement is put down to the input before it
 const positions = new WeakMap();
+const movedItselfAt = new WeakMap();
 const watchedRoots = new WeakSet();
 let aimedAt = []; // the elements under the latest input, which alone can be moved by it
+let clickedIn = []; // keys scroll what was last clicked, though it has no focus
 let latestWheel = null;
-let typedAt = -Infinity;
+let [inputAt, typedAt, scrollingUntil] = [-Infinity, -Infinity, -Infinity];
+let isInputSideways = false;
 let lastMove = { sign: 0, time: -Infinity };
 
-const isEditable = (node) =>
-  node.isContentEditable || node.matches?.("textarea,select,input:not([type=checkbox],[type=button],[type=submit])");
+const isEditable = (node) => own(node).isContentEditable
+  || own(node).matches?.("textarea,select,input:not([type=checkbox],[type=button],[type=submit])");
 
-function aim(event) {
+// Whether the person is scrolling, as against a link, a search or a script moving the page.
+const isScrolling = () => performance.now() < scrollingUntil || Boolean(press?.isHeld && press.scrolls);
+
+function isLarge(element) {
+  const { width, height } = own(element).getBoundingClientRect();
+  return width > innerWidth / 3 && height > innerHeight / 2;
+}
+
+// The window takes its direction from the body.
+const styleOfContent = (element) => getComputedStyle(element === document.scrollingElement ? document.body ?? element : element);
+
+function runsLeft(element) {
+  const { writingMode, direction } = styleOfContent(element);
+  return writingMode === "horizontal-tb" ? direction === "rtl" : writingMode.endsWith("-rl");
+}
+
+function noteInput(event, { scrolls, isSideways = false }) {
+  [inputAt, typedAt, isInputSideways] = [performance.now(), -Infinity, isSideways];
+  scrollingUntil = scrolls ? inputAt + FOLLOWS_INPUT : -Infinity;
   aimedAt = event.composedPath();
   for (const node of aimedAt) {
     if (node instanceof ShadowRoot && !watchedRoots.has(node)) {
@@ -25,67 +50,59 @@ function canBeMovedByThePerson(element) {
   if (element === document.scrollingElement) {
     return isTop || aimedAt.length > 0 || document.documentElement.matches(":hover");
   }
-  if (!aimedAt.includes(element) && !element.matches(":hover") && !clickedIn.includes(element)) return false;
+  if (!aimedAt.includes(element) && !own(element).matches(":hover") && !clickedIn.includes(element)) return false;
   const style = getComputedStyle(element);
   return SCROLLABLE.test(style.overflowX + style.overflowY) || Boolean(latestWheel?.defaultPrevented);
 }
 
-function noteScroll(event) {
-  const element = event.target === document ? document.scrollingElement : event.target;
-  if (!element) return;
-  const [left, above] = positions.get(element) ?? [0, 0];
-  positions.set(element, [element.scrollLeft, element.scrollTop]);
-  const sign = Math.sign(element.scrollTop - above) || Math.sign(element.scrollLeft - left);
-  if (isTop) noteDepth(element);
+// `sign` is 1 for down or right.
+function noteMovement(track, from, sign, isWithinReach) {
   const now = performance.now();
+  if (followsPress(track)) pressScrolls();
+  else if (!isWithinReach) sign = 0;
+  if (!isScrolling() && !press?.isHeld) movedItselfAt.set(track.element, now);
+  else if (sign && isScrolling()) scrollingUntil = Math.max(scrollingUntil, now + AT_REST); // momentum
+  noteTravel(track, from);
+  // Where text runs to the left, that is where Space and a wheel turned down lead.
+  if (track.axis === ACROSS && !isInputSideways && runsLeft(track.element)) sign = -sign;
   const isRepeat = sign === lastMove.sign && now - lastMove.time < 50;
-  if (sign && !isRepeat && now - typedAt > 500 && canBeMovedByThePerson(element)) {
+  if (sign && !isRepeat && now - typedAt > 500) {
     lastMove = { sign, time: now };
     report("moved", { sign });
   }
 }
 
-function isOnScrollbar(event) {
-  const target = event.composedPath()[0];
-  if (!(target instanceof HTMLElement)) return false;
-  const isRoot = target === document.documentElement;
-  const box = isRoot ? document.scrollingElement ?? target : target;
-  const [x, y] = isRoot ? [event.clientX, event.clientY] : [event.offsetX, event.offsetY];
-  const style = getComputedStyle(target);
-  if (!isRoot && !SCROLLABLE.test(style.overflowX + style.overflowY)) return false;
-  const edge = (inner, outer) => (outer - inner < 4 ? inner - OVERLAY_BAR : inner);
-  const right = edge(box.clientWidth, isRoot ? innerWidth : box.offsetWidth);
-  const bottom = edge(box.clientHeight, isRoot ? innerHeight : box.offsetHeight);
-  const beside = x >= right || (style.direction === "rtl" && x < OVERLAY_BAR);
-  return (beside && box.scrollHeight > box.clientHeight) || (y >= bottom && box.scrollWidth > box.clientWidth);
-}
-
-let clickedIn = []; // keys scroll what was last clicked, though it has no focus
-let pressedScrollbar = false;
-
-function beginInput(event) {
-  aim(event);
-  typedAt = lastMove.time = -Infinity;
+function noteScroll(event) {
+  const element = event.target === document ? document.scrollingElement : event.target;
+  if (!element) return;
+  const before = positions.get(element) ?? { scrollTop: 0, scrollLeft: 0 };
+  const { scrollTop, scrollLeft } = own(element);
+  const after = { scrollTop, scrollLeft };
+  positions.set(element, after);
+  for (const axis of [DOWN, ACROSS]) {
+    const [from, to] = [before[axis.position], after[axis.position]];
+    if (to === from) continue;
+    noteMovement(scrollingTrack(element, axis), Math.abs(from), Math.sign(to - from), canBeMovedByThePerson(element));
+  }
 }
 
 listen("scroll", noteScroll);
 listen("wheel", (event) => {
   latestWheel = event;
-  aim(event);
-  typedAt = -Infinity;
+  noteInput(event, { scrolls: !event.ctrlKey, isSideways: event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY) });
 });
-listen("touchstart", beginInput);
-listen("mousedown", (event) => {
-  beginInput(event);
-  clickedIn = aimedAt;
-  pressedScrollbar = event.button === 0 && isOnScrollbar(event);
-  if (pressedScrollbar) report("scrollbar");
+listen("touchmove", (event) => noteInput(event, { scrolls: true }));
+listen("pointerdown", (event) => {
+  noteInput(event, { scrolls: event.button === 1 }); // on Windows the middle button scrolls
+  [clickedIn, lastMove.time] = [aimedAt, -Infinity];
 });
 listen("keydown", (event) => {
-  if (event.repeat) return;
-  beginInput(event);
-  const target = aimedAt[0];
-  const pagesPast = event.key.startsWith("Page") && target instanceof HTMLInputElement;
-  const presses = event.key === " " && target.matches?.("button,summary,input,[role=button]");
-  if ((isEditable(target) && !pagesPast) || presses) typedAt = performance.now();
+  const [{ key }, target] = [event, event.composedPath()[0]];
+  const pagesPast = key.startsWith("Page") && target instanceof HTMLInputElement;
+  const presses = key === " " && own(target).matches?.("button,summary,input,[role=button]");
+  const types = (isEditable(target) && !pagesPast) || presses;
+  const isCommand = key === "Enter" || key === "Tab" || ((event.ctrlKey || event.metaKey) && key.length === 1);
+  noteInput(event, { scrolls: !types && !isCommand, isSideways: key === "ArrowLeft" || key === "ArrowRight" });
+  if (!event.repeat) lastMove.time = -Infinity;
+  if (types) typedAt = inputAt;
 });

@@ -42,7 +42,7 @@ class WordsDetails(TypedDict):
 
 
 class DepthDetails(TypedDict):
-    share: Share
+    share: Annotated[float | None, 0, 1]  # None if the page, which seemed to scroll at first, does not
 
 
 class InputDetails(TypedDict):

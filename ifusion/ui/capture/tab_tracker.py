@@ -147,14 +147,16 @@ class TabTracker(QObject):
         document, recorder = shown.document, self._recorder
         if kind == "moved":
             self._gestures.moved(message["sign"])
+        elif kind == "typing":
+            recorder.touch()
         elif kind == "scrollbar":
             self._gestures.scrollbar_pressed()
         elif kind in EVENT_TYPES and EVENT_TYPES[kind].from_page:
             if (details := EVENT_TYPES[kind].details_in(message)) is not None:
                 recorder.note(document, kind, **details)
         elif kind == "depth" and shown.text.gives_depth(message):
-            shown.depth = max(message["share"], shown.depth_before)
-            recorder.note(document, Kind.DEPTH, share=shown.depth)
+            shown.depth = max(message["share"] or 0.0, shown.depth_before)
+            recorder.note(document, Kind.DEPTH, share=shown.depth or message["share"])
             if message["further"] and not self._content_timer.isActive():
                 self._content_timer.start()
         elif kind == "media":

@@ -102,7 +102,7 @@ def test_nothing_counts_on_a_page_that_cannot_scroll(reader):
     reader.gesture(3)
     reader.gesture("Next", "End")
     view = reader.only_view()
-    assert (view.scrolls, view.scroll_depth) == (0, 1)
+    assert (view.scrolls, view.scroll_depth) == (0, None)
 
 
 def test_input_against_the_top_of_the_page_is_not_credited_with_the_next_movement(reader):
@@ -112,10 +112,11 @@ def test_input_against_the_top_of_the_page_is_not_credited_with_the_next_movemen
 
 
 def test_a_script_is_none(reader):
-    reader.read(TALL + "<script>setInterval(() => scrollBy(0, 30), 100)</script>")
+    reader.read(TALL + "<script>setInterval(() => { scrollBy(0, 30); document.title = scrollY }, 100)</script>")
     reader.click(500, 300)
     reader.gesture("a")
-    reader.wait_for("scroll_depth", reader.latest("scroll_depth") + 0.02)
+    before = reader.desktop.title()
+    wait_for(lambda: reader.desktop.title() != before, "the page to move on")
     assert reader.only_view().scrolls == 0
 
 
@@ -136,7 +137,7 @@ def test_a_ticker_confirms_no_input(reader, overflow, y):
 def test_an_anchor_find_and_zoom_are_none(reader):
     reader.read(f"<a href=#far style='display:block;height:200px'>Jump</a>{TALL}<p id=far>Far{TALL}<p>needle")
     reader.click(300, 100)
-    reader.wait_for("scroll_depth", 0.4)
+    reader.wait_for("scroll_depth", 0.03)  # two screens
     reader.desktop.xdotool("keydown", "ctrl", "click", 4, "sleep", 0.5, "click", 5, "keyup", "ctrl")
     reader.gesture("ctrl+f")
     reader.desktop.type("needle")
