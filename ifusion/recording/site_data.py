@@ -123,8 +123,10 @@ def _is_trace(key: bytes, value: bytes, traces: Traces) -> bool:
     hosts = [numeric or named for numeric, named in _ORIGIN.findall(origins.decode("latin-1"))]
     if any(map(traces.is_of_site, hosts)):
         return True
+    if not any(map(traces.may_be_with, hosts)):  # another site's, which may be the person's own work
+        return False
     texts = (each[1:].decode("latin-1" if each[:1] == b"\1" else "utf-16-le", "replace") for each in (name, value))
-    return bool(name and hosts) and traces.is_named_in(" ".join(texts), hosts[0])
+    return traces.is_named_in(" ".join(texts), hosts[0])
 
 
 def _clean_indexed_db(folder: Path, traces: Traces) -> bool:

@@ -56,6 +56,7 @@ def test_only_the_time_in_front_is_known_and_exports_say_where_it_is_from(store,
     assert command("import", profile(tmp_path / "p", visits)).exit_code == 0
     assert views(store)[:3] == [(A, 15.5), (B, None), (C, 900)]
     assert store.sessions.latest_ended() == own
+    assert [page["url"] for page in Preferences().summary(store)["pages"] if page["left_out"]] == [B]
     command("export", "-o", tmp_path / "out", "--idle-limit", 6000)
     *rows, last = csv.DictReader((tmp_path / "out" / "page_views.csv").read_text("utf-8-sig").splitlines())
     assert [row["RT"] and float(row["RT"]) for row in rows] == [15.5, "", 5000]

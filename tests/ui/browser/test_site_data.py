@@ -20,7 +20,12 @@ localStorage.seen = JSON.stringify({title: 'Ω', path: location.pathname});
 sessionStorage.seen = location.href;
 const opening = indexedDB.open('mail');
 opening.onupgradeneeded = () => opening.result.createObjectStore('s').put(name + 'indexed', 'login');
-opening.onsuccess = () => document.title = 'stored';
+opening.onsuccess = async () => {
+  await (await caches.open('pages')).put(location.href, new Response('offline'));
+  await navigator.serviceWorker.register('/worker.js');
+  await navigator.serviceWorker.ready;
+  document.title = 'stored';
+};
 </script>"""
 READ = """<script>
 const opening = indexedDB.open('mail');
@@ -40,6 +45,7 @@ def test_other_sites_stay_signed_in(open_browser, web, store, kind):
 
     for path, body in (("/home", STORE), ("/zzpath", STORE), ("/read", READ)):
         web.page(path, body)
+    web.page("/worker.js", "onfetch = () => {}", Content_Type="text/javascript")
     person = open_browser(store.folder.profile)
     title_at("kept", "/home", "stored")
     person.close()
@@ -71,7 +77,7 @@ def test_large_local_storage_is_read_and_written_as_the_engine_does(open_browser
         person.visit(f"{web.root}/a")
         person.script(
             f"for (let n = 0; n < 400; n++) localStorage[n * {turn + 1}] = `${{Math.random()}} Ω ab`.repeat(n % 90);"
-            f"localStorage.removeItem({turn + 7}); 1"
+            f"localStorage.removeItem({turn + 7}); localStorage.note = 'See https://other.example/x'"
         )
         before = person.script(script)
         person.close()
