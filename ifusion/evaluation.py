@@ -23,6 +23,7 @@ from ifusion.reports.participants import flow_frame, flow_parts, rating_flow, re
 from ifusion.study.reports.experiment_data import read_experiments
 from ifusion.study.reports.experiments import experiment_report
 from ifusion.tables.export.writer import write_table
+from ifusion.tables.read.rating_scale import StatedScale, points_of
 from ifusion.tables.read.views import numbered_views
 
 _DECIMALS = 6
@@ -80,11 +81,13 @@ def evaluate(
     seed: int = 0,
     encoding: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    judgment: str | None = None,
+    scale: StatedScale = None,
 ) -> pd.DataFrame:
     """Compare every model on held-out ratings, and return the rows of `results.csv`.
 
     With `out`, also write `report.html`, the figures and all the numbers to that folder. `model` is the one that the
-    report features. The same table and seed give the same files.
+    report features, and `judgment` and `scale` are as in `read_views`. The same table and seed give the same files.
     """
     if seed < 0:
         raise InputError("the seed cannot be negative")
@@ -99,7 +102,7 @@ def evaluate(
     experiment = experiment_report(experiments, dataset, seed) if experiments else None
     warnings, notes = dataset.scripted_warnings(), []
 
-    if experiment and dataset.read("page_views", ("ER",)).count().sum() < FEWEST_RATINGS:
+    if experiment and dataset.rated_views() < FEWEST_RATINGS:
         people = len(experiment.tables["participants"])
         tables = experiment.tables | {
             "flow": flow_frame([*recruitment(dataset), ("People analysed", "people", people)])
@@ -108,7 +111,8 @@ def evaluate(
         sections = [*findings, Section("Participant flow", flow_parts(tables["flow"])), each_person, method]
         page = partial(ReportPage, experiment.title, f"{name}. Participants: {people:,}.", sections, warnings)
     else:
-        table = numbered_views(views, encoding, plan.signals)
+        table = numbered_views(views, encoding, plan.signals, judgment, scale)
+        plan, question = replace(plan, points=points_of(table)), table.attrs.get("question", "")
         notes, table = table.attrs["notes"], dataset.with_conditions(table)
         with errors_naming_file(views):
             analysis = analyse(table, plan, progress)
@@ -120,7 +124,7 @@ def evaluate(
             further = [replace(section, title=f"Experiment: {section.title}") for section in experiment.sections]
         # A report is passed on, so it names the table but not where it was kept.
         shown = [note.replace(str(inputs[0]), name) for note in notes] if inputs else notes
-        page = partial(evaluation_page, analysis, name, dataset.rating_wording(), warnings, shown, further)
+        page = partial(evaluation_page, analysis, name, question, warnings, shown, further)
 
     if out is not None:
         with atomic_folder(Path(out), REPORT, inputs) as folder:

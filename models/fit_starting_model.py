@@ -13,10 +13,11 @@ from ifusion.fusion.model import ModelSettings
 from ifusion.fusion.ordinal.features import features_for
 from ifusion.fusion.ordinal.model import Effects, OrdinalModel
 from ifusion.fusion.ordinal.scaling import Moments
-from ifusion.fusion.ordinal.solver import CUTS
 from ifusion.fusion.search_signals import with_search_signals
+from ifusion.signals.scale import RATING_POINTS
 from ifusion.tables.read.views import read_views
 
+CUTS = len(RATING_POINTS) - 1
 READING = ("RT", "ScrollDepth")
 SEARCHING = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 

@@ -8,7 +8,9 @@ import click
 from ifusion.cli.options import (
     decision_option,
     encoding_option,
+    judgment_option,
     model_option,
+    scale_option,
     signals_option,
     table_argument,
     threshold_option,
@@ -27,6 +29,8 @@ from ifusion.cli.progress import print_notes, progress_bar
 )
 @model_option
 @signals_option
+@judgment_option
+@scale_option
 @decision_option
 @threshold_option
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="For folds and samples.")

@@ -47,10 +47,20 @@ signals_option = click.option(
     metavar="RT,SC",
     help="The columns to learn from, your own included. By default, every indicator that the model knows.",
 )
+judgment_option = click.option(
+    "--judgment",
+    metavar="NAME",
+    help="The ratings to use in place of ER: a column of the table, or a further judgment of a study.",
+)
+scale_option = click.option(
+    "--scale",
+    metavar="LOW-HIGH",
+    help="The lowest and highest rating, such as 0-3. By default, what the data set says, or else 1-5.",
+)
 decision_option = click.option(
     "--decision",
     type=click.Choice(["median", "map"]),
-    help="PR is the median of the five probabilities (the default, which minimises d), or the most probable rating.",
+    help="PR is the median of the probabilities (the default, which minimises d), or the most probable rating.",
 )
 threshold_option = click.option(
     "--threshold",

@@ -8,16 +8,18 @@ import click
 from ifusion.cli.options import (
     decision_option,
     encoding_option,
+    judgment_option,
     model_option,
+    scale_option,
     signals_option,
     table_argument,
     threshold_option,
 )
 from ifusion.cli.progress import print_notes
 
-_DECIMALS = 8  # enough that the five probabilities still add up to 1
+_DECIMALS = 8  # enough that the probabilities still add up to 1
 # Not the predictions.csv of a report.
-_HEADER = r"(?!Split,UserId,PageID,ER,PR,).*,PR,P1,P2,P3,P4,P5(,(Expected|Baseline|[^,]+_(added|value|usual)))*"
+_HEADER = r"(?!Split,UserId,PageID,ER,PR,).*,PR(,P-?\d+){2,}(,(Expected|Baseline|[^,]+_(added|value|usual)))*"
 
 
 @click.command()
@@ -26,6 +28,8 @@ _HEADER = r"(?!Split,UserId,PageID,ER,PR,).*,PR,P1,P2,P3,P4,P5(,(Expected|Baseli
 @click.option("--from", "trained", type=click.Path(path_type=Path), metavar="MODEL.json", help="Use a trained model.")
 @model_option
 @signals_option
+@judgment_option
+@scale_option
 @decision_option
 @threshold_option
 @click.option("--explain", "explained", is_flag=True, help="Add what each indicator contributed (personal only).")
@@ -33,8 +37,8 @@ _HEADER = r"(?!Split,UserId,PageID,ER,PR,).*,PR,P1,P2,P3,P4,P5(,(Expected|Baseli
 def command(table: Path, output: Path | None, trained: Path | None, model: str | None, **options: Any) -> None:
     """Infer a rating for every row of a table.
 
-    Adds the predicted rating PR and the probabilities P1 to P5. The model is fitted on the table's rated rows, unless
-    --from names one. TABLE is a CSV, TSV, Excel or Parquet file, or a data set's folder.
+    Adds the predicted rating PR and a probability for each rating, such as P1 to P5. The model is fitted on the table's
+    rated rows, unless --from names one. TABLE is a CSV, TSV, Excel or Parquet file, or a data set's folder.
     """
     from ifusion.atomic import check_file
     from ifusion.fusion.api import predict
@@ -47,4 +51,4 @@ def command(table: Path, output: Path | None, trained: Path | None, model: str |
     check_file(output, kind, [table, trained])
     predicted = predict(table, trained or (model_class_named(model).name if model else None), **options)
     print_notes(predicted.attrs["notes"])
-    write_table(predicted.round(dict.fromkeys(predicted.loc[:, "P1":].columns, _DECIMALS)), output, kind)
+    write_table(predicted.round(dict.fromkeys(predicted.loc[:, "PR":].columns, _DECIMALS)), output, kind)

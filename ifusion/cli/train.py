@@ -8,7 +8,9 @@ import click
 from ifusion.cli.options import (
     decision_option,
     encoding_option,
+    judgment_option,
     model_option,
+    scale_option,
     signals_option,
     table_argument,
     threshold_option,
@@ -21,6 +23,8 @@ from ifusion.cli.progress import print_notes
 @click.option("-o", "--output", type=click.Path(path_type=Path), metavar="MODEL.json", help="Else standard output.")
 @model_option
 @signals_option
+@judgment_option
+@scale_option
 @decision_option
 @threshold_option
 @encoding_option
@@ -35,7 +39,7 @@ def command(table: Path, output: Path | None, decision: str | None, **options: A
     from ifusion.fusion.files import MODEL_FILE, model_text, save_model
 
     check_file(output, MODEL_FILE, [table])
-    views, model = table_and_model(table, **options)
+    views, _, model = table_and_model(table, **options)
     print_notes(views.attrs["notes"])
     if output is None:
         click.echo(model_text(model, decision), nl=False)

@@ -10,14 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from ifusion.signals.scale import RATING_POINTS
+
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Integers = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-LEVELS = 5  # of the rating scale
-RATINGS = np.arange(1, LEVELS + 1)
-PROBABILITY_COLUMNS = [f"P{rating}" for rating in RATINGS]
+PROBABILITY_COLUMNS = [f"P{rating}" for rating in RATING_POINTS]  # on the scale of personal browsing
 
 _thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
 
@@ -44,9 +44,9 @@ def rated_rows(views: pd.DataFrame) -> pd.DataFrame:
     return views[is_rated(views)]
 
 
-def levels(rated: pd.DataFrame) -> Integers:
+def levels(rated: pd.DataFrame, points: range) -> Integers:
     """The ratings, counted from 0."""
-    return numbers(rated, "ER").astype(np.intp) - 1
+    return numbers(rated, "ER").astype(np.intp) - points[0]
 
 
 def coded(views: pd.DataFrame, column: str) -> tuple[Integers, "pd.Index[str]"]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import IFusionError, InputError
-from ifusion.fusion.arrays import LEVELS, Floats, Integers, checked_array, levels, rated_rows
+from ifusion.fusion.arrays import Floats, Integers, checked_array, levels, rated_rows
 from ifusion.fusion.bins import MISSING, Bins
 from ifusion.fusion.model import ModelSettings
 from ifusion.signals.columns import LI_INDICATORS
@@ -44,6 +44,7 @@ class BayesNet:
     usual_signals: ClassVar[tuple[str, ...]] = LI_INDICATORS
     needs_ratings: ClassVar[bool] = True
 
+    points: range
     bins: Bins
     parents: tuple[int | None, ...]  # of each signal, besides the rating
     prior: Floats
@@ -58,15 +59,17 @@ class BayesNet:
         _require_pomegranate()
         if len(settings.signals) > MOST_SIGNALS:
             raise InputError(f"bayes-net takes at most {MOST_SIGNALS} signals")
-        rated = rated_rows(views)
+        rated, points = rated_rows(views), settings.points
         bins = Bins.fit(rated, settings.signals)
-        ratings, codes, sizes = levels(rated), bins.codes(rated), bins.sizes()[:, 0].tolist()
+        ratings, codes, sizes = levels(rated, points), bins.codes(rated), bins.sizes()[:, 0].tolist()
         parents = _learn_links(ratings, codes, sizes)
         tables = []
         for child, parent in enumerate(parents):
             family = [child] if parent is None else [parent, child]
-            tables.append(_fit_table([ratings, *(codes[i] for i in family)], [LEVELS, *(sizes[i] for i in family)]))
-        return cls(bins, parents, _fit_table([ratings], [LEVELS]), tuple(tables))
+            tables.append(
+                _fit_table([ratings, *(codes[i] for i in family)], [len(points), *(sizes[i] for i in family)])
+            )
+        return cls(points, bins, parents, _fit_table([ratings], [len(points)]), tuple(tables))
 
     def probabilities(self, views: pd.DataFrame) -> Floats:
         joint = self._joint()
@@ -75,7 +78,7 @@ class BayesNet:
         cell = np.zeros(len(views), dtype=np.intp)
         for code, size in zip(self.bins.codes(views), joint.shape[1:], strict=True):
             cell = cell * size + np.minimum(code, size - 1)
-        posterior: Floats = (joint / joint.sum(axis=0)).reshape(LEVELS, -1).T[cell]
+        posterior: Floats = (joint / joint.sum(axis=0)).reshape(len(self.points), -1).T[cell]
         return posterior
 
     def _joint(self) -> Floats:
@@ -89,7 +92,7 @@ class BayesNet:
         nodes = [ConditionalCategorical([torch.tensor(table)]) for table in self.tables]
         edges = [(rating, node) for node in nodes]
         edges += [(nodes[parent], node) for parent, node in zip(self.parents, nodes, strict=True) if parent is not None]
-        shape = (LEVELS, *self.bins.sizes()[:, 0])
+        shape = (len(self.points), *self.bins.sizes()[:, 0])
         states = torch.tensor(np.indices(shape).reshape(len(shape), -1).T)
         logs = BayesianNetwork([rating, *nodes], edges).log_probability(states)
         return np.asarray(logs.exp().tolist(), np.float64).reshape(shape)
@@ -102,7 +105,7 @@ class BayesNet:
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
+    def from_json(cls, data: dict[str, Any], points: range) -> Self:
         bins = Bins.from_json(data)
         sizes, parents = bins.sizes()[:, 0], tuple(data["parents"])
         if len(sizes) > MOST_SIGNALS or any(
@@ -110,19 +113,19 @@ class BayesNet:
         ):
             raise ValueError("the links do not form a tree")
         tables = [
-            checked_array(table, LEVELS, *([] if parent is None else [sizes[parent]]), size, least=1e-12)
+            checked_array(table, len(points), *([] if parent is None else [sizes[parent]]), size, least=1e-12)
             for table, parent, size in zip(data["tables"], parents, sizes, strict=True)
         ]
-        prior = checked_array(data["prior"], LEVELS, least=1e-12)
+        prior = checked_array(data["prior"], len(points), least=1e-12)
         if not all(np.allclose(table.sum(axis=-1), 1) for table in [prior, *tables]):
             raise ValueError("probabilities do not add up to 1")
-        return cls(bins, parents, prior, tuple(tables))
+        return cls(points, bins, parents, prior, tuple(tables))
 
 
 def _count(columns: list[Integers], shape: list[int]) -> Floats:
-    """How often each combination occurs, among the rows that have them all."""
+    """How often each combination occurs, among the rows that have them all. The rating is first."""
     rows = np.array(columns)
-    cells = np.ravel_multi_index(tuple(rows[:, (rows != MISSING).all(axis=0)]), shape)
+    cells = np.ravel_multi_index(tuple(rows[:, (rows[1:] != MISSING).all(axis=0)]), shape)
     return np.bincount(cells, minlength=np.prod(shape)).reshape(shape).astype(np.float64)
 
 
@@ -141,7 +144,7 @@ def _learn_links(ratings: Integers, codes: list[Integers], sizes: list[int]) -> 
     parents: list[int | None] = [None] * len(codes)
     best = [0.0] * len(codes)
     for parent, child in combinations(range(len(codes)), 2):
-        counts = _count([ratings, codes[parent], codes[child]], [LEVELS, sizes[parent], sizes[child]])
+        counts = _count([ratings, codes[parent], codes[child]], [int(ratings.max()) + 1, sizes[parent], sizes[child]])
         by_rating = counts.sum(axis=(1, 2), keepdims=True)
         expected = counts.sum(axis=1, keepdims=True) * counts.sum(axis=2, keepdims=True) / np.maximum(by_rating, 1)
         seen = counts > 0

@@ -9,6 +9,8 @@ from ifusion.fusion.indicators import MOST_SIGNALS
 from ifusion.fusion.model import Model, checked_decision
 from ifusion.fusion.ordinal.model import OrdinalModel, from_format_1
 from ifusion.fusion.registry import MODELS
+from ifusion.signals.scale import RATING_POINTS
+from ifusion.tables.read.rating_scale import checked_points
 
 FORMAT, VERSION = "ifusion-model", 2
 _MOST_BYTES = 500_000_000  # a model of 900,000 views, each of another page, takes a tenth of this
@@ -24,7 +26,8 @@ MODEL_FILE = Output("a model", _begins_as_model, (".json", ".txt"))
 
 def model_text(model: Model, decision: str | None = None, indent: int | None = None) -> str:
     heading = {"format": FORMAT, "version": VERSION, "model": model.name, "decision": checked_decision(decision)}
-    return json.dumps(heading | {"parameters": model.to_json()}, allow_nan=False, indent=indent) + "\n"
+    content = {"scale": [model.points[0], model.points[-1]], "parameters": model.to_json()}
+    return json.dumps(heading | content, allow_nan=False, indent=indent) + "\n"
 
 
 def save_model(model: Model, path: Path | str, decision: str | None = None) -> None:
@@ -64,7 +67,8 @@ def read_model_file(path: Path | str) -> tuple[Model, str]:
             raise ValueError(f"it has more than {MOST_SIGNALS} signals")
         is_older = version == 1 and data["model"] == OrdinalModel.name
         parameters = from_format_1(data["parameters"]) if is_older else data["parameters"]
-        return MODELS[data["model"]].from_json(parameters), checked_decision(data["decision"])
+        points = checked_points(data["scale"] if version == VERSION else None) or RATING_POINTS
+        return MODELS[data["model"]].from_json(parameters, points), checked_decision(data["decision"])
     except KeyError as error:
         raise InputError(f"is damaged: {error} is missing or unknown. Train the model again", path) from error
     except (ValueError, TypeError, AttributeError, OverflowError) as error:

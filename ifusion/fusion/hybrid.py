@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import Floats, checked_array, coded, levels, rated_rows
+from ifusion.fusion.arrays import Floats, checked_array, coded, numbers, rated_rows
 from ifusion.fusion.model import ModelSettings, decide
 from ifusion.fusion.naive_bayes import Dependent, Independent
 from ifusion.fusion.splits import earlier_pages, in_time_order, page_places, user_folds
@@ -34,6 +34,10 @@ class Hybrid:
     def signals(self) -> tuple[str, ...]:
         return self.independent.signals
 
+    @property
+    def points(self) -> range:
+        return self.independent.points
+
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self:
         threshold = _find_threshold(views, settings) if settings.threshold is None else settings.threshold
@@ -54,9 +58,10 @@ class Hybrid:
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
+    def from_json(cls, data: dict[str, Any], points: range) -> Self:
         threshold = None if data["threshold"] is None else int(checked_array(data["threshold"], least=0))
-        return cls(Independent.from_json(data["independent"]), Dependent.from_json(data["dependent"]), threshold)
+        independent = Independent.from_json(data["independent"], points)
+        return cls(independent, Dependent.from_json(data["dependent"], points), threshold)
 
 
 def crossing(sizes: Sequence[int], dependent: Sequence[float], independent: Sequence[float]) -> int | None:
@@ -82,7 +87,7 @@ def _find_threshold(views: pd.DataFrame, settings: ModelSettings) -> int | None:
     later = place >= earlier
 
     def errors(model: Independent | Dependent, tested: pd.DataFrame) -> Floats:
-        return np.abs(decide(model.probabilities(tested), "median") - 1.0 - levels(tested))
+        return np.abs(decide(model.probabilities(tested), "median", model.points) - numbers(tested, "ER"))
 
     shared = np.empty(len(rated))
     for held in user_folds(rated, _FOLDS, np.random.default_rng(0)):

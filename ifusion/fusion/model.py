@@ -1,4 +1,4 @@
-"""What every model is: fitted on a table, it gives each view five probabilities, and it can be written as JSON."""
+"""What every model is: fitted on a table, it gives each view a probability for each rating, and can be saved."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Protocol, Self
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.fusion.arrays import PROBABILITY_COLUMNS, Floats, Integers
+from ifusion.fusion.arrays import Floats, Integers
+from ifusion.signals.scale import RATING_POINTS
 
 DECISIONS = ("median", "map")
 _TIE = 1e-9  # probabilities closer than this are equal, so that rounding never decides
@@ -17,6 +18,7 @@ class ModelSettings:
     signals: tuple[str, ...]
     threshold: int | None = None  # nb-hybrid's; None finds it in the training data
     shared_pages: bool = True  # whether personal learns from other people's ratings of a page
+    points: range = RATING_POINTS  # of the rating scale
 
 
 class Model(Protocol):
@@ -27,6 +29,9 @@ class Model(Protocol):
     @property
     def signals(self) -> tuple[str, ...]: ...
 
+    @property
+    def points(self) -> range: ...
+
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings) -> Self: ...
 
@@ -36,7 +41,7 @@ class Model(Protocol):
     def to_json(self) -> dict[str, Any]: ...
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self: ...
+    def from_json(cls, data: dict[str, Any], points: range) -> Self: ...
 
 
 def checked_decision(decision: str | None) -> str:
@@ -45,15 +50,16 @@ def checked_decision(decision: str | None) -> str:
     return decision or "median"
 
 
-def decide(probabilities: Floats, decision: str) -> Integers:
-    """The predicted rating, from 1 to 5. A tie goes to the lower one."""
+def decide(probabilities: Floats, decision: str, points: range) -> Integers:
+    """The predicted rating. A tie goes to the lower one."""
     if decision == "map":
         best: Integers = (probabilities >= probabilities.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
-        return best + 1
+        return best + points[0]
     below_median: Integers = (probabilities[:, :-1].cumsum(axis=1) < 0.5 - _TIE).sum(axis=1)
-    return below_median + 1
+    return below_median + points[0]
 
 
-def prediction_columns(probabilities: Floats, decision: str) -> dict[str, Any]:
-    """`PR`, and `P1` to `P5`."""
-    return {"PR": decide(probabilities, decision)} | dict(zip(PROBABILITY_COLUMNS, probabilities.T, strict=True))
+def prediction_columns(probabilities: Floats, decision: str, points: range) -> dict[str, Any]:
+    """`PR`, and a probability named for each rating: `P1` to `P5`, or `P0` to `P3`."""
+    chances = {f"P{rating}": column for rating, column in zip(points, probabilities.T, strict=True)}
+    return {"PR": decide(probabilities, decision, points)} | chances

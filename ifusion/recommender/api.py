@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.fusion.arrays import PROBABILITY_COLUMNS
 from ifusion.recommender.attributes import Scale, ViewingHistory
 from ifusion.recommender.catalog import Catalog, Columns, catalog_of, some_of
 from ifusion.recommender.filters import matching
@@ -83,10 +82,11 @@ def recommend(
 
 def _interest_of(views: pd.DataFrame, name: str, interest: Interest, model: Path | str | None) -> pd.Series:
     if interest == "fusion":
-        from ifusion.fusion.api import predict
+        from ifusion.fusion.api import table_and_model
 
-        chances = predict(views, model)[PROBABILITY_COLUMNS]
-        return chances @ np.arange(1.0, 6.0)  # the expected rating parts items that PR would tie
+        _, inputs, fitted = table_and_model(views, model)
+        expected = fitted.probabilities(inputs) @ np.array(fitted.points)  # it parts items that PR would tie
+        return pd.Series(expected, views.index)
     if interest not in ("time", "rating"):
         raise InputError(f"interest is {quoted(interest)}, but must be time, fusion or rating.")
     column = "RT" if interest == "time" else "ER"

@@ -1,14 +1,14 @@
 """What a data set's other files say about its page views: who took part, in which condition, and what was asked."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from ifusion.errors import InputError
 from ifusion.signals.columns import Column
+from ifusion.tables.read.rating_scale import read_package
+from ifusion.tables.read.raw_table import as_text, measured
 from ifusion.tables.read.reader import read_table
 from ifusion.tables.read.views import read_column
 from ifusion.tables.schema import TABLES
@@ -47,22 +47,12 @@ class DataSet:
             frame[flag] = frame[flag].fillna(False).astype(bool)
         return frame[wanted]
 
-    def package(self) -> Any:
-        """What `datapackage.json` holds. It may be another program's, so its shape is not known."""
-        try:
-            return json.loads((self.folder / "datapackage.json").read_bytes()) if self.folder else None
-        except (OSError, ValueError, RecursionError):
-            return None
-
-    def rating_wording(self) -> str:
-        """What the data set says that `ER` is, or nothing."""
-        try:
-            views = next(each for each in self.package()["resources"] if each["name"] == "page_views")
-            rating = next(each for each in views["schema"]["fields"] if each["name"] == "ER")
-            limits = rating["constraints"]
-            return f"{rating['description']} The scale is {limits['minimum']:g} to {limits['maximum']:g}."
-        except (LookupError, TypeError, ValueError, StopIteration):
-            return ""
+    def rated_views(self) -> int:
+        """On whatever scale."""
+        if self.folder is None or not self.has("page_views"):
+            return 0
+        cells = read_table(self.folder / "page_views.csv", expected=("ER",)).cells
+        return len(measured(as_text(cells["ER"])).drop_null()) if "ER" in cells else 0
 
     def with_conditions(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The rows with each person's `Condition`, unless they have one already."""
@@ -75,7 +65,7 @@ class DataSet:
     def scripted_warnings(self) -> list[str]:
         """Every report says so when a script, not a person, made its data."""
         if not self.has("sessions"):  # a public release says so only in its description
-            match self.package():
+            match read_package(self.folder):
                 case {"ifusion": {"scripted": True}}:
                     return ["Scripted data: what a script played says nothing about people."]
             return []

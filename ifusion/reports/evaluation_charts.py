@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from ifusion.fusion.arrays import LEVELS, RATINGS
 from ifusion.fusion.evaluation.plan import CONSTANT, NO_INDICATORS, PER_USER
 from ifusion.fusion.indicators import REGISTERED
 from ifusion.palette import SERIES
@@ -111,19 +110,24 @@ def own_ratings_chart(curve: pd.DataFrame, crossing: int | None) -> Chart:
 
 
 def confusion_chart(confusion: pd.DataFrame) -> Chart:
+    points = np.unique(confusion["ER"])
+    size = "medium" if len(points) <= 7 else "x-small"
+
     def draw(figure: Figure) -> None:
         for axes, (model, rows) in _panels(figure, confusion, "Model"):
-            counts = rows["Views"].to_numpy().reshape(LEVELS, LEVELS)
+            counts = rows["Views"].to_numpy().reshape(len(points), len(points))
             shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
             axes.grid(False)
-            axes.pcolormesh(RATINGS, RATINGS, shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white")
+            axes.pcolormesh(points, points, shares, cmap="Blues", vmin=0, vmax=1, edgecolors="white")
             for (given, predicted), count in np.ndenumerate(counts):
                 colour = "white" if shares[given, predicted] > 0.6 else INK
-                axes.text(predicted + 1, given + 1, f"{count:,}", ha="center", va="center", color=colour)
+                axes.text(
+                    points[predicted], points[given], f"{count:,}", ha="center", va="center", color=colour, size=size
+                )
             axes.set(
                 title=model_name(model), xlabel="Predicted rating (PR)", ylabel="Given rating (ER)", aspect="equal"
             )
-            axes.set(xticks=RATINGS, yticks=RATINGS)
+            axes.set(xticks=points, yticks=points)
 
     return chart("confusion", "Views by given and predicted rating, shaded by their share of the row.", draw, (8, 3.6))
 
@@ -143,7 +147,7 @@ def calibration_chart(calibration: pd.DataFrame) -> Chart:
     return chart("calibration", caption, draw, (8, 3.6))
 
 
-def indicators_chart(distributions: pd.DataFrame) -> Chart:
+def indicators_chart(distributions: pd.DataFrame, points: range) -> Chart:
     signals = distributions["Signal"].nunique()
     columns = 2 if signals == 4 else min(signals, 3)
     lines = -(-signals // columns)
@@ -162,8 +166,8 @@ def indicators_chart(distributions: pd.DataFrame) -> Chart:
             axes.set(
                 title=_short(indicator_name(str(signal))),
                 xlabel="Rating (ER)",
-                xticks=RATINGS,
-                xlim=(0.4, LEVELS + 0.6),
+                xticks=points,
+                xlim=(points[0] - 0.6, points[-1] + 0.6),
             )
 
     caption = "Each indicator by rating: the median, the middle half, and the 5th to 95th percentile; or else the mean."

@@ -19,6 +19,7 @@ from ifusion.reports.methods import methods_section
 from ifusion.reports.page import Part, ReportPage, ReportTable, Section
 from ifusion.reports.participants import comparison_sections, flow_section
 from ifusion.reports.wording import indicator_name, intervals, measure_name, model_name, number, p_value
+from ifusion.tables.read.rating_scale import span
 
 _SPLITS = {
     LATER_VIEWS: "Later views: each person's last pages, predicted from everybody's earlier ratings",
@@ -29,7 +30,7 @@ _SPLITS = {
 def evaluation_page(
     analysis: Evaluation,
     source: str,
-    rating: str,
+    question: str,
     warnings: Sequence[str],
     notes: Sequence[str],
     further: Sequence[Section],
@@ -41,7 +42,8 @@ def evaluation_page(
         few = f"With fewer than {FEWEST_PEOPLE} people there are no intervals, and the figures may not hold for others."
         warnings = [*warnings, few]
     subtitle = f"{source}. People: {users:,}. Rated views: {len(rated):,}. Pages: {rated['PageID'].nunique():,}."
-    subtitle += f" What was rated: {rating}" if rating else ""
+    subtitle += f" What was rated: {question}" if question else ""
+    subtitle += f" The scale is {span(analysis.plan.points)}."
     sections = [
         _behaviour(analysis),
         flow_section(tables["flow"], tables["missing"]),
@@ -51,7 +53,7 @@ def evaluation_page(
         _fusion(analysis),
         _own_ratings(analysis),
         _errors(analysis),
-        Section("Indicators by rating", [charts.indicators_chart(tables["indicators"])]),
+        Section("Indicators by rating", [charts.indicators_chart(tables["indicators"], analysis.plan.points)]),
         *further,
         methods_section(analysis, [f"{name}.csv" for name in tables], notes),
     ]

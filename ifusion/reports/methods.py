@@ -12,6 +12,7 @@ from ifusion.fusion.ordinal.fit import ENOUGH_TO_DROP
 from ifusion.fusion.ordinal.model import OrdinalModel, starting_model
 from ifusion.reports.page import Section
 from ifusion.reports.wording import model_name, number
+from ifusion.tables.read.rating_scale import span
 
 _FITTED_ON_NEWS = ("RT", "ScrollDepth")
 _FITTED_ON_SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
@@ -20,7 +21,7 @@ _FITTED_ON_SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 def methods_section(analysis: Evaluation, files: Sequence[str], notes: Sequence[str]) -> Section:
     paragraphs = [
         _models(analysis),
-        *([_prior(analysis.signals[OrdinalModel.name])] if OrdinalModel.name in analysis.signals else []),
+        *([_prior(analysis)] if OrdinalModel.name in analysis.signals else []),
         _validation(analysis),
         _inference(),
         *([_mixed_model(analysis)] if analysis.coefficients else []),
@@ -40,7 +41,8 @@ def _models(analysis: Evaluation) -> str:
     rule = "median" if plan.decision == "median" else "mode"
     switch = "found within each training set" if plan.threshold is None else f"fixed at {plan.threshold} ratings"
     return (
-        f"Ratings were predicted with iFusion {__version__} (seed {plan.seed}). {used} Each model gives a probability "
+        f"Ratings from {span(plan.points)} were predicted with iFusion {__version__} (seed {plan.seed}). {used} "
+        "Each model gives a probability "
         f"for each rating, and the predicted rating PR is their {rule}. Li's models are naive Bayes (Li, 2006), with "
         "five quantile bins, add-one smoothing, and RT and SC per 1,000 words where the length is known; the hybrid's "
         f"threshold was {switch}. The personal model is a cumulative-logit regression with shrunken effects of "
@@ -49,17 +51,19 @@ def _models(analysis: Evaluation) -> str:
     )
 
 
-def _prior(signals: tuple[str, ...]) -> str:
-    weights = starting_model().weights
-    centres = ", ".join(f"{signal} {number(weights.get(f'{signal} relative', 0.0), 2)}" for signal in signals)
+def _prior(analysis: Evaluation) -> str:
+    signals, start = analysis.signals[OrdinalModel.name], starting_model()
+    centres = ", ".join(f"{signal} {number(start.weights.get(f'{signal} relative', 0.0), 2)}" for signal in signals)
+    is_stretched = len(analysis.plan.points) != len(start.points)
+    stretched = " Its thresholds, for five ratings, were interpolated to this scale." if is_stretched else ""
     return (
         "The personal model is fitted at its posterior mode. Its prior is normal, and centred on the starting model "
         f"of iFusion {__version__}, which expects these log-odds for more of an indicator than is usual for the "
-        f"person: {centres}. {_sources(signals)} models/starting-model.md has the details. On data that it was fitted "
-        "on, this report would flatter it. How far people, pages, sessions and tasks are shrunk was estimated from the "
-        f"training rows (empirical Bayes). From {ENOUGH_TO_DROP} training ratings on, an indicator's common weights "
-        "were set to 0 unless their Bayes factor reached a bar, which rises from 1/e to e with what the ratings can "
-        "tell about them."
+        f"person: {centres}. {_sources(signals)}{stretched} models/starting-model.md has the details. On data that it "
+        "was fitted on, this report would flatter it. How far people, pages, sessions and tasks are shrunk was "
+        f"estimated from the training rows (empirical Bayes). From {ENOUGH_TO_DROP} training ratings on, an "
+        "indicator's common weights were set to 0 unless their Bayes factor reached a bar, which rises from 1/e to e "
+        "with what the ratings can tell about them."
     )
 
 

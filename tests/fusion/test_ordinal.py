@@ -12,7 +12,8 @@ from ifusion.errors import InputError
 from ifusion.fusion.indicators import INDICATORS, REGISTERED
 from ifusion.fusion.ordinal import fit
 from ifusion.fusion.ordinal.model import starting_model
-from ifusion.fusion.ordinal.solver import SHAPES, Observations, Prior, Regression
+from ifusion.fusion.ordinal.solver import Observations, Prior, Regression
+from ifusion.fusion.ordinal.thresholds import shapes
 from ifusion.resources import resource_path
 from tests.fusion.simulated import EVERY_EFFECT, simulated_views, with_every_indicator
 
@@ -129,7 +130,7 @@ def test_newtons_method_finds_what_a_general_optimiser_finds():
 
     def cost(flat):
         population, own = flat[:6], flat[6:].reshape(3, 5)
-        cuts = np.pad((population[2:] + own[:, 1:]) @ SHAPES.T, ((0, 0), (1, 1)), constant_values=(-99, 99))
+        cuts = np.pad((population[2:] + own[:, 1:]) @ shapes(4).T, ((0, 0), (1, 1)), constant_values=(-99, 99))
         score = population[:2] @ features + own[users, 0] * features[0]
         chance = expit(cuts[users, levels + 1] - score) - expit(cuts[users, levels] - score)
         shrinking = ((population - prior.means) ** 2).sum() + (own**2 / found.user_variances).sum()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.errors import InputError
-from ifusion.fusion.arrays import RATINGS, coded, first_rows, is_rated, numbers, paired
+from ifusion.fusion.arrays import coded, first_rows, is_rated, numbers, paired
 from ifusion.fusion.evaluation import curves, groups
 from ifusion.fusion.evaluation.coefficients import VISITS, Coefficients, coefficients
 from ifusion.fusion.evaluation.comparison import Gain, claims, compare, splits
@@ -52,10 +52,10 @@ def analyse(views: pd.DataFrame, plan: Plan, progress: Callable[[int, int], None
         name: pd.concat([each.tables[name] for each in compared], ignore_index=True) for name in compared[0].tables
     }
     tables["behaviour"] = claims([gain for each in compared for gain in each.gains])
-    tables["training-size"] = sizes.table(sizes.scores(plan.decision, step))
-    own_scores = own.scores(plan.decision, step)
+    tables["training-size"] = sizes.table(sizes.scores(plan, step))
+    own_scores = own.scores(plan, step)
     tables["own-ratings"] = own.table(own_scores)
-    tables["indicators"] = _distributions(views, signals[plan.model])
+    tables["indicators"] = _distributions(views, signals[plan.model], plan.points)
     tables["missing"] = _missing(views, choose_signals(views, plan.signals, MODELS[plan.model].usual_signals))
     tables |= groups.group_tables(group_means(views))
 
@@ -85,7 +85,7 @@ def pooled_pages(views: pd.DataFrame, signals: tuple[str, ...]) -> pd.DataFrame:
         part = views.groupby(["SessionId", *factors], dropna=False).ngroup().astype("str")
         views = views.assign(SessionId=part.where(views["SessionId"].fillna("") != ""))
     pooled, ratings = pool(views, signals), numbers(views, "ER")
-    rows = first_rows(paired(pooled.of_view, np.nan_to_num(ratings).astype(np.intp)))
+    rows = first_rows(paired(pooled.of_view, pd.factorize(ratings, use_na_sentinel=False)[0]))
     pages = views[["UserId", "PageID", *factors]].iloc[rows].reset_index(drop=True).assign(ER=ratings[rows])
     pages[VISITS] = np.log2(pooled.visits[pooled.of_view[rows]])
     return pages.assign(**{name: pooled.values[name][pooled.of_view[rows]] for name in signals})
@@ -133,11 +133,11 @@ def _missing(views: pd.DataFrame, signals: tuple[str, ...]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _distributions(views: pd.DataFrame, signals: tuple[str, ...]) -> pd.DataFrame:
+def _distributions(views: pd.DataFrame, signals: tuple[str, ...], points: range) -> pd.DataFrame:
     rows, ratings = [], numbers(views, "ER")
     for signal in signals:
         values = numbers(views, signal)
-        for rating in RATINGS:
+        for rating in points:
             if len(given := values[(ratings == rating) & ~np.isnan(values)]):
                 rows.append(
                     (signal, rating, len(given), given.mean(), *np.quantile(given, [0.05, 0.25, 0.5, 0.75, 0.95]))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import LEVELS, Floats, coded, levels, look_up, rated_rows
+from ifusion.fusion.arrays import Floats, coded, levels, look_up, rated_rows
 
 _EVERYBODY_WEIGHT = 0.5  # less than one rating, so it only breaks ties and answers for strangers
 
@@ -16,8 +16,8 @@ class Constant:
     shares: Floats
 
     @classmethod
-    def fit(cls, views: pd.DataFrame) -> Self:
-        counts = np.bincount(levels(rated_rows(views)), minlength=LEVELS)
+    def fit(cls, views: pd.DataFrame, points: range) -> Self:
+        counts = np.bincount(levels(rated_rows(views), points), minlength=len(points))
         return cls(counts / counts.sum())
 
     def probabilities(self, views: pd.DataFrame) -> Floats:
@@ -30,11 +30,12 @@ class PerUser:
     shares: Floats  # the last row is for a user with no ratings
 
     @classmethod
-    def fit(cls, views: pd.DataFrame) -> Self:
+    def fit(cls, views: pd.DataFrame, points: range) -> Self:
         rated = rated_rows(views)
         codes, users = coded(rated, "UserId")
-        counts = np.bincount(codes * LEVELS + levels(rated), minlength=(len(users) + 1) * LEVELS).reshape(-1, LEVELS)
-        blended = counts + _EVERYBODY_WEIGHT * Constant.fit(rated).shares
+        cells = codes * len(points) + levels(rated, points)
+        counts = np.bincount(cells, minlength=(len(users) + 1) * len(points)).reshape(-1, len(points))
+        blended = counts + _EVERYBODY_WEIGHT * Constant.fit(rated, points).shares
         return cls(users, blended / blended.sum(axis=1, keepdims=True))
 
     def probabilities(self, views: pd.DataFrame) -> Floats:

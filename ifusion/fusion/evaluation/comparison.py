@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import LEVELS, Flags, coded, is_rated, numbers, paired
+from ifusion.fusion.arrays import Flags, coded, is_rated, levels, numbers, paired
 from ifusion.fusion.evaluation import measures
 from ifusion.fusion.evaluation.measures import WITHIN, Score
 from ifusion.fusion.evaluation.plan import CONSTANT, NO_INDICATORS, PER_USER, RT_ALONE, Competitor, Plan, held_out
@@ -75,12 +75,12 @@ def compare(
     tested = np.logical_or.reduce(split.folds) & is_rated(views)
     rows = views[tested]
     ratings = numbers(rows, "ER")
-    given_once = paired(pool(rows, ()).of_view, ratings.astype(np.intp))
-    truth = measures.Truth(ratings, coded(rows, "UserId")[0], 1 / np.bincount(given_once)[given_once])
+    given_once = paired(pool(rows, ()).of_view, levels(rows, plan.points))
+    truth = measures.Truth(ratings, coded(rows, "UserId")[0], 1 / np.bincount(given_once)[given_once], plan.points)
 
     scores, confusions, calibrations, tables = {}, [], [], {}
     for competitor in competitors:
-        probabilities = np.empty((len(rows), LEVELS))
+        probabilities = np.empty((len(rows), len(plan.points)))
         for fold in split.folds:
             probabilities[fold[tested]] = held_out(competitor, views, ~fold, fold & tested)
             step()
@@ -90,7 +90,7 @@ def compare(
         confusions.append(_labelled(measures.confusion(truth, probabilities, plan.decision), competitor))
         calibrations.append(_labelled(measures.calibration(truth, probabilities), competitor))
         if competitor.model == plan.model:
-            predicted = prediction_columns(probabilities, plan.decision)
+            predicted = prediction_columns(probabilities, plan.decision, plan.points)
             tables["predictions"] = rows[["UserId", "PageID", "ER"]].assign(**predicted).sort_index()
 
     sample = {"Views": len(rows), "Users": truth.users.max() + 1}

@@ -40,7 +40,7 @@ class Curve:
     def steps(self) -> int:
         return len(self.competitors) * sum(len(point.trials) for point in self.points)
 
-    def scores(self, decision: str, step: Callable[[], None]) -> dict[tuple[int, Competitor], Score]:
+    def scores(self, plan: Plan, step: Callable[[], None]) -> dict[tuple[int, Competitor], Score]:
         """d for each size and competitor. A view that several trials test counts by its mean error."""
         ratings, scores = numbers(self.views, "ER"), {}
         for point in self.points:
@@ -50,7 +50,7 @@ class Curve:
             for competitor in self.competitors:
                 errors = np.zeros(len(ratings))
                 for training, tested in point.trials:
-                    predicted = decide(held_out(competitor, self.views, training, tested), decision)
+                    predicted = decide(held_out(competitor, self.views, training, tested), plan.decision, plan.points)
                     errors[tested] += np.abs(predicted - ratings[tested])
                     step()
                 scores[point.size, competitor] = mean_score(users, errors[rows] / times_tested[rows])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ifusion.fusion.arrays import LEVELS, RATINGS, Floats, Integers, totals
+from ifusion.fusion.arrays import Floats, Integers, totals
 from ifusion.fusion.evaluation.statistics import FEWEST_PEOPLE, LEVEL
 from ifusion.fusion.model import decide
 
@@ -50,6 +50,7 @@ class Truth:
     ratings: Floats
     users: Integers  # numbered without gaps
     shares: Floats  # of its rating that each view carries: a page read twice in a session was rated once
+    points: range
 
     @cached_property
     def ranks(self) -> Floats:
@@ -61,7 +62,8 @@ class Truth:
 
 
 def scores(truth: Truth, probabilities: Floats, decision: str) -> dict[str, Score]:
-    errors, expected = np.abs(decide(probabilities, decision) - truth.ratings), probabilities @ RATINGS
+    errors = np.abs(decide(probabilities, decision, truth.points) - truth.ratings)
+    expected = probabilities @ np.array(truth.points)
     squares = _means_leaving_out(truth.users, (expected - truth.ratings) ** 2)
     rounded = expected.round(6)  # so that rounding errors rank nothing
     return {
@@ -112,15 +114,16 @@ def _centred_ranks(values: Floats, groups: Integers) -> Floats:
 
 
 def confusion(truth: Truth, probabilities: Floats, decision: str) -> pd.DataFrame:
-    cells = (truth.ratings.astype(np.intp) - 1) * LEVELS + decide(probabilities, decision) - 1
-    given, predicted = np.indices((LEVELS, LEVELS)).reshape(2, -1) + 1
-    return pd.DataFrame({"ER": given, "PR": predicted, "Views": np.bincount(cells, minlength=LEVELS**2)})
+    size, lowest = len(truth.points), truth.points[0]
+    cells = (truth.ratings.astype(np.intp) - lowest) * size + decide(probabilities, decision, truth.points) - lowest
+    given, predicted = np.indices((size, size)).reshape(2, -1) + lowest
+    return pd.DataFrame({"ER": given, "PR": predicted, "Views": np.bincount(cells, minlength=size**2)})
 
 
 def calibration(truth: Truth, probabilities: Floats) -> pd.DataFrame:
     """For each tenth of the probability scale: how often a rating that was given such a probability came true."""
-    came_true = (truth.ratings[:, None] == RATINGS).ravel().astype(np.float64)
-    stated, users = probabilities.ravel(), truth.users.repeat(LEVELS)
+    came_true = (truth.ratings[:, None] == np.array(truth.points)).ravel().astype(np.float64)
+    stated, users = probabilities.ravel(), truth.users.repeat(len(truth.points))
     bins, rows = np.minimum(stated * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(np.intp), []
     for cases in (bins == each for each in np.unique(bins)):
         observed, *bounds = mean_score(pd.factorize(users[cases])[0], came_true[cases]).interval().values()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ from ifusion.fusion.naive_bayes import Independent
 from ifusion.fusion.ordinal.model import OrdinalModel
 from ifusion.fusion.registry import MODELS
 from ifusion.fusion.splits import user_pages
+from ifusion.signals.scale import RATING_POINTS
 
 CONSTANT, PER_USER = "constant", "per-user"
 NO_INDICATORS, RT_ALONE = "no-indicators", "RT alone"
@@ -29,6 +31,7 @@ class Plan:
     decision: str = "median"
     threshold: int | None = None
     seed: int = 0
+    points: range = RATING_POINTS  # of the table's rating scale
     folds: int = 5
     later_share: float = 0.3
     repeats: int = 3  # of each training size
@@ -76,8 +79,11 @@ def varying(views: pd.DataFrame, signals: tuple[str, ...]) -> tuple[str, ...]:
 
 def competitors_for(views: pd.DataFrame, plan: Plan) -> list[Competitor]:
     """The baselines, every model that can run here, and each indicator alone in the featured model and in Li's."""
-    found = [Competitor(CONSTANT, (), Constant.fit), Competitor(PER_USER, (), PerUser.fit)]
-    singles = []
+    found = [
+        Competitor(CONSTANT, (), partial(Constant.fit, points=plan.points)),
+        Competitor(PER_USER, (), partial(PerUser.fit, points=plan.points)),
+    ]
+    singles, settings = [], partial(ModelSettings, threshold=plan.threshold, points=plan.points)
     for name, model_class in MODELS.items():
         signals = varying(views, choose_signals(views, plan.signals, model_class.usual_signals))
         is_network = model_class is bayes_net.BayesNet
@@ -85,16 +91,15 @@ def competitors_for(views: pd.DataFrame, plan: Plan) -> list[Competitor]:
         if not signals or (cannot_run and name != plan.model):
             continue
         if name == plan.model:  # a network with no indicators is naive Bayes with none
-            empty = _competitor(Independent if is_network else model_class, ModelSettings((), plan.threshold))
+            empty = _competitor(Independent if is_network else model_class, settings(()))
             found.insert(2, replace(empty, model=NO_INDICATORS))
-        found.append(_competitor(model_class, ModelSettings(signals, plan.threshold)))
+        found.append(_competitor(model_class, settings(signals)))
         if model_class is OrdinalModel and _pages_are_shared(views):
-            settings = ModelSettings(signals, shared_pages=False)
-            found.append(replace(_competitor(model_class, settings), model=WITHOUT_PAGES))
+            found.append(replace(_competitor(model_class, settings(signals, shared_pages=False)), model=WITHOUT_PAGES))
         if name in (plan.model, Independent.name):
             for one in dict.fromkeys((*varying(views, ("RT",)), *signals)):
                 if (one,) != signals:
-                    singles.append(replace(_competitor(model_class, ModelSettings((one,), plan.threshold)), alone=True))
+                    singles.append(replace(_competitor(model_class, settings((one,))), alone=True))
     return found + singles
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ifusion.fusion.arrays import RATINGS, one_thread
+from ifusion.fusion.arrays import one_thread
 from ifusion.fusion.ordinal.features import CONTEXT, features_for
 from ifusion.fusion.ordinal.model import OrdinalModel
 from ifusion.fusion.ordinal.scaling import from_scale
@@ -25,10 +25,11 @@ def contributions(model: OrdinalModel, views: pd.DataFrame) -> pd.DataFrame:
         parts[PAGE if name == "pages" else CONTEXT] += effects
 
     # The parts add up in log-odds. One positive factor a pooled view turns them into rating points that add up too.
-    expected = RATINGS @ scored.probabilities(scored.score)
-    baseline = RATINGS @ scored.probabilities(np.zeros_like(scored.score))
+    ratings = np.array(model.points)
+    expected = ratings @ scored.probabilities(scored.score)
+    baseline = ratings @ scored.probabilities(np.zeros_like(scored.score))
     step = np.where(np.abs(scored.score) < 0.01, np.float32(0.01), scored.score)
-    points = (RATINGS @ scored.probabilities(step) - baseline) / step
+    points = (ratings @ scored.probabilities(step) - baseline) / step
 
     columns = {"Expected": expected, "Baseline": baseline}
     columns |= {f"{name}_added": part * points for name, part in parts.items()}

@@ -9,14 +9,15 @@ import pandas as pd
 from ifusion.fusion.arrays import Floats, Integers, Singles, one_thread, totals
 from ifusion.fusion.ordinal.features import CONTEXT, Feature, is_continuous
 from ifusion.fusion.ordinal.pooling import Ids
-from ifusion.fusion.ordinal.solver import SHAPES, Grouping, Observations, Prior, Regression
+from ifusion.fusion.ordinal.solver import Grouping, Observations, Prior, Regression
+from ifusion.fusion.ordinal.thresholds import for_each_shape, shapes
 
 GROUPS = ("pages", "sessions", "tasks")
 
 # Prior variances, in squared log-odds: how far a population may be from the starting model.
 _FIXED = {"continuous": 0.06, "PS": 1.0}
 _LEARNED = {"sparse": 0.05, "bend": 0.1, "product": 0.0005, "context": 0.03}  # only where the estimate starts
-_SHAPE_VARIANCES = (0.3, 0.08, 0.05, 0.03)
+_SHAPE_VARIANCES = np.array([0.3, 0.08, 0.05, 0.03])
 _GROUP_VARIANCE = 0.15
 _FEWEST_INFORMATIVE = 3  # groups with several ratings, below which nothing shows how much groups differ
 
@@ -40,8 +41,11 @@ class FittedRegression:
 
 
 def prior_for(features: list[Feature], weights: dict[str, float], thresholds: Floats, user_variances: Floats) -> Prior:
-    means = np.r_[[weights.get(feature.name, 0.0) for feature in features], np.linalg.solve(SHAPES, thresholds)]
-    variances = np.r_[[(_FIXED | _LEARNED)[_family(feature)] for feature in features], _SHAPE_VARIANCES]
+    cuts = len(thresholds)
+    means = np.r_[[weights.get(feature.name, 0.0) for feature in features], np.linalg.solve(shapes(cuts), thresholds)]
+    variances = np.r_[
+        [(_FIXED | _LEARNED)[_family(feature)] for feature in features], for_each_shape(_SHAPE_VARIANCES, cuts)
+    ]
     # No variance is shared between signals, or one that matters would be shrunk for the sake of those that do not.
     families: dict[tuple[str, ...], list[int]] = defaultdict(list)
     terms: dict[str, list[int]] = defaultdict(list)

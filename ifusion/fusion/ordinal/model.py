@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.arrays import (
-    LEVELS,
     Floats,
     Singles,
     checked_array,
@@ -27,9 +26,11 @@ from ifusion.fusion.ordinal.features import LONGEST_READ, design_matrix, feature
 from ifusion.fusion.ordinal.fit import GROUPS, Ratings, learn, prior_for
 from ifusion.fusion.ordinal.pooling import Ids, PooledViews, pool
 from ifusion.fusion.ordinal.scaling import Moments, to_scale
-from ifusion.fusion.ordinal.solver import CUTS, SHAPES, Regression, sigmoid
+from ifusion.fusion.ordinal.solver import Regression, sigmoid
+from ifusion.fusion.ordinal.thresholds import for_each_shape, shapes, stretched
 from ifusion.resources import resource_path
 from ifusion.signals.declarations import SIGNALS
+from ifusion.signals.scale import RATING_POINTS
 
 _SLOPE_VARIANCE = 0.05  # between users, for a signal that the starting model does not have
 _FLATTENING = 0.35  # a logistic curve averaged over a normal distribution of variance v is flatter by sqrt(1 + 0.35 v)
@@ -74,7 +75,7 @@ class Scored:
     score: Singles
 
     def probabilities(self, score: Singles) -> Floats:
-        cumulative = np.zeros((LEVELS + 1, len(score)))
+        cumulative = np.zeros((len(self.thresholds) + 2, len(score)))
         cumulative[1:-1], cumulative[-1] = sigmoid((self.thresholds - score) / self.flattening), 1
         return np.maximum(np.diff(cumulative, axis=0), 0)
 
@@ -94,14 +95,16 @@ class OrdinalModel:
     usual: Floats  # signal, mean or standard deviation, user
     users: Effects  # how each one's slopes and thresholds differ from the population's
     groups: dict[str, Effects]
+    points: range = RATING_POINTS
     own: tuple[str, ...] = ()  # a researcher's own columns, whose names iFusion has since given to signals
 
     @classmethod
     def fit(cls, views: pd.DataFrame, settings: ModelSettings, start: "OrdinalModel | None" = None) -> Self:
-        start, signals = start or starting_model(), settings.signals
+        start, signals, points = start or starting_model(), settings.signals, settings.points
+        cuts = len(points) - 1
         pooled = pool(views, (*signals, "Words"))
         rows = np.flatnonzero(is_rated(views))
-        rated, levels = pooled.of_view[rows], numbers(views, "ER")[rows].astype(np.intp) - 1
+        rated, levels = pooled.of_view[rows], numbers(views, "ER")[rows].astype(np.intp) - points[0]
         if len(pooled) < len(views):  # views that were pooled repeat one rating, which counts once
             once = first_rows(paired(rated, levels))
             rated, levels = rated[once], levels[once]
@@ -112,12 +115,11 @@ class OrdinalModel:
         }
         usual, features = _usual(pooled, signals, moments), features_for(signals)
         slope_variances = dict(zip(start.signals, start.user_variances, strict=False))
-        variances = np.r_[
-            [slope_variances.get(name, _SLOPE_VARIANCE) for name in signals], start.user_variances[-CUTS:]
-        ]
-        prior = prior_for(features, start.weights, start.thresholds, variances)
+        shape_variances = for_each_shape(start.user_variances[len(start.signals) :], cuts)
+        variances = np.r_[[slope_variances.get(name, _SLOPE_VARIANCE) for name in signals], shape_variances]
+        prior = prior_for(features, start.weights, stretched(start.thresholds, cuts), variances)
         population, groups = prior.means, {}
-        users = _user_effects(pooled.users.names[:0], np.zeros((0, len(variances))), variances[None])
+        users = _user_effects(pooled.users.names[:0], np.zeros((0, len(variances))), variances[None], cuts)
         if len(rated):
             ratings = Ratings(rated, levels, pooled.users.codes[rated])
             ids = {name: getattr(pooled, name) for name in GROUPS if name != "pages" or settings.shared_pages}
@@ -125,11 +127,11 @@ class OrdinalModel:
             found = learned.regression
             population, variances = found.population, found.user_variances
             posterior = np.vstack([found.user_posterior_variances, variances])
-            users = _user_effects(pooled.users.names[learned.users], found.users, posterior)
+            users = _user_effects(pooled.users.names[learned.users], found.users, posterior, cuts)
             groups = {name: _group_effects(ids[name].names, found, index) for index, name in enumerate(learned.groups)}
         weights = {feature.name: float(weight) for feature, weight in zip(features, population, strict=False)}
-        thresholds = SHAPES @ population[-CUTS:]
-        return cls(signals, moments, weights, thresholds, variances, pooled.users.names, usual, users, groups)
+        thresholds = shapes(cuts) @ population[-cuts:]
+        return cls(signals, moments, weights, thresholds, variances, pooled.users.names, usual, users, groups, points)
 
     @one_thread()
     def scored(self, views: pd.DataFrame) -> Scored:
@@ -141,8 +143,8 @@ class OrdinalModel:
         features = design_matrix(pooled, self.signals, self.moments, usual)
 
         own = self.users.of(pooled.users)
-        thresholds = self.thresholds + own[:, -1 - CUTS : -1]
-        for cut in range(1, CUTS):
+        thresholds = self.thresholds + own[:, len(self.signals) : -1]
+        for cut in range(1, len(self.thresholds)):
             thresholds[:, cut] = np.maximum(thresholds[:, cut], thresholds[:, cut - 1] + _LEAST_GAP)
         slopes = own[:, : len(self.signals)].T.astype(np.float32).take(users, axis=1)
         score = np.array(list(self.weights.values()), dtype=np.float32) @ features
@@ -176,7 +178,8 @@ class OrdinalModel:
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
+    def from_json(cls, data: dict[str, Any], points: range) -> Self:
+        cuts = len(points) - 1
         signals, user_names = tuple(checked_names(data["signals"])), checked_names(data["readers"])
         usual = checked_array(data["usual"], len(signals), 2, len(user_names))
         checked_array(usual[:, 1], -1, least=1e-12)
@@ -187,12 +190,13 @@ class OrdinalModel:
                 feature.name: float(checked_array(data["weights"][feature.name], limit=1e6))
                 for feature in features_for(signals)
             },
-            checked_array(data["thresholds"], CUTS, limit=1e6),
-            checked_array(data["user_variances"], len(signals) + CUTS, least=0),
+            checked_array(data["thresholds"], cuts, limit=1e6),
+            checked_array(data["user_variances"], len(signals) + cuts, least=0),
             user_names,
             usual,
-            Effects.from_json(data["users"], len(signals) + CUTS),
+            Effects.from_json(data["users"], len(signals) + cuts),
             {name: Effects.from_json(data["groups"][name], 1) for name in GROUPS if name in data["groups"]},
+            points,
             tuple(checked_names(data["own"])),
         )
 
@@ -206,7 +210,8 @@ def from_format_1(data: dict[str, Any]) -> dict[str, Any]:
 @cache
 def starting_model() -> OrdinalModel:
     """The population that every fit starts from. `models/starting-model.md` says where its numbers come from."""
-    return OrdinalModel.from_json(json.loads(resource_path("models", "starting-model.json").read_bytes())["parameters"])
+    data = json.loads(resource_path("models", "starting-model.json").read_bytes())
+    return OrdinalModel.from_json(data["parameters"], RATING_POINTS)
 
 
 def _usual(pooled: PooledViews, signals: tuple[str, ...], moments: dict[str, Moments]) -> Floats:
@@ -217,11 +222,11 @@ def _usual(pooled: PooledViews, signals: tuple[str, ...], moments: dict[str, Mom
     return usual
 
 
-def _user_effects(names: "pd.Index[str]", found: Floats, posterior: Floats) -> Effects:
+def _user_effects(names: "pd.Index[str]", found: Floats, posterior: Floats, cuts: int) -> Effects:
     """The last column adds the variances of the slopes and of the thresholds' shift. The last row is a stranger's."""
     found = np.vstack([found, np.zeros(found.shape[1])])
-    variance = posterior[:, : 1 - CUTS].sum(axis=1)
-    return Effects(names, np.column_stack([found[:, :-CUTS], found[:, -CUTS:] @ SHAPES.T, variance]))
+    variance = posterior[:, : posterior.shape[1] - cuts + 1].sum(axis=1)
+    return Effects(names, np.column_stack([found[:, :-cuts], found[:, -cuts:] @ shapes(cuts).T, variance]))
 
 
 def _group_effects(names: "pd.Index[str]", found: Regression, index: int) -> Effects:

@@ -13,14 +13,12 @@ two logistic observations and a term in the thresholds alone. Every derivative b
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ifusion.fusion.arrays import LEVELS, Flags, Floats, Integers, Singles, totals
+from ifusion.fusion.arrays import Flags, Floats, Integers, Singles, totals
 from ifusion.fusion.ordinal.selection import unsupported
+from ifusion.fusion.ordinal.thresholds import shapes
 
-CUTS = LEVELS - 1
-# Thresholds vary by these shapes, each with a variance of its own: all shifted, spread out, and two finer ones.
-SHAPES = np.array([[1, 1, 1, 1], [-1.5, -0.5, 0.5, 1.5], [0.5, -0.5, -0.5, 0.5], [-0.25, 0.75, -0.75, 0.25]]).T
-_GAPS = np.diff(SHAPES, axis=0)
 _UNSEEN = 0.02  # of a rating, credited to each middle level, which keeps a user's thresholds apart
 _USER_PRIOR_WEIGHT = 2  # in users: how much the variance that we start from counts for
 _LONGEST_STEP = 2.0
@@ -62,11 +60,13 @@ class Regression:
         self._prior, self._groupings, self._learn_population = prior, observations.groupings, learn_population
         self._slopes, users = observations.slopes, observations.users
         counts = np.bincount(users)
+        self._cuts = cuts = len(prior.user_variances) - self._slopes
+        self._basis, self._gaps = shapes(cuts), np.diff(shapes(cuts), axis=0)
 
         self.population, self._variances = prior.means.copy(), prior.variances.copy()
-        self._covariance: Floats = np.diag(prior.variances)  # of the population's parameters
+        self._covariance: NDArray[np.floating] = np.diag(prior.variances)  # of the population's parameters
         self.user_variances = prior.user_variances.copy()
-        self.users = np.zeros((len(counts), self._slopes + CUTS))  # how each differs from the population
+        self.users = np.zeros((len(counts), self._slopes + cuts))  # how each differs from the population
         self.user_posterior_variances = np.tile(self.user_variances, (len(counts), 1))
         self.group_variances = [grouping.variance for grouping in self._groupings]
         self.effects = [np.zeros(len(grouping.informative)) for grouping in self._groupings]
@@ -83,16 +83,16 @@ class Regression:
         real, levels = source >= 0, observations.levels[source]
 
         # Padding lies between thresholds of minus and plus infinity, where it has no gradient and no weight.
-        first_slot = np.repeat(self._block_user, self._width) * (CUTS + 2)
-        upper, lower = np.where(real, levels + 1, CUTS + 1), np.where(real, levels, 0)
+        first_slot = np.repeat(self._block_user, self._width) * (cuts + 2)
+        upper, lower = np.where(real, levels + 1, cuts + 1), np.where(real, levels, 0)
         self._upper_slot, self._lower_slot = first_slot + upper, first_slot + lower
-        self._is_upper, self._is_lower = (cut == np.arange(1, CUTS + 1)[:, None] for cut in (upper, lower))
+        self._is_upper, self._is_lower = (cut == np.arange(1, cuts + 1)[:, None] for cut in (upper, lower))
         self._codes = [grouping.codes[source] for grouping in self._groupings]
-        used = np.bincount(users * LEVELS + observations.levels, minlength=len(counts) * LEVELS)
-        self._middle_ratings = used.reshape(-1, LEVELS)[:, 1:-1] + _UNSEEN
+        used = np.bincount(users * (cuts + 1) + observations.levels, minlength=len(counts) * (cuts + 1))
+        self._middle_ratings = used.reshape(-1, cuts + 1)[:, 1:-1] + _UNSEEN
         learned = observations.features if learn_population else observations.features[: self._slopes]
         self._features = learned.take(observations.pooled_rows[source], axis=1)
-        self._score = (self.population[:-CUTS].astype(np.float32) @ observations.features)[
+        self._score = (self.population[:-cuts].astype(np.float32) @ observations.features)[
             observations.pooled_rows[source]
         ]
 
@@ -116,12 +116,12 @@ class Regression:
         self._prior = replace(prior, means=means, families=families, user_variances=user_variances)
 
     def _shapes(self) -> Floats:
-        return self.population[-CUTS:] + self.users[:, -CUTS:]
+        return self.population[-self._cuts :] + self.users[:, -self._cuts :]
 
     def _cumulative(self) -> tuple[Singles, Singles]:
         """For each observation, the probability of its rating or less, and of less."""
-        thresholds = np.empty((len(self.users), CUTS + 2), dtype=np.float32)
-        thresholds[:, 0], thresholds[:, 1:-1], thresholds[:, -1] = -np.inf, self._shapes() @ SHAPES.T, np.inf
+        thresholds = np.empty((len(self.users), self._cuts + 2), dtype=np.float32)
+        thresholds[:, 0], thresholds[:, 1:-1], thresholds[:, -1] = -np.inf, self._shapes() @ self._basis.T, np.inf
         return (
             sigmoid(thresholds.take(self._upper_slot) - self._score),
             sigmoid(thresholds.take(self._lower_slot) - self._score),
@@ -135,33 +135,33 @@ class Regression:
 
     def _step_users(self) -> float:
         """One Newton step for the users and the population together."""
-        slopes, features = self._slopes, self._features
+        slopes, features, cuts = self._slopes, self._features, self._cuts
         upper, lower = self._cumulative()
         upper_weight, lower_weight = upper * (1 - upper), lower * (1 - lower)
         weight, residual = upper_weight + lower_weight, upper + lower - 1
 
         # Rows whose products with the features give the curvature in each slope and threshold, and then the gradient.
-        rows = np.empty((slopes + CUTS + 1, len(residual)), dtype=np.float32)
+        rows = np.empty((slopes + cuts + 1, len(residual)), dtype=np.float32)
         np.multiply(features[:slopes], weight, out=rows[:slopes])
         rows[slopes:-1], rows[-1] = self._is_upper * upper_weight + self._is_lower * lower_weight, residual
         products = self._by_user(self._blocks(rows) @ self._blocks(features).transpose(0, 2, 1))
         ones = np.ones(self._width, dtype=np.float32)
         cut_weight = self._by_user(self._blocks(rows[slopes:-1]) @ ones)
         cut_gradient = self._by_user(self._blocks(self._is_upper * (1 - upper) - self._is_lower * lower) @ ones)
-        gaps = self._shapes() @ _GAPS.T
+        gaps = self._shapes() @ self._gaps.T
         closeness = 1 / np.expm1(np.minimum(gaps, 50))
         gap_gradient = self._middle_ratings * closeness
 
         # For each user: the curvature between their own parameters and the population's, and the gradient.
-        curvature = np.empty((len(self.users), slopes + CUTS, len(features) + CUTS))
-        curvature[:, :slopes, :-CUTS] = products[:, :slopes]
-        curvature[:, slopes:, :-CUTS] = -SHAPES.T @ products[:, slopes:-1]
-        curvature[:, :slopes, -CUTS:] = curvature[:, slopes:, :slopes].transpose(0, 2, 1)
-        curvature[:, slopes:, -CUTS:] = (SHAPES.T * cut_weight[:, None]) @ SHAPES
-        curvature[:, slopes:, -CUTS:] += (_GAPS.T * (gap_gradient * (1 + closeness))[:, None]) @ _GAPS
-        gradient = np.hstack([products[:, -1], cut_gradient @ SHAPES + gap_gradient @ _GAPS])
+        curvature = np.empty((len(self.users), slopes + cuts, len(features) + cuts))
+        curvature[:, :slopes, :-cuts] = products[:, :slopes]
+        curvature[:, slopes:, :-cuts] = -self._basis.T @ products[:, slopes:-1]
+        curvature[:, :slopes, -cuts:] = curvature[:, slopes:, :slopes].transpose(0, 2, 1)
+        curvature[:, slopes:, -cuts:] = (self._basis.T * cut_weight[:, None]) @ self._basis
+        curvature[:, slopes:, -cuts:] += (self._gaps.T * (gap_gradient * (1 + closeness))[:, None]) @ self._gaps
+        gradient = np.hstack([products[:, -1], cut_gradient @ self._basis + gap_gradient @ self._gaps])
 
-        own = np.r_[:slopes, -CUTS:0]
+        own = np.r_[:slopes, -cuts:0]
         covariance = np.linalg.inv(curvature[:, :, own] + np.diag(1 / self.user_variances))
         step = (covariance @ (gradient[:, own] - self.users / self.user_variances)[:, :, None])[:, :, 0]
         change = 0.0
@@ -191,12 +191,12 @@ class Regression:
         self, curvature: Floats, gain: Floats, gradient: Floats, user_steps: Floats, weight: Singles
     ) -> Floats:
         """Solve for the population with the users' parameters eliminated (the Schur complement)."""
-        size, features, prior = len(self.population), self._features, self._prior
+        size, features, prior, cuts = len(self.population), self._features, self._prior, self._cuts
         hessian = np.empty((size, size))
         weighted = features * np.sqrt(weight)
-        hessian[:-CUTS, :-CUTS] = weighted @ weighted.T
-        hessian[-CUTS:] = curvature[:, -CUTS:].sum(axis=0)
-        hessian[:-CUTS, -CUTS:] = hessian[-CUTS:, :-CUTS].T
+        hessian[:-cuts, :-cuts] = weighted @ weighted.T
+        hessian[-cuts:] = curvature[:, -cuts:].sum(axis=0)
+        hessian[:-cuts, -cuts:] = hessian[-cuts:, :-cuts].T
         stacked = curvature.reshape(-1, size).T
         covariance = np.linalg.inv(hessian + np.diag(1 / self._variances) - stacked @ gain.reshape(-1, size))
         total_gradient = gradient.sum(axis=0) - (self.population - prior.means) / self._variances
@@ -204,7 +204,7 @@ class Regression:
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
         self.population += step
         self._covariance = covariance
-        self._score += step[:-CUTS].astype(np.float32) @ features
+        self._score += step[:-cuts].astype(np.float32) @ features
         for family in prior.families:
             offsets, posterior = (
                 (self.population - prior.means)[family],
@@ -217,8 +217,8 @@ class Regression:
 
     def _keep_apart(self, gaps_before: Floats) -> None:
         """A full step can carry thresholds past each other, so no gap may close by more than three quarters."""
-        missing = np.maximum(gaps_before / 4 - self._shapes() @ _GAPS.T, 0)
-        self.users[:, 1 - CUTS :] += missing @ np.linalg.inv(_GAPS[:, 1:]).T
+        missing = np.maximum(gaps_before / 4 - self._shapes() @ self._gaps.T, 0)
+        self.users[:, self._slopes + 1 :] += missing @ np.linalg.inv(self._gaps[:, 1:]).T
 
     def _step_groups(self, index: int) -> float:
         codes, effects, variance = self._codes[index], self.effects[index], self.group_variances[index]

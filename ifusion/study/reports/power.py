@@ -9,7 +9,7 @@ from scipy import stats
 
 from ifusion.errors import InputError
 from ifusion.fusion.api import errors_naming_file
-from ifusion.fusion.arrays import LEVELS, Floats, is_rated
+from ifusion.fusion.arrays import Floats, is_rated
 from ifusion.fusion.evaluation import groups
 from ifusion.fusion.evaluation.analysis import FEWEST_RATINGS, behaviour_gains, group_means
 from ifusion.fusion.evaluation.plan import NO_INDICATORS, Plan
@@ -17,8 +17,10 @@ from ifusion.fusion.evaluation.statistics import ALPHA, FEWEST_PEOPLE
 from ifusion.reports.dataset import DataSet
 from ifusion.reports.participants import outcome_name
 from ifusion.reports.wording import measure_name, number
+from ifusion.signals.scale import RATING_POINTS
 from ifusion.study.reports.analysis import main_outcomes, outcome_means
 from ifusion.study.reports.experiment_data import read_experiments
+from ifusion.tables.read.rating_scale import points_of
 from ifusion.tables.read.views import numbered_views
 
 STUDIES = 2000
@@ -96,7 +98,7 @@ def rank_correlation(correlation: float, ratings: int, seed: int) -> Effect:
     random = np.random.default_rng(seed)
     predicted, noise = random.normal(size=(2, _POPULATION // 10, ratings))
     felt = correlation * predicted + np.sqrt(1 - correlation**2) * noise
-    given = np.ceil(LEVELS * stats.norm.cdf(felt))
+    given = np.ceil(len(RATING_POINTS) * stats.norm.cdf(felt))
     each = pd.DataFrame(predicted).rank(axis=1).corrwith(pd.DataFrame(given).rank(axis=1), axis=1).dropna().to_numpy()
     label = f"Rank correlation within people, from {ratings:,} ratings each"
     return Effect(label, (each - each.mean() + correlation,), 1, ALPHA / _CORRELATION_TESTS)
@@ -143,7 +145,7 @@ def pilot_effects(source: Path, seed: int) -> list[Effect]:
 
 
 def _behaviour_effects(views: pd.DataFrame, seed: int) -> list[Effect]:
-    gains, effects = behaviour_gains(views, Plan(seed=seed)), []
+    gains, effects = behaviour_gains(views, Plan(seed=seed, points=points_of(views))), []
     for gain in sorted(gains, key=lambda gain: gain.against != NO_INDICATORS):
         other = "no indicators" if gain.against == NO_INDICATORS else "reading time alone"
         label = f"Against {other}: {measure_name(gain.measure).lower()}, {gain.split}"
