@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from ifusion.i18n.translator import Translator
+if TYPE_CHECKING:  # the models use this module, and need no translations
+    from ifusion.i18n.translator import Translator
 
 RATING = "rating"  # the id of the judgment that is asked where a study names none
 RATING_POINTS = range(1, 6)
@@ -31,7 +33,7 @@ def labelled_points(points: range, labels: Sequence[str]) -> dict[int, str]:
     return dict(zip((points[0], points[-1]) if len(labels) == 2 else points, labels, strict=False))
 
 
-def rating_scale(tr: Translator) -> Scale:
+def rating_scale(tr: "Translator") -> Scale:
     """Li's question, in the person's language or as a study rewords it."""
     labels = tr("rating.least"), tr("rating.most")
     return Scale(RATING, tr("rating.question"), RATING_POINTS[0], RATING_POINTS[-1], labels)

@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from ifusion.fusion.ordinal.thresholds import shapes, stretched
 
 import ifusion
 from ifusion.cli.main import main
 from ifusion.errors import InputError
 from ifusion.fusion.bayes_net import is_installed
+from ifusion.fusion.ordinal.thresholds import shapes, stretched
 from ifusion.fusion.registry import MODELS
 from tests.fusion.simulated import simulated_views
 from tests.study.results.test_merge_steps import merged, piloted

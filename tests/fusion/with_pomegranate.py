@@ -44,3 +44,12 @@ def test_the_network_links_an_indicator_that_repeats_another_and_counts_it_once(
     once = ifusion.predict(views, "nb-independent", signals="RT")[P]
     twice = ifusion.predict(views, "nb-independent", signals="RT,SC")[P]
     assert (ifusion.predict(views, network)[P] - once).abs().mean(axis=None) < (twice - once).abs().mean(axis=None) / 3
+
+
+def test_the_network_learns_a_scale_that_is_longer_than_its_bins(tmp_path):
+    views = simulated_views()
+    views["ER"] = (views["RT"].rank(pct=True) * 10).round()
+    ifusion.save_model(ifusion.train(views, "bayes-net", scale=(0, 10)), tmp_path / "model.json")
+    predicted = ifusion.predict(views, tmp_path / "model.json")
+    assert predicted["PR"].corr(views["ER"]) > 0.9
+    assert predicted.loc[:, "P0":"P10"].mean().min() > 0.03
