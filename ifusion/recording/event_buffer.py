@@ -29,7 +29,7 @@ def timestamp(moment: datetime | None = None) -> str:
 class EventBuffer:
     def __init__(self, store: Store, writer: Writer, session: Session, clock: Callable[[], float]) -> None:
         stored = store.sessions.get(session.id)
-        self.session = stored or session
+        self.session = begun = stored.carried_on() if stored else session
         self.documents = store.sessions.last_document(session.id)
         self._writer = writer
         self._clock = clock
@@ -37,7 +37,7 @@ class EventBuffer:
         # Dates follow the session's clock too, so that setting the computer's clock cannot reorder views.
         self._began = (datetime.now(UTC) if stored else datetime.fromisoformat(session.started), clock())
         self._events: list[Event] = []
-        self._changes: list[Change] = [lambda store: store.sessions.add(session)]
+        self._changes: list[Change] = [lambda store: store.sessions.add(begun)]
         self._latest = self.session.seconds
         self._stopped = False
         self.add(Kind.START, at=self._latest)

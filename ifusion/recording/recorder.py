@@ -14,6 +14,7 @@ from ifusion.recording.typed_text import Form
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind, OpenDetails
 from ifusion.signals.recording import QueryText, Session
+from ifusion.signals.rules import CAPTURE_VERSION, CAPTURED_BY
 from ifusion.store.store import Store
 from ifusion.store.writer import Writer
 
@@ -42,7 +43,7 @@ class Document:
 
 def software() -> dict[str, str]:
     """The part of a session's provenance that needs no window."""
-    return {"AppVersion": __version__, "System": platform.system()}
+    return {"AppVersion": __version__, CAPTURED_BY: str(CAPTURE_VERSION), "System": platform.system()}
 
 
 def own_user(store: Store) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 from ifusion.errors import InputError
 from ifusion.signals.declarations import EVENT_TYPES, EVENTS_VERSION
-from ifusion.signals.events import Event, Kind
+from ifusion.signals.events import IMPORTED_FROM, Event, Kind
 from ifusion.signals.fold import PageView, page_views
-from ifusion.signals.rules import Rules
+from ifusion.signals.rules import CAPTURE_VERSION, CAPTURED_BY, Rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,16 @@ class Session:
     scripted: bool = False  # played by a script, not by a person
     rules: Rules = field(default_factory=Rules)
     provenance: Mapping[str, str] = field(default_factory=dict)  # columns of sessions.csv, by name
+
+    @property
+    def capture_versions(self) -> list[str]:
+        """Several if it was carried on after an update, and none if it was imported. Version 1 did not name itself."""
+        return [] if IMPORTED_FROM in self.provenance else self.provenance.get(CAPTURED_BY, "1").split(";")
+
+    def carried_on(self) -> "Session":
+        """As it is once this version of iFusion has added to it."""
+        versions = dict.fromkeys([*self.capture_versions, str(CAPTURE_VERSION)])
+        return replace(self, provenance={**self.provenance, CAPTURED_BY: ";".join(versions)})
 
 
 @dataclass(frozen=True, slots=True)

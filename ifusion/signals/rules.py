@@ -5,6 +5,17 @@ from dataclasses import dataclass
 # Raise this when the fold gives other results for the same events, so that cached views are rebuilt.
 RULES_VERSION = 1
 
+# How the browser measured pages, by version. Pages are not kept, so unlike the fold this cannot be done again.
+# Add a version when the same visit would give other events.
+CAPTURE_RULES = {
+    1: "Words counts the page's main element, else its articles, else its body, and no frame. ScrollDepth is 1 on a "
+    "page that cannot scroll, and includes a jump to an anchor.",
+    2: "Words counts the article that an extractor finds, also in a frame or a dialog, and ScrollDepth follows that "
+    "text. ScrollDepth is empty on a page that cannot scroll. Variants of an address are one page.",
+}
+CAPTURE_VERSION = max(CAPTURE_RULES)
+CAPTURED_BY = "CaptureVersion"  # in a session's provenance
+
 
 @dataclass(frozen=True)
 class Rules:

@@ -52,8 +52,10 @@ class Sessions:
         return self._select("folded IS NOT ?", str(RULES_VERSION))
 
     def add(self, session: Session) -> None:
+        """Of one that is there already, only the provenance is taken."""
         self._sql.execute(
-            "INSERT OR IGNORE INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            "INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) "
+            "ON CONFLICT (id) DO UPDATE SET provenance = excluded.provenance",
             (
                 session.id,
                 session.user,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ifusion.signals.columns import PAGE_VIEWS, Column
 from ifusion.signals.declarations import SIGNALS
 from ifusion.signals.events import IMPORTED_FROM
+from ifusion.signals.rules import CAPTURED_BY
 from ifusion.tables.experiment_columns import CHOICES, RANKINGS, TRIALS
 
 
@@ -82,6 +83,12 @@ SESSIONS = (
     INCOMPLETE,
     *PROVENANCE,
     IMPORTED,
+    Column(
+        CAPTURED_BY,
+        "text",
+        "The version of the rules by which the browser measured Words and ScrollDepth. Two, parted by a semicolon, "
+        "if iFusion was updated during the session. Empty if the session was imported.",
+    ),
     Column("RulesVersion", "integer", "The version of the rules that turned events into views.", minimum=1),
     *RULES,
     Column("RecordedIdleLimit", "number", "The idle limit at recording, before any --idle-limit.", "seconds"),

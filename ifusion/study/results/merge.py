@@ -26,6 +26,7 @@ from ifusion.study.results.inbox import Inbox
 from ifusion.study.results.merged_rows import MergedSession, labelled, left_out_rows
 from ifusion.study.results.returned import ReturnedBundle, read_returned
 from ifusion.study.results.withdrawals import WithdrawalList
+from ifusion.tables.export.codebook import mixed_capture_note
 from ifusion.tables.export.dataset import ExportSummary, ProgressCallback, write_sessions
 from ifusion.tables.export.existing_dataset import (
     ANY_STUDY,
@@ -112,6 +113,8 @@ def merge(
         )
 
     rows, sessions = labelled(bundles, users)
+    if mixed := mixed_capture_note([each.session for each in rows]):
+        notes.append(f"{mixed} CaptureVersion in sessions.csv tells them apart, and the codebook says how they differ.")
     if rows:  # the table is nobody's, so any session can carry it
         rows[0] = rows[0].adding({"left_out": left_out_rows(withdrew, excluded, users)})
     flagged = {f"{each.user}, session {each.number}": each.flags for each in sessions if each.flags}

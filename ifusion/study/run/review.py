@@ -52,6 +52,7 @@ def reviewed_pages(study: Study, bundle: Bundle) -> list[ReviewedPage]:
 def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
     names = {
         "AppVersion": study.tr("study.app_version"),
+        "CaptureVersion": study.tr("study.capture_version"),
         "EngineVersion": study.tr("study.engine_version"),
         "System": study.tr("study.system"),
         "Screen": study.tr("study.screen"),

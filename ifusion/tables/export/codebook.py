@@ -12,7 +12,7 @@ import pandas as pd
 from ifusion import __version__
 from ifusion.signals.columns import Column
 from ifusion.signals.recording import Session
-from ifusion.signals.rules import RULES_VERSION
+from ifusion.signals.rules import CAPTURE_RULES, CAPTURED_BY, RULES_VERSION
 from ifusion.tables.export.options import DatasetMetadata
 from ifusion.tables.export.public_release import LICENCE_FILE, LICENCES, citation, sha256
 from ifusion.tables.schema import RULES, TABLES, OwnColumns, columns_of
@@ -54,6 +54,30 @@ class Description:
         return {rule.name: sorted({getattr(rules, rule.attribute) for rules in distinct}) for rule in RULES}
 
 
+def _capture_versions(sessions: Iterable[Session]) -> list[str]:
+    return sorted({version for session in sessions for version in session.capture_versions})
+
+
+def mixed_capture_note(sessions: Sequence[Session]) -> str:
+    """Empty if one version of the rules measured them all."""
+    versions = _capture_versions(sessions)
+    if len(versions) < 2:
+        return ""
+    counts = ", ".join(f"{sum(each in s.capture_versions for s in sessions):,} by version {each}" for each in versions)
+    return f"Sessions were measured by different rules ({counts}), so their Words and ScrollDepth are not comparable."
+
+
+def _capture_rules(dataset: Description) -> str:
+    """A release has no sessions.csv, so this names the people whom each version measured."""
+    meanings = {str(version): meaning for version, meaning in CAPTURE_RULES.items()}
+    versions, rows = _capture_versions(dataset.sessions), []
+    for version in versions:
+        users = sorted({session.user for session in dataset.sessions if version in session.capture_versions})
+        people = as_markdown(", ".join(users)) if len(versions) > 1 else "All"
+        rows.append((as_markdown(version), meanings.get(version, "Not known to this iFusion."), people))
+    return markdown_table([f"`{CAPTURED_BY}`", "How pages were measured", "People"], rows) if rows else ""
+
+
 def as_markdown(text: str) -> str:
     """Somebody else's text, on one line and with nothing that Markdown or HTML would act on."""
     return re.sub(r"([\\`*_\[\]<>|&#!])", r"\\\1", " ".join(text.split()))
@@ -79,10 +103,11 @@ def column_table(columns: Iterable[Column], public: bool | None = None) -> str:
 def write_codebook(folder: Path, dataset: Description) -> None:
     people = len({session.user for session in dataset.sessions})
     views = dataset.frames["page_views"]
-    values = dataset.rules()
+    values, mixed = dataset.rules(), mixed_capture_note(dataset.sessions)
     parts = [
         f"# {as_markdown(dataset.about.title)}",
         f"**{as_markdown(dataset.warning())}**" if dataset.warning() else "",
+        f"**{as_markdown(mixed)}** See Rules, below." if mixed else "",
         f"Written by iFusion {__version__}. People: {people:,}. Sessions: {len(dataset.sessions):,}. "
         f"Page views: {len(views):,}, of which rated: {views['ER'].count():,}.",
         _RELEASE if dataset.public else "This data set holds addresses and times. Treat it as personal data.",
@@ -104,6 +129,7 @@ def write_codebook(folder: Path, dataset: Description) -> None:
     ]
     parts += ["## Rules", f"The views were computed by version {RULES_VERSION} of the rules, with these values."]
     parts.append(markdown_table(["Rule", "Value", "Unit", "Meaning"], rules))
+    parts.append(_capture_rules(dataset))
     (folder / CODEBOOK).write_bytes(("\n\n".join(filter(None, parts)) + "\n").encode())
 
 
@@ -122,6 +148,7 @@ def write_package(folder: Path, dataset: Description, still_to_come: Sequence[st
             "public": dataset.public,
             "scripted": bool(dataset.warning()),
             "rulesVersion": RULES_VERSION,
+            "captureVersions": _capture_versions(dataset.sessions),
             "rules": dataset.rules(),
             "study": about.study,
             "files": sorted([*hashes, *still_to_come]),

@@ -16,7 +16,7 @@ from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
 from ifusion.signals.recording import Page, Rating, Recording, Session
-from ifusion.signals.rules import RULES_VERSION, Rules
+from ifusion.signals.rules import CAPTURED_BY, RULES_VERSION, Rules
 from ifusion.signals.scale import Scale
 from ifusion.tables.export.participants import with_answer_columns
 from ifusion.tables.export.study_columns import JUDGED_TABLES, judgment_columns
@@ -108,6 +108,7 @@ def session_rows(
         **(study or {}),
         **{column.name: session.provenance.get(column.name) or None for column in PROVENANCE},
         IMPORTED.name: imported_from,
+        CAPTURED_BY: ";".join(session.capture_versions) or None,
         "RulesVersion": RULES_VERSION,
         **{column.name: getattr(rules, column.attribute) for column in RULES},
         "RecordedIdleLimit": session.rules.idle_limit,
