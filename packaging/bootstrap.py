@@ -33,7 +33,8 @@ PYTHON = PROGRAMS / ("python.exe" if sys.platform == "win32" else "python")
 TEST_TOOLS = {"Xvfb": "xvfb", "openbox": "openbox", "openssl": "openssl", "strace": "strace", "xdotool": "xdotool"}
 TEST_TOOLS["Rscript"] = "r-cran-ordinal"  # the report's mixed model is checked against it
 TEST_TOOLS |= {"npm": "npm", "php": "php-cli"}  # they fetch and run the real web programs that are browsed
-TEST_TOOLS |= {"chromium": "chromium", "firefox-esr": "firefox-esr"}  # they write the histories that are imported
+if not Path("/etc/dpkg/origins/ubuntu").exists():  # Ubuntu has these only as snaps, and asking would fail the rest too
+    TEST_TOOLS |= {"chromium": "chromium", "firefox-esr": "firefox-esr"}  # they write the histories that are imported
 PHP_MODULES = {"intl": "php-intl", "mbstring": "php-mbstring", "pdo_sqlite": "php-sqlite3", "xml": "php-xml"}
 BUILD_TOOLS = {"objdump": "binutils", "xz": "xz-utils"}
 
