@@ -11,6 +11,8 @@ from ifusion.worker import Channel
 @dataclass(frozen=True)
 class Question:
     outline: str = field(repr=False)  # from `capture/outline.js`
+    query: str = field(default="", repr=False)  # that the page is a result of
+    title: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -20,14 +22,21 @@ class Answer:
     words: int
     passages: list[int] | None = None  # those of the main text; None if the page's own markup is to decide
     is_article: bool = False
+    query_match: float | None = None
 
 
 def answer(question: Question) -> Answer:
     from ifusion.recording.main_text import find_main_text  # lxml and trafilatura stay out of the window's process
     from ifusion.recording.outline import read_outline
+    from ifusion.signals.query_match import query_match
 
     main = find_main_text(read_outline(question.outline))
-    return Answer(main.words, main.passages, main.is_article)
+    return Answer(
+        main.words,
+        main.passages,
+        main.is_article,
+        query_match(question.query, question.title, main.text) if question.query else None,
+    )
 
 
 def serve(channel: Channel[Question, Answer]) -> None:

@@ -30,4 +30,5 @@ class BrowserOptions:
     offers_private: bool = True
     end_button: bool = True  # False also takes away Ctrl+E
     search_url: str = DEFAULT_SEARCH  # `{query}` stands for what was typed
+    areas: Sequence[tuple[str, str]] = ()  # the name and CSS selector of each part of the pages that is measured
     blocked_text: str = "browser.blocked_text"  # the key of what is said of an address that is not allowed

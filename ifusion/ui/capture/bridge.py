@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineScript
@@ -27,16 +27,20 @@ _FILES = (
     "main-text",
     "content",
     "page",
+    "results",
+    "searching",
+    "areas",
 )
 
 
 class Bridge:
-    def __init__(self, profile: QWebEngineProfile) -> None:
+    def __init__(self, profile: QWebEngineProfile, areas: Sequence[tuple[str, str]] = ()) -> None:
         self._secret = secrets.token_hex(16)
         source = "\n".join(resource_path("capture", f"{name}.js").read_text("utf-8") for name in _FILES)
         script = QWebEngineScript()
         script.setName("ifusion-capture")
-        script.setSourceCode(f'(function (SECRET) {{ "use strict";\n{source}\n}})("{self._secret}");')
+        arguments = json.dumps([self._secret, areas])
+        script.setSourceCode(f'(function (SECRET, AREAS) {{ "use strict";\n{source}\n}})(...{arguments});')
         script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
         script.setWorldId(WORLD)
         script.setRunsOnSubFrames(True)

@@ -37,7 +37,9 @@ class MainText:
     def __init__(self, page: QWebEnginePage, finder: TextFinder) -> None:
         self._page, self._finder = page, finder
 
-    def find(self, source: TextSource, message: dict[str, Any], then: Callable[["Answer"], object]) -> None:
+    def find(
+        self, source: TextSource, message: dict[str, Any], query: str, title: str, then: Callable[["Answer"], object]
+    ) -> None:
         """`then` is called if this is the view's main text, and also if the tab has closed by that time."""
         from ifusion.recording.text_worker import Answer, Question
 
@@ -53,7 +55,8 @@ class MainText:
             then(answer)
 
         if message["outline"]:
-            self._finder.ask((message["document"], message["frame"]), Question(message["outline"]), answered)
+            question = Question(message["outline"], query, title)
+            self._finder.ask((message["document"], message["frame"]), question, answered)
         else:
             answered(None)
 

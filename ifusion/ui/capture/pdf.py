@@ -94,8 +94,8 @@ class PdfMotion(QObject):
 class PdfWords(QObject):
     """The file is parsed in a child process, so that a long or damaged one cannot stall or crash the window."""
 
-    def __init__(self, tab: Tab, counted: Callable[[int, str], None]) -> None:
-        """`counted` is given the words and the title."""
+    def __init__(self, tab: Tab, counted: Callable[[int, "PdfText"], None]) -> None:
+        """`counted` is given the words, and what they were counted in."""
         super().__init__(tab)
         self._tab, self._counted = tab, counted
         self._begun = False
@@ -125,5 +125,5 @@ class PdfWords(QObject):
         self._tab.web_page.runJavaScript(
             f"globalThis.ifusion?.wordsIn({json.dumps(found.text)})",
             WORLD,
-            lambda words: isinstance(words, int | float) and self._counted(int(words), found.title),
+            lambda words: isinstance(words, int | float) and self._counted(int(words), found),
         )

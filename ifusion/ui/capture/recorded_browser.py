@@ -11,6 +11,7 @@ from ifusion.gaze.source import CameraChoice
 from ifusion.i18n import tr
 from ifusion.recording.bookmarks import StoredLibrary
 from ifusion.recording.recorder import Document, Recorder, software
+from ifusion.recording.searches import Searches
 from ifusion.signals.addresses import site_of
 from ifusion.signals.events import Kind
 from ifusion.store.store import Store
@@ -56,7 +57,8 @@ class RecordedBrowser(QObject):
         recorder.pause(store.state.paused in (True, recorder.session.id))
         self._shell, self.recorder, self._camera = shell, recorder, camera
         self._profile = open_profile(store.folder.profile)
-        self._bridge = Bridge(self._profile)
+        self._bridge = Bridge(self._profile, options.areas)
+        self._searches = Searches(store, recorder)
         self._finder = TextFinder(self)
         self._trackers: dict[Tab, TabTracker] = {}
         self._being_read: Document | None = None
@@ -146,7 +148,7 @@ class RecordedBrowser(QObject):
         return self.recorder.failure
 
     def _track(self, tab: Tab) -> None:
-        tracker = self._trackers[tab] = TabTracker(tab, self._bridge, self.recorder, self._finder)
+        tracker = self._trackers[tab] = TabTracker(tab, self._bridge, self.recorder, self._finder, self._searches)
         tracker.changed.connect(self.refresh)
         tracker.changed.connect(self.tabs_changed)
         tracker.became_confidential.connect(self.tabs_changed)

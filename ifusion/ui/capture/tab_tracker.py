@@ -4,15 +4,18 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from shiboken6 import isValid
 
 from ifusion.recording.recorder import Document, Recorder
+from ifusion.recording.search_trail import Arrival
+from ifusion.recording.searches import Searches
 from ifusion.signals.addresses import is_same_page, returns_from_sign_in, site_of
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
+from ifusion.signals.query_match import query_match
 from ifusion.ui.browser.page import NavigationType, address_of
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.capture.bridge import WORLD, Bridge
@@ -20,8 +23,13 @@ from ifusion.ui.capture.forms import Forms
 from ifusion.ui.capture.main_text import MainText, TextSource
 from ifusion.ui.capture.pdf import PdfMotion, PdfWords
 from ifusion.ui.capture.scroll_gestures import ScrollGestures
+from ifusion.ui.capture.searching import REPORTS, TabSearches
 from ifusion.ui.capture.text_finder import TextFinder
 from ifusion.ui.capture.thumbnails import Drawn, Painting, grab_thumbnail
+
+if TYPE_CHECKING:
+    from ifusion.recording.pdf_text import PdfText
+    from ifusion.recording.text_worker import Answer
 
 _BY_THE_PERSON = {
     NavigationType.NavigationTypeTyped: "typed",
@@ -56,7 +64,7 @@ class TabTracker(QObject):
     changed = Signal()  # the tab shows another document, or none
     became_confidential = Signal(str)  # a host
 
-    def __init__(self, tab: Tab, bridge: Bridge, recorder: Recorder, finder: TextFinder) -> None:
+    def __init__(self, tab: Tab, bridge: Bridge, recorder: Recorder, finder: TextFinder, searches: Searches) -> None:
         super().__init__(tab)
         self._tab, self._page, self._recorder = tab, tab.web_page, recorder
         self._shown: _Shown | None = None
@@ -69,6 +77,7 @@ class TabTracker(QObject):
         self._gestures = ScrollGestures(tab, recorder.rules.scroll_gap, lambda by: self.note(Kind.SCROLL, by=by))
         self._main_text = MainText(self._page, finder)
         self.forms = Forms(recorder.privacy)
+        self.searches = TabSearches(self._page, searches)
         self._painting = Painting(tab, lambda: bool(recorder.privacy.typed), self._take_thumbnail)
         self._content_timer = QTimer(self, singleShot=True, interval=_CONTENT_MS)
         self._content_timer.timeout.connect(self._read_content)
@@ -140,6 +149,7 @@ class TabTracker(QObject):
         if kind == "open":
             return self._open(message)
         if kind in ("entered", "submitted"):
+            self.searches.trail.typed(message)
             return self.forms.hear(message)
         shown = self._by_id.get(message["document"]) if message["document"] else self._shown
         if shown is None:
@@ -167,11 +177,13 @@ class TabTracker(QObject):
                 self._sign_in(document.page.host)
             self._describe(shown, message["title"])
         elif kind == "text" and document.page and (message["isTop"] or shown is self._shown):
-            self._main_text.find(shown.text, message, lambda answer: self._counted(shown, answer.words))
+            self._find_text(shown, message)
         elif kind in ("filled", "frame") and shown is self._shown:
             self._main_text.follow_frames(shown.text, message)
         elif kind == "content":
             self._keep_content(shown, json.loads(message["content"]))
+        elif kind in REPORTS:
+            self.searches.trail.hear(document, message)
         elif kind == "pdf":
             self._watch_pdf(shown, is_whole_page=bool(message["document"]))
         elif kind == "pdf-file" and self._pdf_words:
@@ -195,6 +207,7 @@ class TabTracker(QObject):
             (how, self._recorder.clock()) if is_route else self._request or ("link", self._recorder.clock())
         )
         self._request = self._pdf_words = None
+        self.searches.opened(message["document"])
         while self._pdf_parts and not is_route:
             self._pdf_parts.pop().deleteLater()
         if before and before.document.page and how == "reload" and not self._redirected:
@@ -215,6 +228,8 @@ class TabTracker(QObject):
             document = self._recorder.open(url, asked_how, source if asked_how in ("link", "push") else None, form)
             if before and is_untouched and self._recorder.left_by_itself(before.document, asked_at):
                 document.how, document.source = before.document.how, before.document.source
+            arrival = Arrival(document, url, asked_how, form, self.searches.was_redirected, bool(is_untouched))
+            self.searches.arrived(arrival, opener.searches if opener else None)
             shown = _Shown(document, url)
             if before and is_route:  # a payment frame outlives a route, and reports only once
                 shown.has_secret_field = shown.has_secret_frame = before.has_secret_frame
@@ -222,6 +237,8 @@ class TabTracker(QObject):
                 shown.playing_frames = before.playing_frames
                 self._recorder.note(document, Kind.MEDIA, playing=True)
         shown.text = TextSource()
+        if shown is before:
+            self.searches.trail.reloaded()
         self._shown = self._by_id[message["document"]] = shown
         if len(self._by_id) > _REMEMBERED:
             del self._by_id[next(iter(self._by_id))]
@@ -238,15 +255,26 @@ class TabTracker(QObject):
             )
         if is_whole_page:
             shown.measured = False
-            self._pdf_words = PdfWords(self._tab, lambda words, title: self._measured(shown, words, title))
+            self._pdf_words = PdfWords(self._tab, lambda words, found: self._measured_pdf(shown, words, found))
             self._pdf_parts.append(self._pdf_words)
 
     def _opener_document(self) -> Document | None:
         return self._recorder.front if self._tab.opener else None
 
-    def _measured(self, shown: _Shown, words: int, title: str | None) -> None:
-        self._describe(shown, title)
+    def _measured_pdf(self, shown: _Shown, words: int, found: "PdfText") -> None:
+        query, matched = self.searches.matching(shown.document)
+        matched(query_match(query, found.title, found.text) if query else None)
+        self._describe(shown, found.title)
         self._counted(shown, words)
+
+    def _find_text(self, shown: _Shown, message: dict[str, Any]) -> None:
+        query, matched = self.searches.matching(shown.document)
+
+        def found(answer: "Answer") -> None:
+            matched(answer.query_match)
+            self._counted(shown, answer.words)
+
+        self._main_text.find(shown.text, message, query, shown.document.real_title, found)
 
     def _describe(self, shown: _Shown, title: str | None) -> None:
         if title is not None and not shown.has_moved:

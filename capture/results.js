@@ -1,0 +1,82 @@
+// Which of a page's links are the results of a search: those that are marked up alike and carry the most text about it.
+const MOST_RESULT_LINKS = 3000;
+const RESULT_HEADING = "h1,h2,h3,h4,h5,h6,[role=heading]";
+const RESULT_ITEM = "li,article,tr";
+const BESIDE_RESULTS = `nav,aside,:is(header,footer):not(:is(article,li,main) *),
+  [role=navigation],[role=banner],[role=contentinfo],[role=complementary]`;
+const MENU_NAME = /nav|menu|footer|sidebar|pagin|pager|breadcrumb|facet|filter|related/i;
+const STATE_NAME = /^(odd|even|first|last|active|selected|current|visited|alt)$|^(is|has)-/i;
+const ADVERT_NAME = /(^|[\s_-])(ads?|sponsored|advert\w*)($|[\s_-])/i;
+
+const resultText = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
+
+// The tags from a link's title up to the first element with a name. Items of a list often differ in theirs.
+function markupOf(link) {
+  let markup = "";
+  let element = link.querySelector(RESULT_HEADING) ?? link;
+  for (let steps = 0; element && steps < 8; element = element.parentElement, steps++) {
+    markup += `<${element.localName}`;
+    if (element.matches("li,tr,dt")) continue;
+    const [, second, third] = element.children;
+    const holdsList = third?.localName === second?.localName && (third || element.matches("ol,ul,table,dl"));
+    const name = [...element.classList].find((each) => !STATE_NAME.test(each)) ?? (holdsList && element.id);
+    if (name) return `${markup}.${name.replace(/\d+/g, "")}`;
+  }
+  return markup;
+}
+
+// One for each result: the largest element that holds its link and no other result's.
+function itemsOf(links) {
+  const commonest = Map.groupBy(links, (link) => link.closest(RESULT_ITEM));
+  // A result may link to its sections too, unless the whole list lies in one item.
+  const titles = commonest.size > 1 ? [...commonest].flatMap(([item, own]) => (item?.matches("li") ? own[0] : own)) : links;
+  const distinct = titles.filter((link, index) => link.href !== titles[index - 1]?.href);
+  if (distinct.length === 1) return [links[0].closest(RESULT_ITEM) ?? links[0].parentElement];
+  const held = new Map();
+  for (const link of distinct) {
+    for (let element = link; element; element = element.parentElement) held.set(element, (held.get(element) ?? 0) + 1);
+  }
+  return distinct.flatMap((link) => {
+    let [item, isAdvert] = [link, false];
+    for (let element = link; element && held.get(element) < distinct.length; element = element.parentElement) {
+      if (held.get(element) === 1) item = element;
+      const names = ["class", "id", "rel", "aria-label", "data-layout"].map((name) => element.getAttribute(name));
+      isAdvert ||= ADVERT_NAME.test(names.join(" "));
+    }
+    return isAdvert ? [] : item;
+  });
+}
+
+// The items in order, and whether any of them has a word of the query.
+function resultsAmong(links, query) {
+  const stems = resultText(query).split(/[^\p{L}\p{N}]+/u).filter(Boolean).map((word) => word.slice(0, 4));
+  let best = { items: [], score: 0, isAbout: false };
+  for (const [markup, alike] of Map.groupBy(links.slice(0, MOST_RESULT_LINKS), markupOf)) {
+    const found = { items: itemsOf(alike), score: 0, isAbout: false };
+    for (const item of found.items) {
+      // A description may stand after its title, not around it.
+      const after = item.nextElementSibling?.querySelector("a[href]") === null ? item.nextElementSibling : null;
+      const text = resultText(`${item.textContent} ${after?.textContent ?? ""}`.slice(0, 1000));
+      const isAbout = stems.some((stem) => text.includes(stem));
+      found.score += Math.min(text.length + 20, 300) * (isAbout ? 1 : 0.15);
+      found.isAbout ||= isAbout;
+    }
+    found.score *= (/<h\d/.test(markup) ? 2 : 1) * (MENU_NAME.test(markup) ? 0.1 : 1);
+    if (found.score > best.score) best = found;
+  }
+  return best;
+}
+
+const isShownLink = (link) => /^(https?|file|ifusion):/.test(link.href) && link.checkVisibility({ visibilityProperty: true });
+
+// On a results page, without those that lead to its other pages, its filters and related searches.
+function listedLinks(root, query) {
+  const here = new URL(location.href);
+  const names = [...here.searchParams].filter(([, value]) => resultText(value) === resultText(query)).map(([name]) => name);
+  const staysHere = (link) => link.host === here.host && link.pathname === here.pathname
+    && ((link.search === here.search && !/^#[/!]/.test(link.hash)) || names.some((name) => new URLSearchParams(link.search).has(name)));
+  const links = [...root.querySelectorAll("a[href]")]
+    .filter((link) => !link.closest(BESIDE_RESULTS) && !link.matches("[rel~=next],[rel~=prev]") && !staysHere(link) && isShownLink(link));
+  const inMain = links.filter((link) => link.closest("main,[role=main]"));
+  return inMain.length ? inMain : links;
+}
