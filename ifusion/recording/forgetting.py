@@ -196,7 +196,7 @@ def _addresses_in(url: str) -> list[str]:
     try:
         parts = urlsplit(url)
         wrapped = [value for _, value in parse_qsl(parts.query) if value.startswith(("http://", "https://"))]
-        found = [clean(url).url]
+        found = [clean(url).url, url]  # a wiki names its articles by what is otherwise an anchor
     except ValueError:
         return [url]
     for each in [*wrapped, *_NESTED.findall(parts.path)[:4]]:

@@ -8,6 +8,7 @@ from typing import Any
 from ifusion.recording.event_buffer import EventBuffer
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
+from ifusion.recording.withheld import Withheld
 from ifusion.signals.addresses import EMAIL, clean_title, host_of, site_of, within
 from ifusion.signals.recording import Page
 from ifusion.store.store import Store
@@ -24,6 +25,7 @@ class PageContentWriter:
     def __init__(self, store: Store, privacy: PrivacyFilter, buffer: Callable[[], EventBuffer]) -> None:
         self._privacy = privacy
         self._buffer = buffer
+        self._withheld = Withheld()
         self._as_seen = store.pages.as_seen
         privacy.excluded.update(store.settings.excluded)
         privacy.excepted.update(store.settings.excepted)
@@ -36,6 +38,16 @@ class PageContentWriter:
         kept = Page(page.page, page.url, title if self._privacy.keeps_title(page) else "")
         self._privacy.note_stored(page)
         self._buffer().change(lambda store: store.pages.put(kept))
+        if title and self._privacy.is_confidential(page.host) and self._privacy.detail != "site":
+            whole = replace(kept, title=title)
+            self._withheld.hold(
+                page.page, "title", page.host, lambda store: store.pages.get(whole.id) and store.pages.put(whole)
+            )
+
+    def take_back(self, page: RecordablePage, title: str) -> None:
+        """Withhold what was stored of a page just before it showed that the person is signed in."""
+        self._blank(lambda _: [page.page])
+        self.page(page, title)
 
     def remind(self, page: RecordablePage, title: str) -> None:
         """Let the rating card tell apart searches that are stored alike."""
@@ -44,15 +56,27 @@ class PageContentWriter:
 
     def wants_thumbnail(self, page: RecordablePage) -> bool:
         """A picture cannot be cleaned."""
-        return not page.may_print and not self._privacy.is_confidential(page.host)
+        return not page.may_print
 
     def thumbnail(self, page: RecordablePage, encode: Callable[[], bytes]) -> None:
         """`encode` runs in the writer's thread."""
-        if self.wants_thumbnail(page):
-            self._buffer().change(lambda store: store.pages.put_thumbnail(page.page, encode(), time.time()))
-            self._buffer().change(drop_old_thumbnails)
+        if not self.wants_thumbnail(page):
+            return
+        encoded: list[bytes] = []  # so that a withheld picture does not hold the screen's pixels in memory
+        taken = time.time()
+
+        def put(store: Store) -> None:
+            store.pages.put_thumbnail(page.page, encoded[0], taken)
+            drop_old_thumbnails(store)
+
+        self._buffer().change(lambda _: encoded.append(encode()))
+        if self._privacy.is_confidential(page.host):
+            self._withheld.hold(page.page, "thumbnail", page.host, put)
+        else:
+            self._buffer().change(put)
 
     def drop_thumbnail(self, page: RecordablePage) -> None:
+        self._withheld.drop(page.page, "thumbnail")
         self._buffer().change(lambda store: store.pages.drop_thumbnail(page.page))
         self._buffer().flush(scrub=True)
 
@@ -95,21 +119,24 @@ class PageContentWriter:
             "items": [item for item in content["items"] if is_safe(*item.values())],
         }
 
-    def signed_in(self, host: str) -> bool:
-        """Returns whether the site has just become confidential. Its pages of this session are then blanked."""
-        if not host or not self._privacy.note_sign_in(host):
+    def signed_in(self, host: str, is_certain: bool = True) -> bool:
+        """Returns whether the site has just become confidential. A certain sign-in blanks its pages of this session."""
+        if not host:
             return False
-        self._save_sites()
-        if self._privacy.is_confidential(host):
+        if is_news := self._privacy.note_sign_in(host):
+            self._save_sites()
+        if is_certain and self._privacy.is_confidential(host):
             session, site = self._buffer().session.id, site_of(host)
             self._blank(
                 lambda store: [page.id for page in store.sessions.pages(session) if site_of(host_of(page.url)) == site]
             )
-        return self._privacy.is_confidential(host)
+        return is_news and self._privacy.is_confidential(host)
 
     def allow(self, host: str, on: bool) -> None:
         """Keep titles, thumbnails and text of a site although the person has signed in there."""
         (self._privacy.allowed_sites.add if on else self._privacy.allowed_sites.discard)(site_of(host))
+        for change in self._withheld.release(site_of(host)) if on else ():
+            self._buffer().change(change)
         self._save_sites()
         if not on:
             self._blank(lambda store: store.pages.of_domain(site_of(host)))

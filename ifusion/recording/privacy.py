@@ -64,15 +64,18 @@ class PrivacyFilter:
     def private(self, form: Form | None) -> frozenset[Entry]:
         return frozenset(filter(self.is_private, form.entries.values() if form else ()))
 
-    def admit(self, url: str, form: Form | None = None) -> RecordablePage | None:
-        """None for an address that is never recorded, whatever the person chooses. `form` is what led to it."""
+    def admit(self, url: str, form: Form | None = None, titled: bool = False) -> RecordablePage | None:
+        """None for an address that is never recorded, whatever the person chooses. `form` is what led to it.
+
+        `titled` says that the fragment is the title of a wiki's article.
+        """
         try:
             if urlsplit(url).scheme not in _RECORDED_SCHEMES:
                 return None
             host = host_of(url)
             if not self.records(url):
                 return None
-            address = clean(url, self.excluded)
+            address = clean(url, self.excluded, titled)
         except ValueError:  # not an address
             return None
         untyped, near = self.without_typed(address, form)

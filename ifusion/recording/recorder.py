@@ -11,6 +11,7 @@ from ifusion.recording.event_buffer import EventBuffer, clock_with_sleep, timest
 from ifusion.recording.page_content import PageContentWriter
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
+from ifusion.recording.variants import Variants
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind, OpenDetails
 from ifusion.signals.recording import QueryText, Session
@@ -81,6 +82,7 @@ class Recorder:
         self._running = True
         self._closed = False
         self.page_content = PageContentWriter(store, privacy, lambda: self._buffer)
+        self.variants = Variants(store, self)
         self._away: set[str] = set()
         self._being_read: Document | None = None
         self._beat = self._present = self._saved = clock()
@@ -107,10 +109,28 @@ class Recorder:
         """Why nothing can be saved just now. What is recorded meanwhile is saved as soon as that passes."""
         return self._writer.failure
 
-    def open(self, url: str, how: str = "link", source: Document | None = None, form: Form | None = None) -> Document:
+    def open(
+        self,
+        url: str,
+        how: str = "link",
+        source: Document | None = None,
+        form: Form | None = None,
+        titled: bool = False,
+    ) -> Document:
         number = source.number if source and self._is_entered(source) else None
-        page = self.privacy.admit(url, form)
+        page = self.privacy.admit(url, form, titled)
         return Document(how, self._now(), number, page, not (page and self.privacy.is_open_to(page)))
+
+    def move(self, document: Document, page: RecordablePage) -> None:
+        """The document has turned out to show this page, from its beginning."""
+        before, is_entered = document.page, self._is_entered(document)
+        if not before or before.page == page.page or (is_entered and not self._may_record(document)):
+            return
+        document.page = page
+        if is_entered:
+            self.page_content.page(page, document.title)
+            moved = (self.session.id, document.number, before.page, page.page, bool(document.real_title))
+            self._buffer.change(lambda store: store.sessions.move_document(*moved))
 
     def show(self, document: Document | None) -> None:
         """This document is now in front."""

@@ -11,6 +11,7 @@ from ifusion.signals.events import IMPORTED_FROM, Event, Kind
 from ifusion.signals.fold import VIEW_FIELDS, PageView, page_views
 from ifusion.signals.recording import Page, QueryText, Rating, Recording, Session, stored_event
 from ifusion.signals.rules import RULES_VERSION, Rules
+from ifusion.store.erasing import Eraser
 
 _NUMBER = "(SELECT number FROM sessions WHERE id = ?)"
 _view_row = attrgetter(*VIEW_FIELDS)
@@ -96,6 +97,28 @@ class Sessions:
             "DELETE FROM pages WHERE id = :page AND NOT EXISTS (SELECT 1 FROM documents WHERE page = :page)",
             {"page": page},
         )
+
+    def move_document(self, session: str, document: int, old: str, new: str, was_described: bool) -> None:
+        """A document turned out to show another page, which is stored already."""
+        which = f"session = {_NUMBER} AND document = ?"
+        self._sql.execute(
+            f"UPDATE events SET details = json_set(details, '$.page', ?) WHERE kind = 'open' AND {which}",
+            (new, session, document),
+        )
+        self._sql.execute(f"UPDATE documents SET page = ? WHERE {which}", (new, session, document))
+        eraser = Eraser(self._sql)
+        if eraser.unvisited([old]):
+            for table in ("thumbnails", "contents", "ratings"):
+                self._sql.execute(f"UPDATE OR IGNORE {table} SET page = ? WHERE page = ?", (new, old))
+            eraser.remove_pages([old])
+        elif was_described:  # the picture and content may be this document's
+            for table in ("thumbnails", "contents"):
+                self._sql.execute(f"DELETE FROM {table} WHERE page = ?", (old,))
+
+    def has_elsewhere(self, page: str, session: str) -> bool:
+        """Whether any other session has the page."""
+        query = f"SELECT 1 FROM documents WHERE page = ? AND session IS NOT {_NUMBER}"
+        return bool(self._sql.execute(query, (page, session)).fetchone())
 
     def drop_if_empty(self, session: str) -> None:
         self._sql.execute(
