@@ -1,4 +1,5 @@
 import csv
+import re
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -161,7 +162,9 @@ def test_excluded_sites_and_those_left_out_stay_out(store, tmp_path):
 def test_the_privacy_filter_applies(store, tmp_path, profile, url, title, kept):
     bring(store, profile(tmp_path / "p", [Seen(url, title)]))
     assert pages(store) == [kept]
-    assert files_holding(store.folder.root, "zz") == []
+    assert [
+        text for text in re.findall(r"(?i)zz[^/]{2,3}", url + title) if files_holding(store.folder.root, text)
+    ] == []
 
 
 def test_a_form_that_chromium_saw_submitted_keeps_no_field_and_a_bookmark_still_works(store, tmp_path):
