@@ -41,6 +41,7 @@ UNUSED_MODULES = [
         "pomegranate",
     ),
     *("pytest", "readline", "requests", "setuptools", "skimage", "sklearn", "tkinter", "torch", "yaml"),
+    *("dateparser", "tzlocal"),  # trafilatura needs them only for a page's date
     *(f"pyarrow.{part}" for part in ("_azurefs", "_flight", "_gcsfs", "_s3fs", "_substrait", "flight", "tests")),
 ]
 _UNUSED_FILES = re.compile(

@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
-from itertools import product
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -20,6 +19,8 @@ import psutil
 
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
+from ifusion.ui.capture.text_finder import IDLE_SECONDS
+from tests.benchmarks.saved_pages import NONCE, POLICY, saved_pages
 from tests.benchmarks.timing import Figure
 from tests.end_to_end.desktop import Desktop
 from tests.environments import ROOT
@@ -27,9 +28,9 @@ from tests.histories import fill
 from tests.web import Web
 
 RRWEB = "rrweb@2.0.0-alpha.4"
-STAGES = ("drawn", "loaded", "laid-out")
+STAGES = ("drawn", "loaded", "laid-out", "task")
 SIZES = (2_000, 50_000)
-ROUNDS, LOADS, STARTS, IDLE = 5, 6, 13, 12
+ROUNDS, SAVED, LOADS, STARTS, IDLE = 3, 20, 6, 13, 12
 
 BARE = """
 import os, sys
@@ -72,17 +73,32 @@ QTimer.singleShot(2500, timer.start)
 main(sys.argv[1:])
 """
 
-# Each page reports its load, and moves on when a quick reader would.
-REPORT = """<script>
+# Each page reports its load, and moves on when a quick reader would. Until then it runs nothing but a timer, whose
+# longest gap is the longest task in the page.
+REPORT = (
+    f"<script nonce={NONCE}>"
+    + """
 new PerformanceObserver((_, observer) => (observer.disconnect(), fetch("/drawn")))
   .observe({type: "paint", buffered: true});
 addEventListener("load", () => {
   setTimeout(() => fetch(`/loaded?ms=${performance.getEntriesByType("navigation")[0].loadEventEnd}`));
-  requestAnimationFrame(() => setTimeout(() => fetch(`/laid-out?ms=${performance.now()}`)));
-  const left = Number(new URLSearchParams(location.search).get("left"));
-  if (left) setTimeout(() => (location.href = `?left=${left - 1}`), 1000 + 200 * Math.random());
+  requestAnimationFrame(() => setTimeout(() => {
+    fetch(`/laid-out?ms=${performance.now()}`);
+    const [, round, number] = /(.*-turn-)(\\d+)$/.exec(location.pathname) ?? [];
+    if (!round) return;
+    let [last, longest] = [performance.now(), 0];
+    const timer = setInterval(() => {
+      [last, longest] = [performance.now(), Math.max(longest, performance.now() - last)];
+    }, 2);
+    setTimeout(async () => {
+      clearInterval(timer);
+      await fetch(`/task?ms=${longest}`);
+      location.href = round + (Number(number) + 1);
+    }, 1300 + 200 * Math.random());
+  }));
 });
 </script>"""
+)
 
 
 def article(words):
@@ -150,25 +166,49 @@ def family(program):
     return [parent, *parent.children(recursive=True)]
 
 
+def megabytes(program):
+    return sum(each.memory_full_info().pss for each in family(program)) / 1e6
+
+
 def processor_seconds(program):
     """From the scheduler's own count, since the usual one moves in steps of 10 ms."""
     files = [file for each in family(program) for file in Path(f"/proc/{each.pid}/task").glob("*/schedstat")]
     return sum(int(file.read_text().split()[0]) for file in files) / 1e9
 
 
+def timed_pages(bench, name, pages, programs):
+    """Each page's median over the rounds, by program and stage. The first is shown twice, as it starts the program."""
+    headers = {"Content_Type": "text/html; charset=utf-8", "Content_Security_Policy": POLICY}
+    urls = [bench.web.page(f"/{name}-turn-{n}", page, **headers) for n, page in enumerate([pages[0], *pages])]
+    rounds = defaultdict(list)
+    for _ in range(ROUNDS):
+        for who in programs:
+            with bench.running(who, urls[0]):
+                for stage in STAGES[1:]:
+                    rounds[who, stage].append([bench.reached(stage)[1] for _ in urls][1:])
+    return {key: [statistics.median(page) for page in zip(*times, strict=True)] for key, times in rounds.items()}
+
+
 def page_loads(bench):
     peers = {"bare": "a bare view"} | ({"rrweb": "rrweb in a bare view"} if rrweb_script() else {})
-    stages = {"laid-out": "Page loaded and laid out", "loaded": "Page's load event"}
-    for size in SIZES:
-        times = defaultdict(list)
-        for _ in range(ROUNDS):
-            for who in ("ours", *peers):
-                with bench.running(who, f"{bench.pages[size]}?left={LOADS}"):
-                    for stage in stages:
-                        times[who, stage] += [bench.reached(stage)[1] for _ in range(LOADS + 1)][1:]
-        for (stage, feature), (who, name) in product(stages.items(), peers.items()):
-            ours, theirs = (statistics.median(times[each, stage]) for each in ("ours", who))
-            yield Figure(f"{feature} (window)", f"{size:,} words", ours, "ms", name, theirs)
+    stages = {
+        "laid-out": ("Page loaded and laid out", statistics.mean),
+        "loaded": ("Page's load event", statistics.mean),
+        "task": ("Longest task in the page once it is laid out", max),
+    }
+    inputs = {
+        "saved": (f"{SAVED} saved news and blog pages", [page + REPORT.encode() for page in saved_pages(SAVED)]),
+        "long": (f"{SIZES[-1]:,} words", [article(SIZES[-1])] * LOADS),
+    }
+    for name, (size, pages) in inputs.items():
+        if not pages:
+            print(f"Left out, as they are not in ../shared: {size}", file=sys.stderr)
+            continue
+        times = timed_pages(bench, name, pages, ("ours", *peers))
+        for stage, (feature, summary) in stages.items():
+            for who, peer in peers.items():
+                ours, theirs = (summary(times[each, stage]) for each in ("ours", who))
+                yield Figure(f"{feature} (window)", size, ours, "ms", peer, theirs)
 
 
 def starts(bench, stored):
@@ -186,16 +226,21 @@ def starts(bench, stored):
 
 
 def at_rest(bench, size):
-    memory, share = {}, {}
+    memory, working, share = {}, {}, {}
     for who in ("ours", "bare"):
         with bench.running(who, bench.pages[SIZES[0]], "large") as program:
             bench.reached("loaded")
-            time.sleep(6)
+            time.sleep(IDLE_SECONDS / 2)
+            working[who] = megabytes(program)
+            time.sleep(IDLE_SECONDS)
             before = processor_seconds(program)
             time.sleep(IDLE)
             share[who] = 100 * (processor_seconds(program) - before) / IDLE
-            memory[who] = sum(each.memory_full_info().pss for each in family(program)) / 1e6
+            memory[who] = megabytes(program)
     yield Figure("Memory of all processes (window)", size, memory["ours"], "MB", "a bare view", memory["bare"])
+    yield Figure(
+        "Memory while the main text is found (window)", size, working["ours"], "MB", "a bare view", working["bare"]
+    )
     yield Figure("Idle, beyond a bare view (window)", size, share["ours"] - share["bare"], "% of a core")
 
 
