@@ -8,6 +8,7 @@ from ifusion.signals.declarations import SIGNALS
 from ifusion.signals.events import IMPORTED_FROM
 from ifusion.signals.rules import CAPTURED_BY
 from ifusion.tables.experiment_columns import CHOICES, RANKINGS, TRIALS
+from ifusion.tables.search_columns import AREAS, QUERIES
 
 
 @dataclass(frozen=True)
@@ -266,6 +267,21 @@ TABLES = {
         TableSpec("receipts", "One row per bundle merged, with its consent record.", RECEIPTS, always=False),
         TableSpec("quality", "One row per session of a study, with signs of careless work.", QUALITY, always=False),
         TableSpec("left_out", "How many people a merge left out, and why.", LEFT_OUT, always=False),
+        TableSpec(
+            "queries",
+            "One row per search in a study.",
+            (USER, SESSION, *QUERIES, *DESIGN),
+            always=False,
+            refers_to=_LINKS,
+        ),
+        TableSpec(
+            "areas",
+            "One row per page view and element in an area that the study names.",
+            (USER, _VIEW_COLUMNS["SessionId"], *AREAS, *DESIGN),
+            public=True,
+            always=False,
+            refers_to=_LINKS,
+        ),
         *EXPERIMENT_TABLES,
     )
 }

@@ -28,6 +28,9 @@ TEMPLATES = {  # by the name of their folder in data/templates
     "pairs": Template(
         "Look at some items, then choose between recommended ones and others (Parsons' second experiment)", _BOOKS
     ),
+    "search": Template(
+        "Search for the answers to two tasks, in one of two conditions, and judge each page's usefulness"
+    ),
 }
 
 

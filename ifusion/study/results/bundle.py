@@ -21,10 +21,10 @@ from pyrage.x25519 import Identity
 from ifusion.atomic import atomic_file
 from ifusion.errors import InputError
 from ifusion.signals.declarations import EVENTS_VERSION
-from ifusion.signals.recording import Page, Rating, Recording, Session, stored_event
+from ifusion.signals.recording import Page, QueryText, Rating, Recording, Session, stored_event
 from ifusion.signals.scale import RATING, Scale
 from ifusion.study.definition.keys import recipient
-from ifusion.study.results.quotations import without_quotations
+from ifusion.study.results.quotations import unquoting, without_quotations
 from ifusion.study.results.text_form import from_text
 from ifusion.study.results.validation import check_ratings, check_recording, check_rows, check_time, judgment_points
 from ifusion.tables.export.options import DEFAULT_LICENCE
@@ -163,11 +163,16 @@ class Bundle:
             columns = [column.name for column in TABLES[name].columns if column.holds_page]
             tables[name] = [row for row in rows if not any(row.get(column) in pages for column in columns)]
         recording = self.recording.without(pages)
-        kept = without_quotations(recording.pages, [page for page in self.recording.pages if page.id in pages])
+        gone = [page for page in self.recording.pages if page.id in pages]
+        kept, queries = without_quotations(recording.pages, gone), unquoting(recording.queries, recording.pages, gone)
         steps = tuple(step.without(pages) for step in self.steps)
         removed = None if self.removed_pages is None else self.removed_pages + len(pages)
         return replace(
-            self, recording=replace(recording, pages=kept), tables=tables, steps=steps, removed_pages=removed
+            self,
+            recording=replace(recording, pages=kept, queries=queries),
+            tables=tables,
+            steps=steps,
+            removed_pages=removed,
         )
 
 
@@ -192,6 +197,7 @@ class _Contents(BaseModel):
     pages: Annotated[list[Page], FailFast()]
     ratings: Annotated[list[Rating], FailFast()]
     events: Annotated[list[tuple[float, str, int | None, dict[str, Cell]]], FailFast()]
+    queries: Annotated[list[QueryText], FailFast()] = []
     answers: Annotated[list[QuestionAnswer], FailFast()]
     tables: dict[str, Annotated[list[dict[str, Cell]], FailFast()]]
     plan: Plan = Plan()  # version 1 has none from here on
@@ -221,6 +227,7 @@ def bundle_contents(bundle: Bundle) -> dict[str, Any]:
         "session": asdict(recording.session),
         "pages": [asdict(page) for page in recording.pages],
         "ratings": [asdict(rating) for rating in recording.ratings],
+        "queries": [asdict(query) for query in recording.queries],
         "events": [(event.time, event.kind, event.document, event.details) for event in recording.events],
         "answers": [asdict(answer) for answer in bundle.answers],
         "tables": dict(bundle.tables),
@@ -292,7 +299,7 @@ def _parse(plain: bytes, path: Path) -> Bundle:
 
 def _checked(contents: _Contents, events_version: int) -> Bundle:
     events = [stored_event(events_version, *event) for event in contents.events]
-    recording = Recording(contents.session, events, contents.pages, contents.ratings)
+    recording = Recording(contents.session, events, contents.pages, contents.ratings, contents.queries)
     check_recording(recording)
     for name, rows in contents.tables.items():
         if TABLES.get(name) not in EXPERIMENT_TABLES:

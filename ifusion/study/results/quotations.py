@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote_plus
 
-from ifusion.signals.recording import Page
+from ifusion.signals.recording import Page, QueryText
 
 _CUT = "…"
 _NESTING = 8
@@ -18,9 +18,22 @@ _ADDRESS = re.compile(r"((?:[^/?#]*//)?(?:www\.)?([^/?#]*))([^?#]*)(.*)", re.DOT
 
 def without_quotations(kept: Sequence[Page], removed: Sequence[Page]) -> list[Page]:
     """The kept pages, in order. Each keeps its id, and loses only a part of its address or its title."""
-    shared = {(_parts(page.url)[1], part) for page in kept for part in _title_parts(page.title)}
-    traces = [_Trace(page, shared) for page in removed]
+    traces = _traces(kept, removed)
     return [_cleared(page, traces) for page in kept] if traces else list(kept)
+
+
+def unquoting(queries: Sequence[QueryText], kept: Sequence[Page], removed: Sequence[Page]) -> list[QueryText]:
+    """Those that do not search for a removed page by its title or its address."""
+    traces = _traces(kept, removed) if queries else []
+    texts = ((query, _decodings(query.text)) for query in queries)
+    return [
+        query for query, text in texts if not any(each.title_in(text) or each.address_in(text, "") for each in traces)
+    ]
+
+
+def _traces(kept: Sequence[Page], removed: Sequence[Page]) -> list["_Trace"]:
+    shared = {(_parts(page.url)[1], part) for page in kept for part in _title_parts(page.title)}
+    return [_Trace(page, shared) for page in removed]
 
 
 def _cleared(page: Page, traces: Sequence["_Trace"]) -> Page:

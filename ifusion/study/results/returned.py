@@ -13,6 +13,7 @@ from ifusion.signals.recording import Recording
 from ifusion.study.results.bundle import Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
 from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
+from ifusion.study.results.search_rows import search_rows
 from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows, with_answers, with_judgments
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
 
@@ -52,7 +53,9 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         "Incomplete": bundle.incomplete,
     }
     steps, taken = step_rows(bundle, views), {step.id for step in bundle.steps}
-    rows = session_rows(recording, views, rules, study, steps).adding(experiment_rows(bundle))
+    rows = session_rows(recording, views, rules, study, steps).adding(
+        experiment_rows(bundle) | search_rows(bundle, rules)
+    )
     return ReturnedBundle(
         found.name,
         bundle.study,

@@ -97,8 +97,12 @@ def step_rows(bundle: Bundle, views: Sequence[PageView]) -> StepRows:
     )
 
 
+def design_by_step(bundle: Bundle) -> dict[str | None, dict[str, str | None]]:
+    return {step: dict(zip(_DESIGN_NAMES, design, strict=True)) for step, design in _designs(bundle).items()}
+
+
 def experiment_rows(bundle: Bundle) -> dict[str, list[dict[str, Any]]]:
-    designs = {step: dict(zip(_DESIGN_NAMES, design, strict=True)) for step, design in _designs(bundle).items()}
+    designs = design_by_step(bundle)
     return {name: [row | designs[row.get(STEP)] for row in rows] for name, rows in bundle.tables.items()}
 
 

@@ -69,7 +69,11 @@ class Participation:
         privacy = study.settings.privacy
         # Each task's filter shares this one's memory, since a site may repeat what was typed in an earlier task.
         self._privacy = PrivacyFilter(
-            study.settings.id, privacy.address, privacy.keep_searches, events_version=progress.events_version
+            study.settings.id,
+            privacy.address,
+            privacy.keep_searches,
+            keeps_queries=privacy.keep_searches,
+            events_version=progress.events_version,
         )
 
     @classmethod

@@ -63,6 +63,7 @@ def reviewed_details(study: Study, bundle: Bundle) -> list[tuple[str, str]]:
     return [
         (study.tr("study.id_label"), bundle.participant),
         *((each.wording or each.question, " ".join(each.value.split())) for each in bundle.answers),
+        *((study.tr("study.search_number", number=each.number), each.text) for each in bundle.recording.queries),
         (study.tr("study.camera_agreed"), study.tr("study.yes") if bundle.consent.camera else study.tr("study.no")),
         (
             study.tr("study.publish_agreed"),
@@ -97,4 +98,6 @@ def erase_unticked(store: Store, whole: Recording, sent: Recording) -> None:
             store.pages.remove_bookmark(page.url)
             if page.id in kept:
                 store.sessions.replace_own_page(session.id, kept[page.id])
+    for query in set(whole.queries) - set(sent.queries):
+        store.sessions.drop_query(session.id, query.number)
     eraser.void_results()

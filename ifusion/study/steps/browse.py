@@ -9,18 +9,22 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
+from ifusion.recording.recorder import Document
 from ifusion.signals.addresses import site_of
 from ifusion.study.settings import PARTICIPANT, FilledLine, Line, Mistake
+from ifusion.study.steps.areas import MOST_AREAS, Area, area_mistakes
 from ifusion.study.steps.base import Answer, StepResults, Task
 from ifusion.study.steps.domains import EVERY_SITE, Place, domain_rule, place_of
 from ifusion.study.steps.judgments import JudgedState
 from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page
 from ifusion.study.steps.run import StepRun, StudyContext
+from ifusion.study.steps.simulated_searches import SimulatedSearches, in_areas
 from ifusion.study.steps.simulation import INTERESTED, RANDOM, SCRIPTED_ANSWER, SimulatedParticipant
 
 _PILOT_PAGES = 600
 _USUAL_SECONDS = 6.2  # a page, on average: half an hour then gives the 290 views that each of Li's participants had
 _FEWEST_VIEWS = 12
+_LIST_INTEREST = -1.0  # of a results page, as a z-score
 
 
 def _domain(text: str) -> str:
@@ -52,6 +56,7 @@ class Browse(Task[BrowseState]):
 
     type_name = "browse"
     state_type = BrowseState
+    table_names = ("queries", "areas")
     behaviours = (INTERESTED, RANDOM)
 
     start_page: Annotated[FilledLine, AfterValidator(_address)]
@@ -66,6 +71,8 @@ class Browse(Task[BrowseState]):
     """The time limit."""
     finish_early: bool = True
     """Whether participants may go on before the time is up."""
+    areas: list[Area] = Field([], max_length=MOST_AREAS)
+    """One table for each part of the pages that is measured by itself, such as the results of a search."""
     panel: bool = True
     """Whether `instructions` stay in sight, in a panel beside the page."""
     answer: Line = ""
@@ -96,6 +103,7 @@ class Browse(Task[BrowseState]):
             yield Mistake(("start_page",), "is outside the study's domains; add its site to them")
         if self.search and self.outside == "block" and not self.records(self.search):
             yield Mistake(("search",), "is outside the study's domains, so it would be blocked; add its site to them")
+        yield from area_mistakes(self.areas)
 
     def outline(self, study: StudyContext) -> str:
         names = [study.tr("study.demo_site") if site == "demo" else site for site in self.sites]
@@ -116,6 +124,10 @@ class Browse(Task[BrowseState]):
         )
         if privacy.address != "site":
             yield study.tr("study.searches_kept" if privacy.keep_searches else "study.searches_removed")
+            if privacy.keep_searches:
+                yield study.tr("study.records_queries")
+        if self.areas:
+            yield study.tr("study.records_areas")
         if study.settings.format == 1:
             yield from self._outside(study)
         if PARTICIPANT in self.start_page + self.search:
@@ -148,6 +160,7 @@ class Browse(Task[BrowseState]):
         usual = min(_USUAL_SECONDS, end / _FEWEST_VIEWS) * math.exp(participant.own_random("pace").gauss(0, 0.2))
         if self.answer:
             run.save(BrowseState(answer=SCRIPTED_ANSWER))
+        searches = SimulatedSearches(participant, self.search, signal) if self.search else None
         while participant.now < end:
             number = int(_PILOT_PAGES * random.random() ** 1.5) + 1
             page = Random(f"{participant.seed} {number}")
@@ -155,17 +168,44 @@ class Browse(Task[BrowseState]):
             interest = 0.5 * appeal + 0.85 * participant.own_random(f"page {number}").gauss(0, 1)
             engagement = signal * interest + math.sqrt(1 - signal**2) * random.gauss(0, 1)
             seconds = usual * math.exp(0.6 * engagement + random.gauss(0, 0.3) - 0.21)
-            url = f"{start.scheme}://{start.netloc}/pilot/page-{number}"
-            if admitted := participant.recorder.privacy.admit(url):
-                participant.interest[admitted.page] = interest
+            if searches:
+                clicked, (listing, title) = searches.choose_rank(interest), searches.results_page()
+                looking = min(usual / 2, end - participant.now + 0.001)
+                self._simulate_view(run, participant, listing, title, looking, _LIST_INTEREST, clicked=clicked)
+                if participant.now >= end:
+                    break
+            document = participant.recorder.open(f"{start.scheme}://{start.netloc}/pilot/page-{number}")
             seconds = min(seconds, end - participant.now + 0.001)
-            participant.read(url, f"Pilot page {number}", seconds, engagement, words)
-            if admitted and participant.now < end:
-                _simulate_leaving(run, participant, admitted.page)
+            if searches:
+                searches.open_result(document, interest)
+            self._simulate_view(
+                run, participant, document, f"Pilot page {number}", seconds, interest, engagement, words
+            )
+
+    def _simulate_view(
+        self,
+        run: StepRun[BrowseState],
+        participant: SimulatedParticipant,
+        document: Document,
+        title: str,
+        seconds: float,
+        interest: float,
+        engagement: float = 0.0,
+        words: int = 300,
+        clicked: int | None = None,
+    ) -> None:
+        """`clicked` is the rank of the result that is followed, on a results page."""
+        participant.read(document, title, seconds, engagement, words, in_areas(self.areas, seconds, clicked))
+        if document.page:
+            participant.interest[document.page.page] = interest
+            if participant.now < self.minutes * 60:
+                _simulate_leaving(run, participant, document.page.page, is_results_page=clicked is not None)
 
 
-def _simulate_leaving(run: StepRun[BrowseState], participant: SimulatedParticipant, page: str) -> None:
-    if (rate := asking_after_each_page(run)) and rate.asks_on_leaving(run, page, is_results_page=False):
+def _simulate_leaving(
+    run: StepRun[BrowseState], participant: SimulatedParticipant, page: str, is_results_page: bool
+) -> None:
+    if (rate := asking_after_each_page(run)) and rate.asks_on_leaving(run, page, is_results_page):
         given = run.state.ratings or []
         rating = rate.simulated_rating(participant, page, len(given) + 1, AFTER_PAGE)
         run.save(run.state.model_copy(update={"ratings": [*given, rating]}))

@@ -1,13 +1,15 @@
 """A scripted participant's hands and eyes: the events of reading a page, on a clock that only the script moves."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from ifusion.recording.recorder import Recorder
+from ifusion.recording.recorder import Document, Recorder
 from ifusion.signals.events import Kind
 from ifusion.study.steps.run import StepRun
 
 INTERESTED, RANDOM = "interested", "random"  # behaviours: reading follows interest, or does not
+Happening = tuple[float, Kind, dict[str, Any]]  # an event, at these seconds into a view
 SCRIPTED_ANSWER = "A scripted answer."
 
 
@@ -44,10 +46,18 @@ class SimulatedParticipant:
     def wait(self, seconds: float) -> None:
         self.now += seconds
 
-    def read(self, url: str, title: str, seconds: float, engagement: float = 0.0, words: int = 300) -> None:
+    def read(
+        self,
+        page: str | Document,
+        title: str,
+        seconds: float,
+        engagement: float = 0.0,
+        words: int = 300,
+        also: Sequence[Happening] = (),
+    ) -> None:
         """Stay on a page this long. A higher engagement, as a z-score, scrolls, keeps and looks more."""
         recorder, random = self.recorder, self.random
-        document = recorder.open(url, "link")
+        document = recorder.open(page, "link") if isinstance(page, str) else page
         recorder.show(document)
         recorder.describe(document, title)
         recorder.note(document, Kind.WORDS, count=words)
@@ -58,7 +68,7 @@ class SimulatedParticipant:
         actions.append((Kind.INPUT, {"mouse": round(random.random() * min(1.0, seconds), 2)}))
         if random.gauss(engagement, 1) > 2:
             actions.append((random.choice([Kind.PRINT, Kind.SAVE, Kind.BOOKMARK]), {}))
-        timeline = [(random.uniform(0, seconds), *action) for action in actions]
+        timeline = [(random.uniform(0, seconds), *action) for action in actions] + list(also)
         if self.run.session.camera is not None:
             every = self.run.study.settings.measures.sample_every
             for count in range(int(seconds / every) + 1):

@@ -27,6 +27,7 @@ def _browse(host: StepHost, step: Browse, run: StepRun[StepState]) -> None:
             allows=step.records if step.outside == "block" else lambda url: True,
             end_button=step.finish_early,
             search_url=step.search or DEFAULT_SEARCH,
+            areas=[(area.name, area.selector) for area in step.areas],
         )
     )
     browser.end_requested.connect(host.finish)
