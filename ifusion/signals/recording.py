@@ -65,7 +65,7 @@ class Recording:
     events: Sequence[Event]
     pages: Sequence[Page]
     ratings: Sequence[Rating]
-    queries: Sequence[QueryText] = ()
+    queries: Sequence[QueryText] = field(default_factory=list)
 
     def views(self, rules: Rules | None = None) -> list[PageView]:
         return page_views(self.events, self.session.seconds, rules or self.session.rules)

@@ -44,7 +44,7 @@ def complaint(path):
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_each_template_is_sound_as_generated(tmp_path, template):
     study = load_study(new_study(tmp_path / "study", template).parent)
-    assert task_of(study).type_name == template.replace("surfing", "browse")
+    assert task_of(study).type_name == (template if template in ("basket", "pairs") else "browse")
 
 
 def test_the_defaults_are_the_careful_ones(path):

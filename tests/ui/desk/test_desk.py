@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton
 
+from ifusion.study.definition.format1 import PROTOCOLS
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.templates import TEMPLATES, new_study
 from ifusion.study.run.participation import Participation
@@ -73,7 +74,7 @@ def test_looking_at_a_study_leaves_its_file_alone(shell, tmp_path, template):
     assert left and path.read_bytes() == before
 
 
-@pytest.mark.parametrize("template", TEMPLATES)
+@pytest.mark.parametrize("template", PROTOCOLS)
 def test_each_field_writes_back_what_it_showed(shell, tmp_path, template):
     weights = {"pairs__weights": {"author": 3, "price": 0.5}} if template == "pairs" else {}
     study = make_study(tmp_path, template, release__authors=["A, B", "C"], **weights)

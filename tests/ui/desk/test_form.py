@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 from ifusion.i18n.translator import Translator
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.errors import table_in
-from ifusion.study.definition.format1 import Format1Settings, protocol_table
+from ifusion.study.definition.format1 import PROTOCOLS, Format1Settings, protocol_table
 from ifusion.study.definition.loading import load_study
-from ifusion.study.definition.templates import TEMPLATES, new_study
+from ifusion.study.definition.templates import new_study
 from ifusion.study.definition.texts import study_texts
 from ifusion.study.steps.questions import Question
 from ifusion.ui.desk.screen import DeskScreen
@@ -71,7 +71,7 @@ def opened(qtbot, path):
     return screen
 
 
-@pytest.mark.parametrize("template", TEMPLATES)
+@pytest.mark.parametrize("template", PROTOCOLS)
 def test_every_setting_survives_an_edit(qtbot, tmp_path, template):
     screen = opened(qtbot, path := new_study(tmp_path, template))
     settings = [
