@@ -39,6 +39,7 @@ class Document:
     on_entry: list[Callable[[], None]] = field(default_factory=list)
     buffer: EventBuffer | None = None  # where it has been entered, with its number and the states entered
     number: int = 0
+    lists_results: bool = False  # of a search
     entered: dict[str, Mapping[str, Any]] = field(default_factory=dict)
 
 

@@ -41,6 +41,7 @@ class Searches:
 
     def listed(self, document: Document, query: Query) -> None:
         """The document is a results page."""
+        document.lists_results = True
 
         def note() -> None:
             self._number(document, query)

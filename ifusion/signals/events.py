@@ -126,7 +126,7 @@ class OpenDetails(TypedDict):
 
 
 class HideDetails(TypedDict):
-    reason: NotRequired[str]  # left, inactive, minimised, locked, paused, screen or ended
+    reason: NotRequired[str]  # left, inactive, minimised, locked, paused, screen, panel or ended
 
 
 class QueryDetails(TypedDict):

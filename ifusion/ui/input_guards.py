@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 QUIET_SECONDS = 1.5
+EARLY_SECONDS = 0.5
 _CLICK_SECONDS = 0.7
 _CLICKS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -48,3 +49,16 @@ class TypingGuard(QObject):
         if not chooses and event.text():
             self._typed = now
         return not (chooses and is_quiet) or event.isAutoRepeat()
+
+
+class EarlyInputGuard(QObject):
+    """For a question that follows a click or key at once. The second half of a double click must not answer it."""
+
+    def __init__(self, screen: QWidget) -> None:
+        super().__init__(screen)
+        self._shown = time.monotonic()
+        for widget in (screen, *screen.findChildren(QWidget)):
+            widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() in (*_CLICKS, QEvent.Type.KeyPress) and time.monotonic() - self._shown < EARLY_SECONDS

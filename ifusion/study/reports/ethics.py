@@ -9,8 +9,11 @@ from ifusion.reports.page import DOCUMENTS, ReportPage, ReportTable, Section, re
 from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import consent_form, outline, recorded
 from ifusion.study.steps.browse import Browse
-from ifusion.study.steps.questions import Question, Questions
+from ifusion.study.steps.question import SCALES, Question
+from ifusion.study.steps.questions import Questions
+from ifusion.study.steps.rate import Rate, study_judgments
 from ifusion.study.steps.registry import STEP_TYPES
+from ifusion.tables.export.study_columns import JUDGED_TABLES, judgment_columns
 from ifusion.tables.schema import TABLES, TableSpec
 
 INVENTORY = "data-inventory.html"
@@ -53,10 +56,10 @@ def information_sheet(study: Study) -> ReportPage:
 def inventory(study: Study) -> ReportPage:
     settings = study.settings
     questions = [
-        (when, each.id, each.text, _answers(each), "yes" if each.required else "no", each.ask)
+        (when, each.id, each.text, _answers(each), "yes" if each.required else "no", each.ask, _notes(each))
         for when, each in _questions(study)
     ]
-    headings = ["Asked", "Id", "Question", "Answer", "Required", "Session"]
+    headings = ["Asked", "Id", "Question", "Answer", "Required", "Session", "Note"]
     return ReportPage(
         f"Data inventory: {settings.title}",
         f"Study {settings.id}, as of the settings whose hash is {study.hash}.",
@@ -75,14 +78,38 @@ def inventory(study: Study) -> ReportPage:
 
 def _questions(study: Study) -> list[tuple[str, Question]]:
     """Each with its step's id, and once for each wording."""
-    asked = [(step.id, each) for step in study.steps if isinstance(step, Questions) for each in step.questions]
+    asked = [
+        (step.id, each)
+        for step in study.steps
+        if isinstance(step, Questions)
+        for question in step.questions
+        for each in question.items
+    ]
+    for step in study.steps:
+        if isinstance(step, Browse) and step.answer:
+            asked.append((step.id, Question(id="answer", text=step.answer)))
+        if isinstance(step, Rate) and study_judgments(study):
+            asked += [
+                (
+                    step.id,
+                    Question(id=each.id, text=each.text, type="scale", minimum=each.minimum, maximum=each.maximum),
+                )
+                for each in step.scales(study)
+            ]
     return list({repr(each): each for each in asked}.values())
 
 
 def _answers(question: Question) -> str:
-    if question.type == "scale":
+    if question.type in SCALES:
         return f"{question.points[0]} to {question.points[-1]}"
     return "; ".join(question.options) or ("free text" if question.type == "text" else "a number")
+
+
+def _notes(question: Question) -> str:
+    shown = (
+        f"Shown if {question.show_if} is {' or '.join(question.show_for) or 'answered'}." if question.show_if else ""
+    )
+    return f"{shown} {'An attention check.' if question.expect else ''}".strip()
 
 
 def _places(study: Study) -> pd.DataFrame:
@@ -144,10 +171,14 @@ def _tables(study: Study) -> list[TableSpec]:
 
 
 def _columns(study: Study, table: TableSpec) -> ReportTable:
+    scales = study_judgments(study)
+    own = judgment_columns(("ER" if scale.id == scales[0].id else scale.id, scale) for scale in scales)
+    columns = {column.name: own.get(column.name, column) for column in table.columns}
+    columns |= own if table.name in JUDGED_TABLES else {}
     published = table.public and study.settings.ask_to_publish
     rows = [
         (column.name, column.meaning, "yes" if published and column.public else "no")
-        for column in table.columns
+        for column in columns.values()
         if study.settings.camera != "off" or column.name not in _CAMERA_COLUMNS
     ]
     return ReportTable(f"{table.name}: {table.meaning}", pd.DataFrame(rows, columns=["Column", "Meaning", "Public"]))

@@ -1,5 +1,6 @@
 """Reads the tables of an experiment from a merged data set."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -18,6 +19,7 @@ class ExperimentData:
     trials: pd.DataFrame
     choices: pd.DataFrame | None  # None for the basket experiment, whose trials say it all
     answers: pd.DataFrame  # a row per participant, a column per question
+    types: Mapping[str, str]  # of those questions, where the data set says
     step: str = ""  # empty if it is the only one of its protocol
 
     def labelled(self, text: str) -> str:
@@ -31,31 +33,34 @@ def read_experiments(dataset: DataSet) -> list[ExperimentData]:
     protocols = dataset.read("trials", ("Protocol",), complete=True)["Protocol"]
     if protocols.empty or not protocols.isin(["basket", "pairs"]).all():
         raise InputError("Protocol must be basket or pairs in every row.", dataset.folder / "trials.csv")
-    answers, found = _answers(dataset), []
+    (answers, types), found = _answers(dataset), []
     for protocol in sorted(protocols.unique()):
         trials = _rows(dataset, "trials", protocol, (*_TRIALS, *_TRIALS_OF[protocol]))
         choices = _rows(dataset, "choices", protocol, _CHOICES) if protocol == "pairs" else None
         if "Step" not in trials or trials["Step"].nunique() < 2:
-            found.append(ExperimentData(trials, choices, answers))
+            found.append(ExperimentData(trials, choices, answers, types))
             continue
         if choices is not None and "Step" not in choices:
             raise InputError("the header lacks Step, which trials.csv has.", dataset.folder / "choices.csv")
         for step, rows in trials.groupby("Step"):
             own = None if choices is None else choices[choices["Step"] == step]
-            found.append(ExperimentData(rows, own, answers, str(step)))
+            found.append(ExperimentData(rows, own, answers, types, str(step)))
     return found
 
 
-def _answers(dataset: DataSet) -> pd.DataFrame:
+def _answers(dataset: DataSet) -> tuple[pd.DataFrame, dict[str, str]]:
     """A question that several steps ask has a column for each."""
     if not dataset.has("answers"):
-        return pd.DataFrame()
+        return pd.DataFrame(), {}
     given = dataset.read("answers", ("UserId", "Question", "Answer"), complete=True).dropna()
     if (steps := dataset.read("answers", ("Questionnaire",)).get("Questionnaire")) is not None:
         steps, questions = steps[given.index], given["Question"]
         is_repeated = steps.groupby(questions).transform("nunique") > 1
         given["Question"] = questions.mask(is_repeated, questions + " (" + steps + ")")
-    return given.drop_duplicates(["UserId", "Question"]).pivot(index="UserId", columns="Question", values="Answer")
+    typed = given.join(dataset.read("answers", ("Type",)).reindex(columns=["Type"])).dropna()
+    types = {question: kind for question, kind in zip(typed["Question"], typed["Type"], strict=True) if kind}
+    wide = given.drop_duplicates(["UserId", "Question"]).pivot(index="UserId", columns="Question", values="Answer")
+    return wide, types
 
 
 def _rows(dataset: DataSet, table: str, protocol: str, columns: tuple[str, ...]) -> pd.DataFrame:

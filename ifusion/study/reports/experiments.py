@@ -56,7 +56,7 @@ def experiment_report(experiments: list[ExperimentData], dataset: DataSet, seed:
     sections = [
         *(section for report in reports for section in report.sections),
         *comparison_sections(tables),
-        _participants(people, experiments[0].answers),
+        _participants(people, experiments[0]),
         Section("Method", [_METHOD]),
     ]
     tables["results"] = _numbers({key: result for report in reports for key, result in report.results.items()})
@@ -201,11 +201,11 @@ def _pairs(data: ExperimentData, choices: pd.DataFrame, seed: int) -> _Report:
     return _Report("Recommending from viewing time: the pairs experiment", sections, results, people)
 
 
-def _summary(answers: pd.Series) -> str:
+def _summary(answers: pd.Series, question_type: str) -> str:
     numbers = pd.to_numeric(answers, errors="coerce").astype(float)
-    if numbers.notna().all():
+    if numbers.notna().all() and question_type not in ("choice", "several"):
         return f"mean {numbers.mean():.1f}, from {numbers.min():g} to {numbers.max():g}"
-    counts = count_choices(answers)
+    counts = count_choices(answers, question_type)
     if len(counts) > 12 or any(len(answer) > 60 for answer in counts):
         return "see answers.csv"
     named = {f"“{answer}”" if SEPARATOR in answer else answer: count for answer, count in sorted(counts.items())}
@@ -217,9 +217,12 @@ def _aligned(column: pd.Series) -> pd.Series:
     return column.map(lambda value: f"{value:.{digits}f}", na_action="ignore")
 
 
-def _participants(people: pd.DataFrame, answers: pd.DataFrame) -> Section:
-    given = {name: column.dropna() for name, column in answers.items()}
-    rows = [{"Question": name, "Answered": len(column), "Answers": _summary(column)} for name, column in given.items()]
+def _participants(people: pd.DataFrame, data: ExperimentData) -> Section:
+    given = {name: column.dropna() for name, column in data.answers.items()}
+    rows = [
+        {"Question": name, "Answered": len(column), "Answers": _summary(column, data.types.get(str(name), ""))}
+        for name, column in given.items()
+    ]
     shown = people.head(_MOST_LISTED).dropna(axis=1, how="all")
     each = shown.apply(_aligned).reset_index()
     caption = "Times are mean seconds" + (

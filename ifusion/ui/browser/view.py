@@ -53,6 +53,7 @@ class BrowserView(QWidget):
         self.notices = Notices()
         self.files = Downloads(profile, self.notices, self)
         self.full_screen = FullScreen(self.pages, self, self.toolbar)
+        self.panel: QWidget | None = None
         self._lay_out()
         self._connect()
 
@@ -69,7 +70,9 @@ class BrowserView(QWidget):
         self._column.setSpacing(0)
         for widget in (self._strip, self.toolbar, self.notices):
             self._column.addWidget(widget)
-        self._column.addWidget(self.pages, 1)
+        self._beside = QHBoxLayout()
+        self._beside.addWidget(self.pages, 1)
+        self._column.addLayout(self._beside, 1)
         self._hide_bars(False)
 
     def _connect(self) -> None:
@@ -117,6 +120,12 @@ class BrowserView(QWidget):
         tab.take_keyboard()
         self.toolbar.follow(tab, afresh=True)
 
+    def set_panel(self, panel: QWidget) -> None:
+        """Beside the pages, except in full screen."""
+        self.panel = panel
+        self._beside.addWidget(panel)
+        self.full_screen.changed.connect(panel.setHidden)
+
     def notify(self, text: str, *actions: Action) -> Notice:
         return self.notices.add(text, *actions)
 
@@ -155,7 +164,7 @@ class BrowserView(QWidget):
         bar = FindBar()
         bar.searched.connect(self.found)
         self.pages.switched.connect(bar.finish)
-        self._column.insertWidget(self._column.indexOf(self.pages), bar)
+        self._column.insertWidget(self._column.indexOf(self._beside), bar)
         return bar
 
     def find_again(self, tab: Tab, direction: int) -> None:
@@ -167,8 +176,8 @@ class BrowserView(QWidget):
         self.toolbar.address.take_keyboard()
 
     def focus_next_area(self) -> None:
-        """From the page through each notice, the address bar and the indicator, and back."""
-        areas = [*reversed(self.notices.shown), self.toolbar.address, self.indicator]
+        """From the page through any panel, each notice, the address bar and the indicator, and back."""
+        areas = [*filter(None, [self.panel]), *reversed(self.notices.shown), self.toolbar.address, self.indicator]
         areas = [area for area in areas if area.isVisible()]
         now = next((index for index, area in enumerate(areas) if has_keyboard(area)), -1)
         [*areas, self][now + 1].setFocus()

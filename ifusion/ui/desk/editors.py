@@ -17,7 +17,7 @@ from ifusion.i18n.translator import Translator
 from ifusion.study.definition.format1 import PROTOCOLS, Format1Settings, protocol_table
 from ifusion.study.definition.texts import study_texts
 from ifusion.study.settings import Key
-from ifusion.study.steps.questions import Question
+from ifusion.study.steps.question import Question
 from ifusion.ui.desk.form import Choices, Form, text_in
 from ifusion.ui.widgets import ScrollArea, button, field, label, row, text_box
 

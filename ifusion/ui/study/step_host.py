@@ -16,7 +16,7 @@ from ifusion.ui.browser.browser import Browser
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.capture.recorded_browser import RecordedBrowser, provenance
 from ifusion.ui.shell import Shell
-from ifusion.ui.widgets import Button
+from ifusion.ui.widgets import Button, Screen
 
 WITHDRAW_KEYS = "Ctrl+Shift+Delete"
 
@@ -28,6 +28,7 @@ class StepHost(QObject):
     failed = Signal(object)  # with an IFusionError, such as that of a full disk
     withdraw = Signal()
     left = Signal()  # to carry on another time
+    closing = Signal()  # save now
 
     recorder: Recorder  # from `open_browser` on
 
@@ -69,6 +70,10 @@ class StepHost(QObject):
         self.recorded_browser.present()
         return browser
 
+    def present(self, screen: Screen) -> None:
+        """In the browser's place, until that is presented again."""
+        self._shell.present(screen)
+
     def finish(self, notice: str = "") -> None:
         if self._finishing:
             return
@@ -79,6 +84,7 @@ class StepHost(QObject):
             self.finished.emit(notice)
 
     def close(self) -> None:
+        self.closing.emit()
         self.blockSignals(True)
         for timer in self.findChildren(QTimer):
             timer.stop()

@@ -152,3 +152,15 @@ def test_choices_are_counted_by_option(pairs, tmp_path_factory, answers, summary
     write(pairs, "answers", "UserId,Question,Answer", zip(CHOICES, ["reads"] * 4, answers, strict=False))
     evaluate(pairs, out := tmp_path_factory.mktemp("report") / "out")
     assert f">{summary}<" in (out / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("kind", "summary"), [("several", "Art: 4; Poetry: 4"), ("choice", "“Art; Poetry”: 4")])
+def test_a_questions_type_settles_how_choices_are_counted(pairs, tmp_path_factory, kind, summary):
+    write(
+        pairs,
+        "answers",
+        "UserId,Question,Answer,Type",
+        [(user, "reads", "Art; Poetry", kind) for user in list(CHOICES)[:4]],
+    )
+    evaluate(pairs, out := tmp_path_factory.mktemp("report") / "out")
+    assert f">{summary}<" in (out / "report.html").read_text("utf-8")

@@ -15,7 +15,7 @@ from ifusion.study.definition.format1 import PROTOCOLS, Format1Settings, protoco
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.templates import new_study
 from ifusion.study.definition.texts import study_texts
-from ifusion.study.steps.questions import Question
+from ifusion.study.steps.question import Question
 from ifusion.ui.desk.screen import DeskScreen
 from tests.studies import task_of
 

@@ -6,21 +6,45 @@ from PySide6.QtCore import QTimer
 
 from ifusion.i18n import tr
 from ifusion.study.run.review import clock_text
-from ifusion.study.steps.browse import Browse
-from ifusion.study.steps.run import StepRun, StepState
+from ifusion.study.steps.browse import Browse, BrowseState
+from ifusion.study.steps.rate import asking_after_each_page
+from ifusion.study.steps.run import StepRun
 from ifusion.ui.browser.options import DEFAULT_SEARCH, BrowserOptions
+from ifusion.ui.capture.recorded_browser import RecordedBrowser
 from ifusion.ui.study.step_host import StepHost
+from ifusion.ui.study.steps.page_judge import PageJudge
 from ifusion.ui.study.steps.ready import ReadyScreen
+from ifusion.ui.study.steps.task_panel import TaskPanel
 from ifusion.ui.widgets import Screen
 
 _WARNING = 60.0  # seconds before the end
 
 
-def screen(host: StepHost, step: Browse, run: StepRun[StepState]) -> Screen:
+def screen(host: StepHost, step: Browse, run: StepRun[BrowseState]) -> Screen:
     return ReadyScreen(host, step, run, lambda: _browse(host, step, run))
 
 
-def _browse(host: StepHost, step: Browse, run: StepRun[StepState]) -> None:
+def _add_panel(host: StepHost, recorded: RecordedBrowser, step: Browse, run: StepRun[BrowseState]) -> TaskPanel | None:
+    if not ((task := step.task_in_sight(run.study)) or step.answer):
+        return None
+
+    def keep(answer: str) -> None:
+        run.save(run.state.model_copy(update={"answer": answer}))
+
+    def follow(is_in_use: bool) -> None:
+        host.recorder.away("panel", is_in_use)
+        recorded.refresh()
+
+    panel = TaskPanel(task, step.answer, run.state.answer, keep)
+    recorded.browser.set_panel(panel)
+    panel.watch_input()
+    panel.in_use.connect(follow)
+    host.closing.connect(lambda: panel.in_use.disconnect(follow))
+    host.closing.connect(panel.save)
+    return panel
+
+
+def _browse(host: StepHost, step: Browse, run: StepRun[BrowseState]) -> None:
     browser = host.open_browser(
         BrowserOptions(
             start_url=step.start_page,
@@ -30,13 +54,22 @@ def _browse(host: StepHost, step: Browse, run: StepRun[StepState]) -> None:
             areas=[(area.name, area.selector) for area in step.areas],
         )
     )
-    browser.end_requested.connect(host.finish)
+    recorded, rate = host.recorded_browser, asking_after_each_page(run)
+    assert recorded is not None
+    panel = _add_panel(host, recorded, step, run)
+    judge = PageJudge(host, recorded, rate, run) if rate else None
+
+    def finish() -> None:
+        if panel is None or panel.may_finish():
+            host.finish()
+
+    browser.end_requested.connect(finish)
     browser.open_tab(run.last_address() or step.start_page)
     warned = step.minutes * 60 < 2 * _WARNING
 
     def count_down() -> None:
         nonlocal warned
-        left = step.minutes * 60 - (host.recorder.seconds - run.progress.started)
+        left = step.minutes * 60 - (host.recorder.seconds - run.progress.started) + (judge.seconds if judge else 0)
         if left <= 0:
             host.finish(tr("study.time_up"))
         elif left <= _WARNING:
