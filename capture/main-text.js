@@ -53,7 +53,7 @@ function markedContent(passages) {
 function* readText(text, onShadowRoot) {
   const overlay = findOverlay(text);
   if (text.overlay && !overlay && isStillThere(text.behind)) return null;
-  const root = overlay ?? document.body;
+  const root = overlay ?? (view.article?.isConnected ? view.article : document.body);
   const visible = root ? yield* readVisible(root, onShadowRoot) : { passages: [], rows: [] };
   const marked = markedContent(visible.passages);
   return { ...visible, root, overlay, marked, markedText: marked.map((passage) => passage.text).join("\n") };
@@ -72,7 +72,8 @@ function* adoptText(text, { root, overlay, passages, rows, marked }) {
     yield;
     Object.assign(text, { whole, kept: null, isArticle: false, asked: newId() });
     const outline = rows?.length ? `[${JSON.stringify(about)},[${rows}]]` : null;
-    report("text", { document: ownerId(), id: text.asked, outline, markedWords, url: isTop ? null : location.href });
+    report("text", { document: ownerId(), id: text.asked, outline, markedWords, isNarrowed: root === view.article,
+      url: isTop ? null : location.href });
   }
   Object.assign(text, { root, overlay, passages, main: text.kept?.map((number) => passages[number]) ?? marked });
 }

@@ -5,8 +5,6 @@ const REST = 250; // a page that never stops changing is left alone this many ti
 const LAST_LOOK = 30; // ms for which a page that is being left may be held up
 const STALE_FOR = 5000; // ms in which a new route may still show the last one's text
 
-const withoutAnchor = (address) => address.replace(/#(?![/!]).*/, "").replace(/(#[/!][^#]*)#.*/, "$1");
-let address = withoutAnchor(location.href);
 const [arrival] = performance.getEntriesByType("navigation");
 // A blank pop-up that its opener writes into takes the opener's address, but is not that page.
 const isWritten = !/^\w+:\/\//.test(arrival?.name ?? "") && Boolean(opener);
@@ -16,13 +14,13 @@ const ownerId = () => documentId ?? filled;
 let timer = 0;
 let restUntil = 0;
 
-function beginView(how) {
+function beginView(how, identity = newIdentity()) {
   // Routers change the address first and the content later.
   const stale = view?.sample ? { sample: view.sample, until: performance.now() + STALE_FOR } : null;
-  view = { address, stale, text: newText(view?.text), sample: "", changed: true, cost: 0 };
+  view = { ...identity, stale, text: newText(view?.text), sample: "", changed: true, cost: 0 };
   const isReturn = how === "load" ? arrival?.type === "back_forward" : how === "reload" || how === "traverse";
-  beginDepth(isReturn && address === location.href);
-  if (isTop) report("open", { url: isWritten ? "about:blank" : location.href, how });
+  beginDepth(isReturn && view.address === location.href);
+  if (isTop) report("open", { ...(isWritten ? { url: "about:blank", titled: false } : openingOf(view)), how });
 }
 
 function* measuring(isLast) {
@@ -31,7 +29,7 @@ function* measuring(isLast) {
   watch(document);
   findSecretFields();
   yield;
-  const signOuts = isTop ? signOutHosts() : [];
+  if (isTop && measured === view) identify();
   yield;
   const read = yield* readText(view.text, watch);
   if (measured !== view || !read) return;
@@ -42,10 +40,11 @@ function* measuring(isLast) {
   }
   const middle = text.length >> 1;
   Object.assign(view, { stale: null, sample: text.length > 200 ? text.slice(middle, middle + 100) : "" });
-  // After replaceState the title may be another page's, while the view keeps the page that it began with.
-  const title = view.address === address || !view.titled ? document.title.slice(0, 1000) : null;
-  view.titled ||= Boolean(title);
-  if (isTop) report("look", { title, signOuts });
+  if (isTop) {
+    reportAccount();
+    describeIdentity();
+    report("look", { title: titleOfView() });
+  }
   const filling = findFillingFrame(read);
   if (JSON.stringify(filling) !== JSON.stringify(view.filling ?? null)) report("filled", { document: ownerId(), filling });
   view.filling = filling;
@@ -55,8 +54,8 @@ function* measuring(isLast) {
 }
 
 function findDepth() {
-  const last = articleEnd();
-  followDepth({ middle: mainElement(), first: last && view.text.main[0].element, last, overlay: view.text.overlay });
+  const [end, alone] = [articleEnd(), view.article?.isConnected ? view.article : null];
+  followDepth({ middle: mainElement(), first: end ? view.text.main[0].element : alone, last: end ?? alone, overlay: view.text.overlay });
 }
 
 function sendContent() {
@@ -141,30 +140,6 @@ const changes = new MutationObserver(() => {
 const watch = (root) =>
   changes.observe(root, { childList: true, subtree: true, characterData: true, attributes: true });
 
-function followHistory(event) {
-  const before = address;
-  address = withoutAnchor(location.href);
-  // Assigning a hash route to location.replace counts as replaceState does.
-  if (address === before || !["push", "traverse"].includes(event.navigationType)) return;
-  stopMeasuring();
-  [documentId, restUntil, hasSecretField] = [newId(), 0, false];
-  beginView(event.navigationType);
-  measureSoon();
-}
-
-// What is on the screen, or null while that may still be the page or the route before.
-function drawn(needsText, hasFrames) {
-  const asked = view;
-  if (document.hidden || !performance.getEntriesByType("paint").length) return "null";
-  if (hasFrames && !asked.isDrawn) {
-    requestAnimationFrame(() => requestAnimationFrame(() => (asked.isDrawn = true)));
-    return "null";
-  }
-  asked.isDrawn = false;
-  const text = needsText ? textOnScreen(document).join(" ").slice(0, 50000).toWellFormed() : "";
-  return JSON.stringify({ document: documentId, text, fields: filledFields().map(isMarkedSearch) });
-}
-
 const MOST_PDF_BYTES = 30e6;
 
 // From the cache, where the viewer's own request left it.
@@ -195,12 +170,6 @@ if (document.contentType === "application/pdf") {
   const drawn = () => JSON.stringify({ document: documentId, text: "", fields: [] });
   globalThis.ifusion = { sendPdf, drawn, wordsIn: (text) => finish(countWords(text)) };
 } else if (isTop) {
-  if (globalThis.navigation) {
-    listen("currententrychange", followHistory, navigation);
-    // A route that is left before it was ever measured gets its one chance now.
-    listen("navigate", (event) => event.destination.sameDocument && !view.text.passages.length && event.navigationType !== "replace"
-      && document.readyState === "complete" && measureOnLeaving(), navigation);
-  }
   watchText();
   setTimeout(() => view.text.passages.length || measureSoon(), 2000); // a document may never finish loading
   globalThis.ifusion = {

@@ -6,8 +6,10 @@ const SECRET_FIELD = [
   ":is(input,select)[autocomplete*=cc- i]",
   ...PAYMENT_NAMES.map((name) => `input:is([name*=${name} i],[id*=${name} i])`),
 ].join();
-const SIGN_OUT_ADDRESS = /(log|sign)[-_]?(out|off)\b/i;
-const SIGN_OUT_WORDS = /^((log|sign)[ -]?(out|off)|abmelden|se déconnecter|déconnexion|cerrar sesión|ログアウト|退出登录|выйти)$/i;
+const SIGN_OUT_ADDRESS = /(?<![a-z]-)(log|sign)[-_]?(out|off)\b(?!-\w|\.(html?|md)\b)/i;
+const SIGN_OUT_WORDS = /^((log|sign)[ -]?(out|off)|abmelden|ausloggen|se déconnecter|déconnexion|cerrar sesión|terminar sessão|uitloggen|wyloguj( się)?|ログアウト|退出登录|로그아웃|выйти)$/i;
+const SIGN_IN_ADDRESS = /(?<![a-z]-|b|de)(log|sign)[-_]?(in|on)(\.\w+)?\/?($|[?&])/i;
+const SIGN_IN_WORDS = /(^|[/|] ?| or )((log|sign)[ -]?(in|on)|anmelden|einloggen|se connecter|connexion|iniciar sesi[oó]n|entrar|accedi|inloggen|zaloguj( się)?|ログイン|登录|로그인|войти)($| ?[/|,&]| or | and )/i;
 
 let hasSecretField = false;
 
@@ -23,16 +25,34 @@ function findSecretFields(root = document) {
   while (walker.nextNode()) if (walker.currentNode.shadowRoot) findSecretFields(walker.currentNode.shadowRoot);
 }
 
-// Passkeys and emailed links sign people in with no password, but such sites offer a way out.
-// These are the hosts that it leads to, of which the browser knows whether they are this site's.
-function signOutHosts() {
-  const hosts = new Set();
-  for (const element of document.querySelectorAll("a,button,form,[role=menuitem]")) {
-    const address = element.getAttribute("href") ?? element.getAttribute("action") ?? "";
-    if (SIGN_OUT_ADDRESS.test(address) && !/\w-(log|sign)|(out|off)-\w/i.test(address)) hosts.add(URL.parse(address, location.href)?.hostname);
-    if (element.childElementCount < 4 && SIGN_OUT_WORDS.test(element.textContent.trim())) return [location.hostname];
+function isInSight(element) {
+  const box = own(element).getBoundingClientRect();
+  return box.width > 1 && box.height > 1 && own(element).checkVisibility({ visibilityProperty: true, opacityProperty: true });
+}
+
+// Emailed links sign people in with no password, but such sites then offer a way out, and no way in.
+// The ways out are given by the hosts that they lead to, of which the browser knows whether they are this site's.
+function reportAccount() {
+  const [shownOut, hiddenOut] = [new Set(), new Set()];
+  let [hasIn, showsIn] = [false, false];
+  for (const node of document.querySelectorAll("a,button,form,input[type=submit],[role=menuitem],[role=button]")) {
+    const element = own(node);
+    const [address, fragment = ""] = (element.getAttribute("href") ?? element.getAttribute("action") ?? "").split("#");
+    const target = isRoute(`#${fragment}`) ? fragment.split("?")[0] : address;
+    const label = node instanceof HTMLInputElement ? node.value : element.childElementCount < 4 ? element.textContent.trim() : "";
+    const words = label.length < 200 ? label.replace(/\s+/g, " ") : label;
+    if (words.length > 40 && element.localName !== "form") continue;
+    const saysOut = SIGN_OUT_WORDS.test(words);
+    const isOut = saysOut || SIGN_OUT_ADDRESS.test(target);
+    if (!isOut && !SIGN_IN_WORDS.test(words) && !SIGN_IN_ADDRESS.test(target)) continue;
+    // A manual writes about signing out, and links to its section on that.
+    const isSection = fragment && !isRoute(`#${fragment}`) && (address ? !SIGN_OUT_ADDRESS.test(address) : document.getElementById(fragment));
+    if (isOut && (isSection || element.closest("code,pre") || element.querySelector("code"))) continue;
+    if (isOut) (isInSight(node) ? shownOut : hiddenOut).add(saysOut ? location.hostname : URL.parse(address, location.href)?.hostname);
+    else [hasIn, showsIn] = [true, showsIn || isInSight(node)];
   }
-  return [...hosts].filter(Boolean).slice(0, 50);
+  const listed = (hosts) => [...hosts].filter(Boolean).slice(0, 50);
+  report("account", { shownOut: listed(shownOut), hiddenOut: listed(hiddenOut), hasIn, showsIn });
 }
 
 listen("focusin", (event) => event.composedPath()[0].matches?.(SECRET_FIELD) && noteSecretField());

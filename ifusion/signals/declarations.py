@@ -17,7 +17,7 @@ from ifusion.signals.events import (
     Seconds,
     Share,
 )
-from ifusion.signals.signal import Signal, count, happened, highest, latest, total
+from ifusion.signals.signal import Signal, count, happened, latest, total
 
 _READING = "study.records_reading"
 SEARCHING = "study.records_searching"
@@ -121,7 +121,7 @@ SIGNALS = (
         "integer",
         "Visible words of the main text, at its longest.",
         event=EventType(Kind.WORDS, WordsDetails, is_state=True),
-        fold=highest(Kind.WORDS, "count"),
+        fold=latest(Kind.WORDS, "count"),  # it only grows, unless a next article turns out to share the document
         pool="max",
         indicator=False,
         consent=_READING,

@@ -23,6 +23,7 @@ from ifusion.ui.browser.profile import close_profile, delete_now, open_profile
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.capture.bridge import Bridge
 from ifusion.ui.capture.focus import FocusTracker
+from ifusion.ui.capture.sign_in import SiteSigns
 from ifusion.ui.capture.tab_tracker import TabTracker
 from ifusion.ui.capture.text_finder import TextFinder
 from ifusion.ui.pending_writes import wait_until_saved
@@ -60,6 +61,7 @@ class RecordedBrowser(QObject):
         self._bridge = Bridge(self._profile, options.areas)
         self._searches = Searches(store, recorder)
         self._finder = TextFinder(self)
+        self._signs = SiteSigns(self._profile)
         self._trackers: dict[Tab, TabTracker] = {}
         self._being_read: Document | None = None
         self._failure: Notice | None = None
@@ -148,7 +150,9 @@ class RecordedBrowser(QObject):
         return self.recorder.failure
 
     def _track(self, tab: Tab) -> None:
-        tracker = self._trackers[tab] = TabTracker(tab, self._bridge, self.recorder, self._finder, self._searches)
+        tracker = self._trackers[tab] = TabTracker(
+            tab, self._bridge, self.recorder, self._finder, self._searches, self._signs
+        )
         tracker.changed.connect(self.refresh)
         tracker.changed.connect(self.tabs_changed)
         tracker.became_confidential.connect(self.tabs_changed)
@@ -182,6 +186,8 @@ class RecordedBrowser(QObject):
             state = "failing"
         elif front and self.browser.options.navigation and not (front.page and recorder.privacy.is_open_to(front.page)):
             state = "unrecorded"
+        elif front and front.page and recorder.privacy.is_confidential(front.page.host):
+            state = "confidential"
         indicator.set_state(state)
         if not self._camera or state == "paused":
             indicator.set_camera("", True)

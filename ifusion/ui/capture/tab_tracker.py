@@ -1,9 +1,8 @@
 """Follows one tab, and tells the recorder what the person does in it."""
 
 import json
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
@@ -12,7 +11,7 @@ from shiboken6 import isValid
 from ifusion.recording.recorder import Document, Recorder
 from ifusion.recording.search_trail import Arrival
 from ifusion.recording.searches import Searches
-from ifusion.signals.addresses import is_same_page, returns_from_sign_in, site_of
+from ifusion.signals.addresses import is_same_page
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.query_match import query_match
@@ -24,8 +23,10 @@ from ifusion.ui.capture.main_text import MainText, TextSource
 from ifusion.ui.capture.pdf import PdfMotion, PdfWords
 from ifusion.ui.capture.scroll_gestures import ScrollGestures
 from ifusion.ui.capture.searching import REPORTS, TabSearches
+from ifusion.ui.capture.shown import Shown
+from ifusion.ui.capture.sign_in import SignIns, SiteSigns
 from ifusion.ui.capture.text_finder import TextFinder
-from ifusion.ui.capture.thumbnails import Drawn, Painting, grab_thumbnail
+from ifusion.ui.capture.thumbnails import Thumbnails
 
 if TYPE_CHECKING:
     from ifusion.recording.pdf_text import PdfText
@@ -41,44 +42,28 @@ _CONTENT_MS = 1500
 _MISSED_MS = 600
 
 
-@dataclass
-class _Shown:
-    """What the tab knows of a document, beyond what the recorder does."""
-
-    document: Document
-    url: str
-    began: float = field(default_factory=time.monotonic)
-    measured: bool = False
-    words: int = 0
-    text: TextSource = field(default_factory=TextSource)
-    depth: float = 0.0
-    depth_before: float = 0.0  # a reload starts the script's count again, while the view goes on
-    has_moved: bool = False  # it was reloaded at another address, whose title and content are not its page's
-    has_secret_field: bool = False
-    has_secret_frame: bool = False
-    pictured: int = -1  # the words that it had in its thumbnail
-    playing_frames: dict[str, bool] = field(default_factory=dict)
-
-
 class TabTracker(QObject):
     changed = Signal()  # the tab shows another document, or none
     became_confidential = Signal(str)  # a host
 
-    def __init__(self, tab: Tab, bridge: Bridge, recorder: Recorder, finder: TextFinder, searches: Searches) -> None:
+    def __init__(
+        self, tab: Tab, bridge: Bridge, recorder: Recorder, finder: TextFinder, searches: Searches, signs: SiteSigns
+    ) -> None:
         super().__init__(tab)
         self._tab, self._page, self._recorder = tab, tab.web_page, recorder
-        self._shown: _Shown | None = None
-        self._by_id: dict[str, _Shown] = {}
+        self._shown: Shown | None = None
+        self._by_id: dict[str, Shown] = {}
         self._request: tuple[str, float] | None = None  # how the next document was asked for, and when
         self._pdf_words: PdfWords | None = None
         self._pdf_parts: list[QObject] = []
-        self._signing_in = False
         self._redirected = False
         self._gestures = ScrollGestures(tab, recorder.rules.scroll_gap, lambda by: self.note(Kind.SCROLL, by=by))
         self._main_text = MainText(self._page, finder)
         self.forms = Forms(recorder.privacy)
         self.searches = TabSearches(self._page, searches)
-        self._painting = Painting(tab, lambda: bool(recorder.privacy.typed), self._take_thumbnail)
+        self._thumbnails = Thumbnails(tab, recorder, self.forms, lambda: self._shown)
+        self._sign_ins = SignIns(self._page, signs, recorder.page_content)
+        self._sign_ins.became_confidential.connect(self._signed_in)
         self._content_timer = QTimer(self, singleShot=True, interval=_CONTENT_MS)
         self._content_timer.timeout.connect(self._read_content)
         # A PDF, and a sandboxed document with its dead timers, cannot measure themselves.
@@ -91,7 +76,6 @@ class TabTracker(QObject):
         self._page.navigating.connect(self._navigating)
         self._page.loadFinished.connect(lambda: self._missed_timer.start())
         self._page.recentlyAudibleChanged.connect(self._audible)
-        self._page.authenticationRequired.connect(self._challenged)
 
     @property
     def document(self) -> Document | None:
@@ -107,7 +91,7 @@ class TabTracker(QObject):
         if shown and shown.measured and shown.document.page and self._recorder.may_keep(shown.document):
             if shown.pictured < 0:
                 self._recorder.page_content.page(shown.document.page, shown.document.title)
-            self._request_thumbnail()
+            self._thumbnails.request()
             self._content_timer.start()
         elif self._tab.progress == 100:
             self._missed_timer.start()
@@ -120,8 +104,6 @@ class TabTracker(QObject):
         self._page.runJavaScript("0", WORLD, lambda _: then())
 
     def _navigating(self, url: QUrl, kind: NavigationType) -> None:
-        if kind == NavigationType.NavigationTypeTyped:
-            self._signing_in = False  # the person has gone elsewhere
         if kind != NavigationType.NavigationTypeRedirect or self._request is None:
             self._request = _BY_THE_PERSON.get(kind, "link"), self._recorder.clock()
         if kind != NavigationType.NavigationTypeRedirect:
@@ -129,11 +111,7 @@ class TabTracker(QObject):
         self._redirected = kind == NavigationType.NavigationTypeRedirect and (
             address_of(url).partition("#")[0] != address_of(self._page.url()).partition("#")[0]
         )
-        self._signing_in |= returns_from_sign_in(address_of(url))
         self._gestures.forget()
-
-    def _challenged(self) -> None:
-        self._signing_in = True  # whatever page follows was opened with a password
 
     def _measure_if_missed(self) -> None:
         shown = self._shown
@@ -148,10 +126,12 @@ class TabTracker(QObject):
         kind = message["kind"]
         if kind == "open":
             return self._open(message)
+        shown = self._by_id.get(message["document"]) if message["document"] else self._shown
+        if shown and shown.document.page:
+            self._sign_ins.hear(message, shown.document.page.host)
         if kind in ("entered", "submitted"):
             self.searches.trail.typed(message)
             return self.forms.hear(message)
-        shown = self._by_id.get(message["document"]) if message["document"] else self._shown
         if shown is None:
             return None
         document, recorder = shown.document, self._recorder
@@ -173,9 +153,12 @@ class TabTracker(QObject):
             shown.playing_frames[message["frame"]] = message["playing"]
             recorder.note(document, Kind.MEDIA, playing=any(shown.playing_frames.values()))
         elif kind == "look":
-            if document.page and any(site_of(host) == site_of(document.page.host) for host in message["signOuts"]):
-                self._sign_in(document.page.host)
             self._describe(shown, message["title"])
+        elif kind in ("address", "canonical"):
+            self._identify(shown, message)
+        elif kind == "uncovered":
+            shown.pictured = -1
+            self._thumbnails.request()
         elif kind == "text" and document.page and (message["isTop"] or shown is self._shown):
             self._find_text(shown, message)
         elif kind in ("filled", "frame") and shown is self._shown:
@@ -193,16 +176,13 @@ class TabTracker(QObject):
             shown.has_secret_frame |= not message["document"]
             if document.page:
                 recorder.page_content.drop_thumbnail(document.page)
-        elif kind == "password" and document.page:
-            self._signing_in = True  # the site that comes next may be another, as with a shared sign-in page
-            self._sign_in(document.page.host)
         return None
 
     def _open(self, message: dict[str, Any]) -> None:
-        url, how, before = message["url"], message["how"], self._shown
+        url, how, titled, before = message["url"], message["how"], message["titled"], self._shown
         if self._page.url().scheme() == "view-source":  # the script is told the page's own address
             url = f"view-source:{url}"
-        is_route = how in ("push", "traverse")
+        is_route = how in ("push", "traverse", "replace")
         asked_how, asked_at = (
             (how, self._recorder.clock()) if is_route else self._request or ("link", self._recorder.clock())
         )
@@ -216,8 +196,10 @@ class TabTracker(QObject):
             self._recorder.note(before.document, Kind.RELOAD)
             shown = before
             shown.depth_before, shown.has_moved = shown.depth, not is_same_page(url, shown.url)
-        elif before and is_route and is_same_page(url, before.url):  # only tracking parameters changed
-            shown = before
+            if shown.was_covered:  # some cookie dialogs close by reloading
+                shown.pictured, shown.is_described = -1, False
+        elif before and is_route and not (titled or before.is_titled) and is_same_page(url, before.url):
+            shown = before  # only tracking parameters changed
             shown.depth_before = shown.depth
         else:
             source = before.document if before else self._opener_document()
@@ -225,30 +207,46 @@ class TabTracker(QObject):
             opener = self._tab.opener.findChild(TabTracker) if self._tab.opener and not before else None
             form = self.forms.leading_to(url, asked_how, bool(is_untouched), opener.forms if opener else None)
             self.forms.is_framed &= is_route
-            document = self._recorder.open(url, asked_how, source if asked_how in ("link", "push") else None, form)
+            source = source if asked_how in ("link", "push") else None
+            document = self._recorder.open(url, asked_how, source, form, titled)
             if before and is_untouched and self._recorder.left_by_itself(before.document, asked_at):
                 document.how, document.source = before.document.how, before.document.source
             arrival = Arrival(document, url, asked_how, form, self.searches.was_redirected, bool(is_untouched))
             self.searches.arrived(arrival, opener.searches if opener else None)
-            shown = _Shown(document, url)
+            shown = Shown(document, url, form, titled)
             if before and is_route:  # a payment frame outlives a route, and reports only once
                 shown.has_secret_field = shown.has_secret_frame = before.has_secret_frame
             if before and is_route and any(before.playing_frames.values()):  # a player outlives a route
                 shown.playing_frames = before.playing_frames
                 self._recorder.note(document, Kind.MEDIA, playing=True)
-        shown.text = TextSource()
+        shown.text, shown.script_id = TextSource(), message["document"]
         if shown is before:
             self.searches.trail.reloaded()
         self._shown = self._by_id[message["document"]] = shown
         if len(self._by_id) > _REMEMBERED:
             del self._by_id[next(iter(self._by_id))]
-        if self._signing_in and shown.document.page:
-            self._signing_in = False
-            self._sign_in(shown.document.page.host)
+        self._sign_ins.opened(shown.document.page.host if shown.document.page else "")
         self._gestures.forget()
         self.changed.emit()
 
-    def _watch_pdf(self, shown: _Shown, is_whole_page: bool) -> None:
+    def _identify(self, shown: Shown, message: dict[str, Any]) -> None:
+        """The page has shown what its fragment means, or gives a canonical link."""
+        document, recorder, before = shown.document, self._recorder, shown.document.page
+        if shown.has_moved:
+            shown.has_moved = message["kind"] == "canonical" or not is_same_page(message["url"], shown.url)
+        elif before and message["kind"] == "canonical":
+            recorder.variants.claim(document, shown.url, shown.form, message["link"], message["title"], message["gist"])
+        elif before and (page := recorder.privacy.admit(message["url"], shown.form, message["titled"])):
+            shown.url, shown.is_titled = message["url"], message["titled"]
+            # What the first fragment held may still be on the page.
+            removed, may_print = (*before.removed, *page.removed), before.may_print or page.may_print
+            recorder.move(document, replace(page, removed=removed, near=before.near | page.near, may_print=may_print))
+        if document.page is not before:
+            shown.pictured = -1
+            self._content_timer.start()
+            self.changed.emit()
+
+    def _watch_pdf(self, shown: Shown, is_whole_page: bool) -> None:
         if not self._pdf_parts:
             self._pdf_parts.append(
                 PdfMotion(self._tab, self._gestures, lambda: self.note(Kind.CLICK) if is_whole_page else None)
@@ -261,68 +259,52 @@ class TabTracker(QObject):
     def _opener_document(self) -> Document | None:
         return self._recorder.front if self._tab.opener else None
 
-    def _measured_pdf(self, shown: _Shown, words: int, found: "PdfText") -> None:
+    def _measured_pdf(self, shown: Shown, words: int, found: "PdfText") -> None:
         query, matched = self.searches.matching(shown.document)
         matched(query_match(query, found.title, found.text) if query else None)
         self._describe(shown, found.title)
         self._counted(shown, words)
 
-    def _find_text(self, shown: _Shown, message: dict[str, Any]) -> None:
+    def _find_text(self, shown: Shown, message: dict[str, Any]) -> None:
         query, matched = self.searches.matching(shown.document)
 
         def found(answer: "Answer") -> None:
             matched(answer.query_match)
-            self._counted(shown, answer.words)
+            self._counted(shown, answer.words, message["isNarrowed"])
 
         self._main_text.find(shown.text, message, query, shown.document.real_title, found)
 
-    def _describe(self, shown: _Shown, title: str | None) -> None:
+    def _describe(self, shown: Shown, title: str | None) -> None:
         if title is not None and not shown.has_moved:
             self._recorder.describe(shown.document, title, self.forms.pending)
+        shown.is_described = True
+        self._thumbnails.request()
 
-    def _counted(self, shown: _Shown, words: int) -> None:
+    def _counted(self, shown: Shown, words: int, is_narrowed: bool = False) -> None:
+        if not shown.measured and shown.pictured >= 0:
+            shown.pictured = words
+        if is_narrowed and not shown.is_narrowed:
+            shown.is_narrowed, shown.measured, shown.words = True, False, 0
         if not shown.measured or words > shown.words:
             shown.measured, shown.words = True, max(words, shown.words)
             self._recorder.note(shown.document, Kind.WORDS, count=shown.words)
             if shown is self._shown and isValid(self):  # the tab may have closed meanwhile
-                self._request_thumbnail()
+                self._thumbnails.request()
                 self._read_content()
 
-    def _sign_in(self, host: str) -> None:
-        if self._recorder.page_content.signed_in(host):
-            self.became_confidential.emit(host)
+    def _signed_in(self, host: str) -> None:
+        """The page that shows it may have been described a moment before."""
+        shown = self._shown
+        page = shown.document.page if shown and shown.is_described else None
+        if shown and page and page.host == host and self._recorder.may_keep(shown.document):
+            self._recorder.page_content.take_back(page, shown.document.title)
+            shown.pictured = -1
+        self.became_confidential.emit(host)
 
     def _audible(self, audible: bool) -> None:
         """For sound from Web Audio or a shadow root, which the script cannot hear."""
         if self._shown and not self._shown.playing_frames:
             self._recorder.note(self._shown.document, Kind.MEDIA, playing=audible)
-
-    def _wants_thumbnail(self) -> bool:
-        """Once, and again if most of the text came later."""
-        shown, recorder = self._shown, self._recorder
-        if not (shown and shown.document.page and shown.document is recorder.front and recorder.is_reading):
-            return False
-        if shown.document.how == "traverse":  # it comes back scrolled, and its picture from before is the better one
-            return False
-        if shown.has_secret_field or shown.has_moved or self.forms.is_framed or not shown.measured:
-            return False
-        is_due = shown.pictured < 0 or (shown.pictured < 100 and shown.words > 2 * shown.pictured + 20)
-        return is_due and recorder.page_content.wants_thumbnail(shown.document.page)
-
-    def _request_thumbnail(self) -> None:
-        if self._wants_thumbnail():
-            self._painting.wait()
-
-    def _take_thumbnail(self, drawn: Drawn) -> None:
-        shown, privacy = self._by_id.get(drawn.document), self._recorder.privacy
-        if not (shown and shown is self._shown and shown.document.page and self._wants_thumbnail()):
-            return
-        shown.pictured = shown.words
-        near = shown.document.page.near | privacy.private(self.forms.pending)
-        if all(is_search and privacy.keep_searches for is_search in drawn.fields) and not privacy.typed.is_in(
-            drawn.text, near
-        ):
-            self._recorder.page_content.thumbnail(shown.document.page, grab_thumbnail(self._tab))
 
     def _read_content(self) -> None:
         document = self.document
@@ -335,7 +317,7 @@ class TabTracker(QObject):
         ):
             self._main_text.ask_for_content(self._shown.text)
 
-    def _keep_content(self, shown: _Shown, content: dict[str, Any]) -> None:
+    def _keep_content(self, shown: Shown, content: dict[str, Any]) -> None:
         page, writer = shown.document.page, self._recorder.page_content
         if page and shown.measured and not shown.has_moved and self._recorder.may_keep(shown.document):
             writer.content(page, content, self.forms.pending, shown.text.url)
