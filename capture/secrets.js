@@ -52,7 +52,8 @@ function reportAccount() {
     else [hasIn, showsIn] = [true, showsIn || isInSight(node)];
   }
   const listed = (hosts) => [...hosts].filter(Boolean).slice(0, 50);
-  report("account", { shownOut: listed(shownOut), hiddenOut: listed(hiddenOut), hasIn, showsIn });
+  const isShared = Boolean(document.querySelector("meta[property^='og:'],meta[name^='twitter:']")); // made to be posted elsewhere
+  report("account", { shownOut: listed(shownOut), hiddenOut: listed(hiddenOut), hasIn, showsIn, isShared });
 }
 
 listen("focusin", (event) => event.composedPath()[0].matches?.(SECRET_FIELD) && noteSecretField());

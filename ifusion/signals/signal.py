@@ -56,11 +56,6 @@ def total(kind: str, detail: str) -> Folding:
     return lambda log: round(sum([each.get(detail, 0.0) for each in log.details.get(kind, ())], 0.0), 3)
 
 
-def highest(kind: str, detail: str) -> Folding:
-    """Empty if there was no such event."""
-    return lambda log: max([each[detail] for each in log.details[kind]]) if kind in log.details else None
-
-
 def latest(kind: str, detail: str) -> Folding:
     """Empty if there was no such event."""
     return lambda log: log.details[kind][-1][detail] if kind in log.details else None

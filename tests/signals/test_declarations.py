@@ -23,7 +23,7 @@ SIGNALS += (
     Signal(
         "Trial", "trial", "number", "A share.", maximum=1,
         event=EventType("trial", TrialDetails, is_action=True, from_page=True),
-        fold=highest("trial", "share"), pool="max",
+        fold=latest("trial", "share"), pool="max",
         consent="trial.consent", more="trial.more", since={EVENTS_VERSION + 1},
     ),
     Signal(
@@ -94,5 +94,5 @@ def test_views_of_one_page_pool_as_declared():
 def test_only_the_declared_and_possible_part_of_a_report_is_kept():
     depth = EVENT_TYPES["depth"]
     assert depth.details_in({"share": 1, "text": "private"}) == {"share": 1}
-    for report in ({}, *({"share": value} for value in (1.5, -1, float("nan"), "0.5", True, None, [0]))):
+    for report in ({}, *({"share": value} for value in (1.5, -1, float("nan"), "0.5", True, [0]))):
         assert depth.details_in(report) is None

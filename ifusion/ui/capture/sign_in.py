@@ -42,7 +42,8 @@ class SiteSigns(QObject):
         return any(at >= moment and within(domain, [site]) for domain, at in self._cookie_set.items())
 
     def has_session(self, site: str) -> bool:
-        return any(within(domain, [site]) for domain in self._has_session)
+        """Whether anything could be keeping the person signed in."""
+        return site in self.given_email or any(within(domain, [site]) for domain in self._has_session)
 
 
 class SignIns(QObject):
@@ -93,7 +94,8 @@ class SignIns(QObject):
     def _offers_way_out(self, account: Mapping[str, Any], site: str) -> bool:
         """Public pages carry the signed-in reader's menu too, hidden or beside the way in."""
         if site in map(site_of, account["shownOut"]):
-            return not account["showsIn"]
+            may_be_public = account["hasIn"] or account["isShared"]
+            return not account["showsIn"] and (not may_be_public or self._signs.has_session(site))
         return site in map(site_of, account["hiddenOut"]) and not account["hasIn"] and self._signs.has_session(site)
 
     def _came_by_link(self, account: Mapping[str, Any], site: str) -> bool:

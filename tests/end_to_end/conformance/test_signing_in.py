@@ -32,7 +32,9 @@ def titles(reader):
         ("<a href=/logout hidden>Sign out</a>", {}, True),
         ("<a href=#logout>Logout</a> <a href=/api#x.logout>x.logout()</a><h2 id=logout>Logout</h2>", SESSION, True),
         ("<a href=/why-you-should-log-off>Why</a> <a href=//other.localhost/logout>Other</a>", SESSION, True),
-        ("<button>Sign out</button> <a href=/login hidden>Sign in</a>", {}, False),
+        ("<button>Sign out</button> <a href=/login hidden>Sign in</a>", SESSION, False),
+        ("<button>Sign out</button> <meta property=og:title content=Ferns>", {}, True),
+        ("<button>Sign out</button>", {}, False),
         ("<details><summary>Ann</summary><form action=/logout><button>Bye</button></form></details>", SESSION, False),
     ],
 )
