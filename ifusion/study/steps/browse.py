@@ -16,7 +16,7 @@ from ifusion.study.steps.areas import MOST_AREAS, Area, area_mistakes
 from ifusion.study.steps.base import Answer, StepResults, Task
 from ifusion.study.steps.domains import EVERY_SITE, Place, domain_rule, place_of
 from ifusion.study.steps.judgments import JudgedState
-from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page
+from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page, judged_on_leaving
 from ifusion.study.steps.run import StepRun, StudyContext
 from ifusion.study.steps.simulated_searches import SimulatedSearches, in_areas
 from ifusion.study.steps.simulation import INTERESTED, RANDOM, SCRIPTED_ANSWER, SimulatedParticipant
@@ -141,14 +141,14 @@ class Browse(Task[BrowseState]):
     def results(self, run: StepRun[BrowseState]) -> StepResults:
         state, rate = run.state, asking_after_each_page(run)
         answers = [Answer("answer", text, self.answer, "text")] if (text := state.answer.strip()) else []
-        if not (rate and state.ratings):
+        if not (rate and (ratings := judged_on_leaving(run))):
             return StepResults(answers=answers)
         return StepResults(
             answers=answers,
             rated_steps=[run.id],
-            ratings=state.ratings,
+            ratings=ratings,
             judgments=[scale.id for scale in rate.scales(run.study)],
-            asked=[rating.page for rating in state.ratings],
+            asked=[rating.page for rating in ratings],
         )
 
     def without(self, state: BrowseState, pages: Collection[str]) -> BrowseState:

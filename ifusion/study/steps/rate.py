@@ -126,7 +126,7 @@ class Rate(Step[RateState]):
         chosen = set(sorted(pages, key=lambda page: _lot(run, page))[:count])
         return [page for page in pages if page in chosen]
 
-    def asks_on_leaving(self, task: StepRun[JudgedState], page: str, is_results_page: bool) -> bool:
+    def asks_on_leaving(self, task: StepRun[Any], page: str, is_results_page: bool) -> bool:
         """Whether to ask about a page that has just been left, in a browse step that is under way."""
         return (
             (self.results_pages or not is_results_page)
@@ -157,7 +157,7 @@ class Rate(Step[RateState]):
     def end(self, run: StepRun[RateState]) -> RateState:
         ratings = self._ratings(run)
         if not self._is_reworded(run.study):  # the person's own preferences are learnt from interest alone
-            for rating in [*(each for task in self._rated_steps(run) for each in task.state.ratings or ()), *ratings]:
+            for rating in [*(each for task in self._rated_steps(run) for each in judged_on_leaving(task)), *ratings]:
                 run.store.sessions.rate(run.session.session, rating.page, rating.value, rating.latency, rating.prompt)
         return RateState(pages=run.state.pages, ratings=ratings)
 
@@ -194,6 +194,13 @@ class Rate(Step[RateState]):
 def _lot(run: StepRun[Any], page: str) -> float:
     """From 0 to 1. It is random for each person, step and page, and the same after a crash."""
     return Random(f"{run.session.session} {run.id} {page}").random()
+
+
+def judged_on_leaving(task: StepRun[Any]) -> list[Rating]:
+    """A tab that was left can still turn out to have shown a redirect, which is then no page of the recording."""
+    ratings: list[Rating] = task.state.ratings or []
+    pages = set(task.pages() if ratings else ())
+    return [rating for rating in ratings if rating.page in pages]
 
 
 def asking_after_each_page(task: StepRun[Any]) -> Rate | None:

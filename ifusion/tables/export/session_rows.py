@@ -174,7 +174,7 @@ def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], 
     for name in set(JUDGED_TABLES) & set(frames):
         judged = [row for each in sessions for row in each.judged.get(name, ())]
         for place, column in enumerate(list(judgments)[1:], list(frames[name]).index("ER") + 1):
-            frames[name].insert(place, column, pd.array([row.get(column) for row in judged], "Int64"))
+            frames[name].insert(place, column, pd.Series([row.get(column) for row in judged], dtype="Int64"))
     if "participants" in frames and "answers" in frames:
         questions = (question for each in sessions for question in each.questions.items())
         frames["participants"], own["participants"] = with_answer_columns(frames, questions)

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ifusion.errors import InputError
+from ifusion.recording.rating_queue import RatingRequest
 from ifusion.signals.events import Kind
 from ifusion.study.definition.keys import read_key
 from ifusion.study.definition.loading import load_study
@@ -21,6 +22,8 @@ from ifusion.study.results.merge import merge
 from ifusion.study.run.consent import outline
 from ifusion.study.run.participation import Participation
 from ifusion.study.run.review import reviewed_pages
+from ifusion.study.steps.judgments import JudgmentQueue
+from ifusion.study.steps.rate import AFTER_PAGE
 from ifusion.study.steps.simulation import SimulatedParticipant
 from tests.studies import study_with
 from tests.study.results.test_merge_steps import merged, piloted, table
@@ -156,6 +159,22 @@ def test_answers_outlast_a_crash_and_go_with_their_page(tmp_path):
         person.set_removed([pages[1].id])
         assert pages[1].id not in repr(read_bundle(person.seal(), read_key(study.folder / "researcher.key")))
         assert pages[1].id not in repr(person.session.steps)
+
+
+def test_a_judged_page_that_proves_to_be_a_redirect_spoils_nothing(tmp_path):
+    study = study_with(tmp_path / "s", BROWSE + RATE + EACH_PAGE, camera="off")
+    with enrol(study, tmp_path / "data") as person:
+        with closing(SimulatedParticipant(person.run, 0)) as pilot:
+            pilot.recorder.show(hop := pilot.recorder.open("https://example.org/hop"))
+            pilot.read("https://example.org/a", "a", 5)
+            request = RatingRequest(person.session.session, hop.page.page, AFTER_PAGE)
+            JudgmentQueue(person.run, [request], (), lambda: 0).answer(2)
+            assert pilot.recorder.left_by_itself(hop, hop.committed)
+        person.finish_step()
+        person.step.queue(person.run).answer(4)
+        person.finish_step()
+        bundle = read_bundle(person.seal(), read_key(study.folder / "researcher.key"))
+    assert [rating.value for step in bundle.steps for rating in step.ratings] == [4]
 
 
 @settings(max_examples=8, deadline=None, derandomize=True)

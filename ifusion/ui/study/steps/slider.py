@@ -14,7 +14,9 @@ class Slider(QSlider):
     answered = Signal()
 
     def __init__(self, name: str, points: range, answer: int | None) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=len(points) - 1, pageStep=max(1, len(points) // 10))
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(len(points) - 1)
+        self.setPageStep(max(1, len(points) // 10))
         self._points, self._is_touched = points, False
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

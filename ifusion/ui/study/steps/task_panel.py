@@ -26,7 +26,8 @@ class TaskPanel(QFrame):
 
     def __init__(self, task: str, question: str, answer: str, keep: Callable[[str], None]) -> None:
         """With no `question` there is no box. `keep` stores the answer, or raises StorageError."""
-        super().__init__(objectName="panel")
+        super().__init__()
+        self.setObjectName("panel")
         self._keep, self._kept = keep, answer
         self._is_in_use = self._has_reminded = False
         self.setAccessibleName(tr("study.panel_task"))
