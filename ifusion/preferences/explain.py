@@ -31,6 +31,8 @@ def reasons_for(reading: Mapping[Any, Any], medians: Mapping[str, float]) -> lis
         found.append((added("PS", *_KEEPING), tr(f"reasons.{'_'.join(kept)}")))
     for signal in SIGNALS:
         ratio = _ratio(reading, medians, signal.column)
+        if signal.column == "ScrollDepth" and ratio > 1 and reading["SC"] == 0:
+            continue  # the page was short, and the person went nowhere
         if key := signal.more if ratio > _DIFFERS else signal.less if ratio < 1 / _DIFFERS else "":
             found.append((added(signal.column), tr(key, count=reading[f"{signal.column}_value"])))
     found.append((added("Page"), tr("reasons.rated_highly" if added("Page") > 0 else "reasons.rated_low")))

@@ -78,6 +78,8 @@ class Inference:
         table = table.assign(
             UserId="me", SessionId=ids.reindex(table["session"]).array, PS=table["PS"].astype("boolean")
         )
+        # Older views of a page that could not scroll have a depth of 1.
+        table["ScrollDepth"] = table["ScrollDepth"].mask((table["ScrollDepth"] == 1) & (table["SC"] == 0))
         readings = _readings(predict(table, explained=True), known)
         return cls(table, readings, _pages(readings, known))
 
@@ -94,6 +96,7 @@ def _readings(predicted: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     readings = predicted.iloc[np.unique(reading, return_index=True)[1]].reset_index(drop=True)
     readings[["RT", *TOUCHES]] = views[["RT", *TOUCHES]].sum(min_count=1)
     readings[["ScrollDepth", "Words", "last"]] = views[["ScrollDepth", "Words", "Time"]].max()
+    readings["ErrorPage"] = views["ErrorPage"].min()
     chances, inferred = readings[PROBABILITY_COLUMNS].to_numpy(), readings["PR"].to_numpy(np.float64)
     left_out = _left_out(readings, known)
     readings = readings.assign(
@@ -108,7 +111,8 @@ def _readings(predicted: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
 
 def _left_out(readings: pd.DataFrame, known: pd.DataFrame) -> "pd.Series[str]":
     """Why a reading says nothing of what the person likes, or else empty."""
-    is_error = known["title"].str.contains(ERROR_TITLE).to_numpy()[readings["page"]]
+    sounds_like_error = known["title"].str.contains(ERROR_TITLE).to_numpy()[readings["page"]]
+    is_error = (readings["ErrorPage"] > 0).where(readings["ErrorPage"].notna(), sounds_like_error)
     is_sign_in = known["title"].str.contains(SIGN_IN_TITLE) | known["url"].str.contains(SIGN_IN_ADDRESS)
     is_touched = readings[list(TOUCHES)].sum(axis=1) > 0
     is_silent = ~is_touched & readings["ER"].isna()

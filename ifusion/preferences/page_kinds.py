@@ -15,7 +15,7 @@ _SIGNING_IN = (
     "iniciar sesión|accedi|войти|вход|登录|ログイン|로그인"
 )
 
-# For pages whose HTTP status is not known, and for sites that answer 200 all the same.
+# For views with no ErrorPage: older and imported ones, and routes within a page.
 ERROR_TITLE = f"{_BEGINS}(?:{_STATUS}|{_FAULTS}){_ENDS}"
 SIGN_IN_TITLE = f"{_BEGINS}(?:{_SIGNING_IN}){_ENDS}"
 SIGN_IN_ADDRESS = (

@@ -48,7 +48,7 @@ def choose_pages_to_rate(
     """
     if len(requests) <= most:
         return list(requests)
-    seconds, touched = _time_and_touches(store, {request.session for request in requests})
+    seconds, touched, errors = _how_read(store, {request.session for request in requests})
     hosts: dict[RatingRequest, str] = {}  # of those worth asking about, each page once
     pages = set()
     for request in sorted(requests, key=lambda each: -seconds.get(each, 0)):
@@ -61,9 +61,8 @@ def choose_pages_to_rate(
         ):
             continue
         pages.add(page.id)
-        if not re.search(SIGN_IN_ADDRESS, page.url) and not any(
-            re.search(each, page.title) for each in (ERROR_TITLE, SIGN_IN_TITLE)
-        ):
+        is_error = errors[request] if request in errors else re.search(ERROR_TITLE, page.title)
+        if not (is_error or re.search(SIGN_IN_ADDRESS, page.url) or re.search(SIGN_IN_TITLE, page.title)):
             hosts[request] = host_of(page.url)
 
     longest_first, chosen, taken = list(hosts), set(), Counter[str]()
@@ -76,9 +75,13 @@ def choose_pages_to_rate(
     return [request for request in requests if request in chosen]
 
 
-def _time_and_touches(store: Store, sessions: set[str]) -> tuple[dict[RatingRequest, float], set[RatingRequest]]:
+def _how_read(
+    store: Store, sessions: set[str]
+) -> tuple[dict[RatingRequest, float], set[RatingRequest], dict[RatingRequest, bool]]:
+    """Each page's seconds, those that were touched, and whether it was only ever an error page, where that is known."""
     attributes = [column.attribute for column in PAGE_VIEWS if column.name in TOUCHES]
     seconds: dict[RatingRequest, float] = {}
+    errors: dict[RatingRequest, bool] = {}
     touched = set()
     for session in filter(None, map(store.sessions.get, sessions)):
         for view in store.sessions.fold(session):
@@ -86,4 +89,6 @@ def _time_and_touches(store: Store, sessions: set[str]) -> tuple[dict[RatingRequ
             seconds[request] = seconds.get(request, 0) + (view.reading_time or 0)
             if any(getattr(view, attribute) for attribute in attributes):
                 touched.add(request)
-    return seconds, touched
+            if view.error_page is not None:
+                errors[request] = errors.get(request, True) and view.error_page
+    return seconds, touched, errors

@@ -12,7 +12,7 @@ from ifusion.recording.page_content import PageContentWriter
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
 from ifusion.recording.variants import Variants
-from ifusion.signals.declarations import EVENT_TYPES
+from ifusion.signals.declarations import CAPTURED_SINCE, EVENT_TYPES
 from ifusion.signals.events import Kind, OpenDetails
 from ifusion.signals.recording import QueryText, Session
 from ifusion.signals.rules import CAPTURE_VERSION, CAPTURED_BY
@@ -181,6 +181,8 @@ class Recorder:
 
     def note(self, document: Document, kind: str, **details: Any) -> None:
         self._now()
+        if CAPTURED_SINCE.get(kind, 1) > self.privacy.events_version:
+            return
         if (event_type := EVENT_TYPES[kind]).is_state:
             document.states[" ".join([kind, *(str(details[name]) for name in event_type.state_of)])] = details
             if self.may_keep(document):

@@ -45,6 +45,10 @@ class DepthDetails(TypedDict):
     share: Annotated[float | None, 0, 1]  # None if the page, which seemed to scroll at first, does not
 
 
+class StatusDetails(TypedDict):
+    error: bool
+
+
 class InputDetails(TypedDict):
     mouse: NotRequired[Seconds]  # of pointer movement
 
@@ -140,7 +144,7 @@ SIGNALS = (
         "ScrollDepth",
         "scroll_depth",
         "number",
-        "The furthest share of the page shown.",
+        "The share of the main text that was scrolled through or shown. Empty if the page cannot scroll.",
         maximum=1,
         event=EventType(Kind.DEPTH, DepthDetails, is_state=True),
         fold=latest(Kind.DEPTH, "share"),  # a page that grows makes the share fall
@@ -325,9 +329,22 @@ SIGNALS = (
         consent=SEARCHING,
         since=2,
     ),
+    Signal(
+        "ErrorPage",
+        "error_page",
+        "flag",
+        "Whether the HTTP status was 400 or more. Empty for a local file or a route within a page.",
+        event=EventType("status", StatusDetails, is_state=True, from_page=True),
+        fold=latest("status", "error"),  # a reload may succeed
+        pool="min",
+        indicator=False,
+        consent="study.records_errors",
+        since=2,
+    ),
 )
 
 EVENT_TYPES = {
     each.kind: each for each in (*FRAMING_EVENTS, *TABLE_EVENTS, *(signal.event for signal in SIGNALS if signal.event))
 }
+CAPTURED_SINCE = {signal.event.kind: signal.since for signal in SIGNALS if signal.event}
 EVENTS_VERSION = max(signal.since for signal in SIGNALS)

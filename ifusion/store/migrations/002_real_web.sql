@@ -55,3 +55,5 @@ CREATE TABLE queries (
     PRIMARY KEY (session, number),
     FOREIGN KEY (session, document) REFERENCES documents ON DELETE CASCADE
 ) WITHOUT ROWID;
+
+ALTER TABLE views ADD COLUMN error_page INTEGER;
