@@ -81,7 +81,8 @@ class ResultsPage:
         """For another page of the same query. Sorting and filtering begin again from the top."""
         offset = address.number(_OFFSET)
         if offset is not None and address != self.address:
-            return offset - (offset % 5 == 1)  # some count from 1
+            steps = (self.size, 10) if self.size else (10,)  # some count from 0, and some from 1
+            return next((offset - offset % step for step in steps if offset % step < 2), offset)
         if turn == "next":
             return self.before + self.count if self.before is not None and self.count else None
         if turn == "previous":

@@ -66,7 +66,7 @@ class SearchTrail:
     def take_click(self, opener: "SearchTrail", address: str) -> None:
         """For a new tab. Tabs open in any order, and a script's own address is taken to be for the latest click."""
         self._click = next((each for each in reversed(opener._clicks) if each.link == address), opener._click)
-        if self._click in opener._clicks:
+        if self._click and self._click in opener._clicks:
             opener._clicks.remove(self._click)
         if self._click is opener._click:
             opener._click = None
@@ -89,7 +89,7 @@ class SearchTrail:
         page = click.page if click else self._page
         self._arrival, self._turned = arrival, ("", None)
         self._click = self._result = self._page = self._in_page = self._unsure = None
-        if click in self._clicks:
+        if click and click in self._clicks:
             self._clicks.remove(click)
         if arrival.how in ("typed", "traverse"):
             click = None

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QUrl
 
@@ -31,6 +32,8 @@ class TabSearches:
         """`opener` is given for a tab's first document."""
         if opener:
             self.trail.take_click(opener.trail, self._first_address)
+            if arrival.how == "typed":  # Workaround: so Qt 6.12.1 calls a link that is opened from its menu
+                arrival = replace(arrival, how="link")
         self.trail.arrived(arrival)
 
     def matching(self, document: Document) -> tuple[str, Callable[[float | None], None]]:
