@@ -91,6 +91,7 @@ listen("wheel", (event) => {
   latestWheel = event;
   noteInput(event, { scrolls: !event.ctrlKey, isSideways: event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY) });
 });
+listen("blur", ({ target }) => target === window && (scrollingUntil = -Infinity)); // to the address bar, or to Find
 listen("touchmove", (event) => noteInput(event, { scrolls: true }));
 listen("pointerdown", (event) => {
   noteInput(event, { scrolls: event.button === 1 }); // on Windows the middle button scrolls
@@ -101,7 +102,7 @@ listen("keydown", (event) => {
   const pagesPast = key.startsWith("Page") && target instanceof HTMLInputElement;
   const presses = key === " " && own(target).matches?.("button,summary,input,[role=button]");
   const types = (isEditable(target) && !pagesPast) || presses;
-  const isCommand = key === "Enter" || key === "Tab" || ((event.ctrlKey || event.metaKey) && key.length === 1);
+  const isCommand = /^(Enter|Tab|Control|Meta|Alt)$/.test(key) || ((event.ctrlKey || event.metaKey) && key.length === 1);
   noteInput(event, { scrolls: !types && !isCommand, isSideways: key === "ArrowLeft" || key === "ArrowRight" });
   if (!event.repeat) lastMove.time = -Infinity;
   if (types) typedAt = inputAt;
