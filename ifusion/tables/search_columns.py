@@ -41,5 +41,11 @@ AREAS = (
     ),
     Column("HoverTime", "number", "The part of RT with the pointer over it.", "seconds", 0, public=True),
     Column("Hovers", "integer", "Times the pointer came over it.", minimum=0, public=True),
-    Column("Clicks", "integer", "Clicks and taps in it, with the main or the middle button.", minimum=0, public=True),
+    Column(
+        "Clicks",
+        "integer",
+        "Clicks, middle clicks and taps in it, and its links followed by key.",
+        minimum=0,
+        public=True,
+    ),
 )
