@@ -41,7 +41,7 @@ function watchAreas(areas) {
   function shownElements(selector) {
     try {
       return [...document.querySelectorAll(selector)]
-        .filter((element) => element.checkVisibility({ visibilityProperty: true })).slice(0, MOST_ITEMS);
+        .filter((element) => own(element).checkVisibility({ visibilityProperty: true })).slice(0, MOST_ITEMS);
     } catch {
       return []; // `study check` knows a few selectors that the engine does not
     }

@@ -8,40 +8,39 @@ const fieldIds = new WeakMap();
 const edited = new Set();
 const unseenText = new WeakMap(); // what went into a closed shadow root, by its host
 
-const isField = (element) => element.matches("input,textarea,select") && !element.matches(NO_ENTRY);
-// A field's name can hide a property of its form, as <input name=action> does.
-const ofForm = (form, property) => Reflect.get(HTMLFormElement.prototype, property, form);
+const isField = (element) => own(element).matches("input,textarea,select") && !own(element).matches(NO_ENTRY);
 
 function isMarkedSearch(field) {
-  if (field.matches(SECRET_FIELD)) return false;
-  return field.matches(`[type=search],[role=searchbox],[enterkeyhint=search],[inputmode=search],
+  if (own(field).matches(SECRET_FIELD)) return false;
+  return own(field).matches(`[type=search],[role=searchbox],[enterkeyhint=search],[inputmode=search],
     :is(search,[role=search]) :is(input,textarea,select)`);
 }
 
 // A search has one line of text and asks nothing about the person. Its form's choices belong to it.
 function isSearch(field) {
+  if (field instanceof HTMLFormElement) return false; // it can be editable
   if (isMarkedSearch(field)) return true;
-  const all = field.form ? ofForm(field.form, "elements") : field.getRootNode().querySelectorAll("input,textarea");
+  const all = field.form ? own(field.form).elements : field.getRootNode().querySelectorAll("input,textarea");
   const lines = [...all].filter((each) => isField(each) && !each.matches(CHOICE));
   const line = field.matches(CHOICE) && field.form ? lines[0] : field;
   if (!line || line.matches(SECRET_FIELD) || !(line.type === "text" || isMarkedSearch(line))) return false;
   const about = ["name", "id", "placeholder", "aria-label", "autocomplete"].map((name) => line.getAttribute(name)).join(" ");
   if (isMarkedSearch(line) || SEARCH_WORDS.test(about)) return true;
   if (lines.length !== 1 || PERSONAL_WORDS.test(about)) return false;
-  return !line.form || ofForm(line.form, "method") === "get" || SEARCH_WORDS.test(ofForm(line.form, "action"));
+  return !line.form || own(line.form).method === "get" || SEARCH_WORDS.test(own(line.form).action);
 }
 
 function valuesOf(field) {
-  if (field.matches("select")) return [...field.selectedOptions].flatMap((option) => [option.value, option.label]);
-  if (field.matches("[type=radio],[type=checkbox]")) return field.checked ? [field.value, field.labels?.[0]?.textContent ?? ""] : [];
+  if (own(field).matches("select")) return [...field.selectedOptions].flatMap((option) => [option.value, option.label]);
+  if (own(field).matches("[type=radio],[type=checkbox]")) return field.checked ? [field.value, field.labels?.[0]?.textContent ?? ""] : [];
   if (isField(field)) return [field.type === "file" ? (field.files[0]?.name ?? "") : field.value];
-  return [unseenText.get(field) ?? field.innerText ?? ""];
+  return [unseenText.get(field) ?? own(field).innerText ?? ""];
 }
 
 function entriesOf(field) {
   if (!fieldIds.has(field)) fieldIds.set(field, newId());
-  const [choice, search] = [field.matches(CHOICE), isSearch(field)];
-  const about = { name: field.getAttribute("name") ?? "", search, choice, local: choice || field.matches(PASSWORD) };
+  const [choice, search] = [own(field).matches(CHOICE), isSearch(field)];
+  const about = { name: own(field).getAttribute("name") ?? "", search, choice, local: choice || own(field).matches(PASSWORD) };
   // Of a long text, both ends: a site repeats the beginning, and the person writes at the end.
   const ends = (text) => (text.length > MOST_ENTERED ? [text.slice(0, MOST_ENTERED), text.slice(-MOST_ENTERED)] : [text]);
   return valuesOf(field).slice(0, 40).flatMap(ends)
@@ -51,7 +50,7 @@ function entriesOf(field) {
 function noteEntry(event) {
   const field = event.composedPath()[0];
   if (!(field instanceof Element)) return;
-  if (!isField(field) && !field.isContentEditable) {
+  if (!isField(field) && !own(field).isContentEditable) {
     const before = unseenText.get(field) ?? "";
     const isDeletion = event.inputType?.startsWith("delete");
     unseenText.set(field, isDeletion ? before.slice(0, -1) : before + (event.data ?? ""));
@@ -62,28 +61,28 @@ function noteEntry(event) {
 
 // Unlike `submit`, this also comes when a script sends the form, and after the page's own handlers have changed it.
 function noteSubmission({ target: form }) {
-  const fields = navigator.userActivation.hasBeenActive ? [...ofForm(form, "elements")].filter(isField) : [];
+  const fields = navigator.userActivation.hasBeenActive ? [...own(form).elements].filter(isField) : [];
   const entries = fields.slice(0, 200).flatMap(entriesOf);
-  report("submitted", { entries, action: ofForm(form, "action"), posted: ofForm(form, "method") === "post" });
+  report("submitted", { entries, action: own(form).action, posted: own(form).method === "post" });
 }
 
 // Editors that draw their own text cancel the input, and some pages take a paste with no field at all.
 listen("paste", (event) => {
   const field = event.composedPath()[0];
   const text = event.clipboardData.getData("text/plain").slice(0, MOST_ENTERED).toWellFormed();
-  const local = Boolean(field.matches?.(PASSWORD));
+  const local = Boolean(own(field).matches?.(PASSWORD));
   const search = field instanceof Element && isSearch(field);
   report("entered", { entries: [{ field: newId(), text, name: "", search, choice: false, local }] });
 });
-listen("keyup", (event) => event.composedPath()[0].isContentEditable && edited.has(event.composedPath()[0]) && noteEntry(event));
-listen("beforeinput", (event) => event.composedPath()[0].isContentEditable && edited.add(event.composedPath()[0]));
+listen("keyup", (event) => own(event.composedPath()[0]).isContentEditable && edited.has(event.composedPath()[0]) && noteEntry(event));
+listen("beforeinput", (event) => own(event.composedPath()[0]).isContentEditable && edited.add(event.composedPath()[0]));
 listen("input", noteEntry);
 listen("formdata", noteSubmission);
 
 // A form's events do not leave its shadow root.
 const rootsWithForms = new WeakSet();
 listen("focusin", (event) => {
-  const root = event.composedPath()[0].getRootNode?.();
+  const root = own(event.composedPath()[0]).getRootNode?.();
   if (!(root instanceof ShadowRoot) || rootsWithForms.has(root)) return;
   rootsWithForms.add(root);
   root.addEventListener("formdata", (inner) => inner.isTrusted && noteSubmission(inner), true);
@@ -93,11 +92,11 @@ listen("focusin", (event) => {
 function textOnScreen(root, texts = []) {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
   while (walker.nextNode()) {
-    const element = walker.currentNode;
+    const element = own(walker.currentNode);
     const inner = element.shadowRoot ?? element.contentDocument;
     if (inner) textOnScreen(inner, texts);
     let text = isField(element) ? element.value : "";
-    for (let node = element.firstChild; node; node = node.nextSibling) if (node.nodeType === Node.TEXT_NODE) text += ` ${node.data}`;
+    for (let node = element.firstChild; node; node = own(node).nextSibling) if (node instanceof Text) text += ` ${node.data}`;
     if (!/\S/.test(text)) continue;
     const box = element.getBoundingClientRect();
     if (box.height && box.bottom > 0 && box.top < innerHeight) texts.push(text);
@@ -106,5 +105,5 @@ function textOnScreen(root, texts = []) {
 }
 
 function filledFields() {
-  return [...edited].filter((field) => field.isConnected && valuesOf(field).some((text) => text.trim()));
+  return [...edited].filter((field) => own(field).isConnected && valuesOf(field).some((text) => text.trim()));
 }

@@ -13,11 +13,11 @@ const resultText = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLow
 // The tags from a link's title up to the first element with a name. Items of a list often differ in theirs.
 function markupOf(link) {
   let markup = "";
-  let element = link.querySelector(RESULT_HEADING) ?? link;
-  for (let steps = 0; element && steps < 8; element = element.parentElement, steps++) {
+  let element = own(link.querySelector(RESULT_HEADING) ?? link);
+  for (let steps = 0; element && steps < 8; element = own(element.parentElement), steps++) {
     markup += `<${element.localName}`;
     if (element.matches("li,tr,dt")) continue;
-    const [, second, third] = element.children;
+    const [second, third] = [1, 2].map((index) => own(element.children[index]));
     const holdsList = third?.localName === second?.localName && (third || element.matches("ol,ul,table,dl"));
     const name = [...element.classList].find((each) => !STATE_NAME.test(each)) ?? (holdsList && element.id);
     if (name) return `${markup}.${name.replace(/\d+/g, "")}`;
@@ -29,18 +29,18 @@ function markupOf(link) {
 function itemsOf(links) {
   const commonest = Map.groupBy(links, (link) => link.closest(RESULT_ITEM));
   // A result may link to its sections too, unless the whole list lies in one item.
-  const titles = commonest.size > 1 ? [...commonest].flatMap(([item, own]) => (item?.matches("li") ? own[0] : own)) : links;
+  const titles = commonest.size > 1 ? [...commonest].flatMap(([item, its]) => (item?.matches("li") ? its[0] : its)) : links;
   const distinct = titles.filter((link, index) => link.href !== titles[index - 1]?.href);
   if (distinct.length === 1) return [links[0].closest(RESULT_ITEM) ?? links[0].parentElement];
   const held = new Map();
   for (const link of distinct) {
-    for (let element = link; element; element = element.parentElement) held.set(element, (held.get(element) ?? 0) + 1);
+    for (let element = link; element; element = own(element).parentElement) held.set(element, (held.get(element) ?? 0) + 1);
   }
   return distinct.flatMap((link) => {
     let [item, isAdvert] = [link, false];
-    for (let element = link; element && held.get(element) < distinct.length; element = element.parentElement) {
+    for (let element = link; element && held.get(element) < distinct.length; element = own(element).parentElement) {
       if (held.get(element) === 1) item = element;
-      const names = ["class", "id", "rel", "aria-label", "data-layout"].map((name) => element.getAttribute(name));
+      const names = ["class", "id", "rel", "aria-label", "data-layout"].map((name) => own(element).getAttribute(name));
       isAdvert ||= ADVERT_NAME.test(names.join(" "));
     }
     return isAdvert ? [] : item;
@@ -55,8 +55,9 @@ function resultsAmong(links, query) {
     const found = { items: itemsOf(alike), score: 0, isAbout: false };
     for (const item of found.items) {
       // A description may stand after its title, not around it.
-      const after = item.nextElementSibling?.querySelector("a[href]") === null ? item.nextElementSibling : null;
-      const text = resultText(`${item.textContent} ${after?.textContent ?? ""}`.slice(0, 1000));
+      const next = own(own(item).nextElementSibling);
+      const after = next?.querySelector("a[href]") === null ? next : null;
+      const text = resultText(`${own(item).textContent} ${after?.textContent ?? ""}`.slice(0, 1000));
       const isAbout = stems.some((stem) => text.includes(stem));
       found.score += Math.min(text.length + 20, 300) * (isAbout ? 1 : 0.15);
       found.isAbout ||= isAbout;

@@ -12,7 +12,7 @@ if (isTop && globalThis.ifusion) {
 
   const linksIn = (root) => [...root.querySelectorAll("a[href]")];
   const isNew = (link) => found.has(link) || (before !== null && before.get(link) !== link.href);
-  const isSearchLine = (element) => element.matches?.("input,textarea") && isField(element) && !element.matches(CHOICE) && isSearch(element);
+  const isSearchLine = (element) => own(element).matches?.("input,textarea") && isField(element) && !element.matches(CHOICE) && isSearch(element);
   const isSame = (one, other) => resultText(one) === resultText(other);
 
   function checkExpected() {
@@ -32,14 +32,15 @@ if (isTop && globalThis.ifusion) {
   }
 
   // "next", "previous" or a page's number.
-  function turnOf(control) {
+  function turnOf(pressed) {
+    const control = own(pressed);
     const label = (control.textContent.trim() || control.value || "").trim();
     const names = [control.rel, label, control.ariaLabel, control.title].filter((name) => name && name.length < 30);
     if (names.some((name) => NEXT.test(name))) return "next";
     if (names.some((name) => PREVIOUS.test(name))) return "previous";
     if (!/^\d{1,3}$/.test(label)) return null;
     // Not "20 | 50 | 100 per page".
-    const beside = control.parentElement?.parentElement?.innerText.match(/\d+/g) ?? [];
+    const beside = own(own(control.parentElement)?.parentElement)?.innerText.match(/\d+/g) ?? [];
     return label === "2" || beside.some((other) => Math.abs(other - label) === 1) ? Number(label) : null;
   }
 
@@ -47,9 +48,9 @@ if (isTop && globalThis.ifusion) {
     checkExpected();
     if (listed === null && !field) return;
     const path = event.composedPath().filter((each) => each instanceof Element);
-    const control = path.find((each) => each.matches("a[href],button,input[type=submit],[role=button]"));
+    const control = path.find((each) => own(each).matches("a[href],button,input[type=submit],[role=button]"));
     const link = control instanceof HTMLAnchorElement ? control : null;
-    const root = path[0]?.getRootNode() ?? document;
+    const root = own(path[0])?.getRootNode() ?? document;
     const inPage = link && isNew(link) ? resultsInPage(root) : null;
     const items = inPage?.items ?? (listed === null ? [] : resultsAmong(listedLinks(root, listed), listed).items);
     const rank = items.findIndex((item) => path.includes(item)) + 1 || null;
@@ -60,7 +61,7 @@ if (isTop && globalThis.ifusion) {
       typed: rank && inPage ? inPage.text : null,
       rank,
       count: inPage ? 0 : items.length,
-      first: inPage ? "" : resultText(items[0]?.textContent ?? "").slice(0, 40).toWellFormed(),
+      first: inPage ? "" : resultText(own(items[0])?.textContent ?? "").slice(0, 40).toWellFormed(),
       turn: control && !rank ? turnOf(control) : null,
     });
   }

@@ -24,7 +24,7 @@ function slidingTrack(element, axis) {
   return { element, axis, place, slides: true };
 }
 
-const sheetsBeside = (sheet) => [...own(own(sheet).parentNode).children].filter((each) => each.tagName === sheet.tagName);
+const sheetsBeside = (sheet) => [...own(own(sheet).parentNode).children].filter((each) => own(each).tagName === own(sheet).tagName);
 
 function pileTrack(sheet) {
   const sheets = sheetsBeside(sheet);
