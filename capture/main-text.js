@@ -1,6 +1,7 @@
 // The main text of a view: where to look for it, and which passages it is. The browser picks them from an outline.
 const SHORTEST_POST = 600; // characters of a dialog that a page opens with, if it is to be what the person came for
 const LONGEST_SHELL = 1000; // characters, apart from links, of a page that only surrounds a frame
+const PIECE = 100000; // characters of an outline in one report, which neither the page nor the window then feels
 const CONSENT = /cookie|consent|gdpr/i;
 
 // What a view knows of its text. `behind` is a piece of the text that the route before showed.
@@ -40,7 +41,8 @@ function findOverlay(text) {
   const { id, className, innerText = "" } = own(overlay);
   // A post may be about cookies, but not one that came unasked.
   if (CONSENT.test(`${id} ${className} ${isOver ? "" : innerText}`)) return null;
-  return innerText.trim().length >= (isOver ? 1 : SHORTEST_POST) ? overlay : null;
+  const isPost = isOver ? innerText.trim() || own(overlay).querySelector("iframe") : innerText.length >= SHORTEST_POST;
+  return isPost ? overlay : null;
 }
 
 // The passages that the page's markup calls its content, which stand in until the browser has answered.
@@ -59,6 +61,8 @@ function* readText(text, onShadowRoot) {
   return { ...visible, root, overlay, marked, markedText: marked.map((passage) => passage.text).join("\n") };
 }
 
+const escaped = (half) => `\\u${half.charCodeAt(0).toString(16)}`; // so that no piece ends in half a character
+
 // Takes over what was read, and asks the browser for the main text if that may have changed.
 function* adoptText(text, { root, overlay, passages, rows, marked }) {
   // A clock or a counter does not make it another text.
@@ -70,10 +74,14 @@ function* adoptText(text, { root, overlay, passages, rows, marked }) {
     const about = passages.map(({ place, isOnlyLinks }, number) => [words[number], place, +isOnlyLinks]);
     const markedWords = about.reduce((sum, [count, place]) => sum + (place === marked[0].place ? count : 0), 0);
     yield;
-    Object.assign(text, { whole, kept: null, isArticle: false, asked: newId() });
-    const outline = rows?.length ? `[${JSON.stringify(about)},[${rows}]]` : null;
-    report("text", { document: ownerId(), id: text.asked, outline, markedWords, isNarrowed: root === view.article,
-      url: isTop ? null : location.href });
+    const outline = rows?.length ? `[${JSON.stringify(about)},[${rows}]]`.replace(/[\ud800-\udfff]/g, escaped) : "";
+    const [id, owner] = [newId(), ownerId()];
+    for (let at = 0; at < outline.length; at += PIECE) {
+      if (at) yield;
+      report("outline", { document: owner, id, piece: outline.slice(at, at + PIECE) });
+    }
+    Object.assign(text, { whole, kept: null, isArticle: false, asked: id });
+    report("text", { document: owner, id, markedWords, isNarrowed: root === view.article, url: isTop ? null : location.href });
   }
   Object.assign(text, { root, overlay, passages, main: text.kept?.map((number) => passages[number]) ?? marked });
 }
@@ -91,12 +99,13 @@ function findFillingFrame({ root, overlay, marked }) {
   if (marked.reduce((sum, passage) => sum + (passage.isOnlyLinks ? 0 : passage.text.length), 0) > LONGEST_SHELL) return null;
   let [found, largest] = [null, document.body?.localName === "frameset" ? 0 : (innerWidth * innerHeight) / 2];
   if (overlay) largest /= 4;
+  const isNotice = (frame) => CONSENT.test(`${frame.id} ${frame.className} ${frame.title}`) || (!overlay && frame.closest(DIALOG));
   for (const frame of own(root)?.querySelectorAll("iframe,frame") ?? []) {
     const { left, right, top, bottom } = frame.getBoundingClientRect();
     const above = overlay ? 0 : scrollY;
     const across = Math.min(right, innerWidth) - Math.max(left, 0);
     const area = Math.max(0, across) * (Math.min(bottom + above, innerHeight) - Math.max(top + above, 0));
-    if (area > largest && frame.checkVisibility({ opacityProperty: true, visibilityProperty: true })) [found, largest] = [frame, area];
+    if (area > largest && isInSight(frame) && !isNotice(frame)) [found, largest] = [frame, area];
   }
   if (!found) return null;
   const style = getComputedStyle(found);

@@ -52,7 +52,7 @@ function shownChildren(node) {
   const assigned = element.localName === "slot" ? element.assignedNodes() : [];
   if (assigned.length) return assigned;
   const children = [];
-  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = own(child).nextSibling) children.push(child);
   return children;
 }
 

@@ -54,6 +54,6 @@ function drawn(needsText, hasFrames) {
   watchCovers(covers);
   const text = needsText ? textOnScreen(document).join(" ").slice(0, 50000).toWellFormed() : "";
   // The choices made in a dialog that has closed are not in the picture.
-  const fields = filledFields().filter((field) => !field.matches(CHOICE) || field.parentElement?.checkVisibility?.() !== false);
+  const fields = filledFields().filter((field) => !own(field).matches(CHOICE) || own(field.parentElement)?.checkVisibility() !== false);
   return JSON.stringify({ document: documentId, text, fields: fields.map(isMarkedSearch), band, is_covered: covers.length > 0 });
 }

@@ -22,7 +22,10 @@ function findSecretFields(root = document) {
   if (hasSecretField) return;
   if (root.querySelector(SECRET_FIELD)) return noteSecretField();
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  while (walker.nextNode()) if (walker.currentNode.shadowRoot) findSecretFields(walker.currentNode.shadowRoot);
+  while (walker.nextNode()) {
+    const { shadowRoot } = own(walker.currentNode);
+    if (shadowRoot) findSecretFields(shadowRoot);
+  }
 }
 
 function isInSight(element) {
@@ -56,11 +59,11 @@ function reportAccount() {
   report("account", { shownOut: listed(shownOut), hiddenOut: listed(hiddenOut), hasIn, showsIn, isShared });
 }
 
-listen("focusin", (event) => event.composedPath()[0].matches?.(SECRET_FIELD) && noteSecretField());
+listen("focusin", (event) => own(event.composedPath()[0]).matches?.(SECRET_FIELD) && noteSecretField());
 
 let typedPassword = false;
 listen("input", (event) => {
-  if (!typedPassword && event.composedPath()[0].matches?.(PASSWORD)) {
+  if (!typedPassword && own(event.composedPath()[0]).matches?.(PASSWORD)) {
     typedPassword = true;
     report("password");
   }

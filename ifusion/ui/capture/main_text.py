@@ -27,6 +27,19 @@ class TextSource:
     top_words: int = 0
     fillings: dict[str, Any] = field(default_factory=dict)  # what each document says of the frame that fills it
     scrolls_itself: bool = False  # or is scrolled with the top document
+    arriving: dict[str, tuple[str, list[str]]] = field(default_factory=dict, repr=False)  # outlines' ids and pieces
+
+    def add_piece(self, message: dict[str, Any]) -> None:
+        """A frame may break off one outline and begin another."""
+        frame = message["frame"]
+        if frame not in self.arriving or self.arriving[frame][0] != message["id"]:
+            self.arriving[frame] = message["id"], []
+        self.arriving[frame][1].append(message["piece"])
+
+    def take_outline(self, message: dict[str, Any]) -> str:
+        """Empty for a page with no text, or past the limits."""
+        outline_id, pieces = self.arriving.pop(message["frame"], ("", []))
+        return "".join(pieces) if outline_id == message["id"] else ""
 
     def gives_depth(self, message: dict[str, Any]) -> bool:
         scrolled = self.frame if self.scrolls_itself else None
@@ -54,8 +67,8 @@ class MainText:
             self._call("takeAnswer", message["id"], answer.passages, answer.is_article, in_frames=not message["isTop"])
             then(answer)
 
-        if message["outline"]:
-            question = Question(message["outline"], query, title)
+        if outline := source.take_outline(message):
+            question = Question(outline, query, title)
             self._finder.ask((message["document"], message["frame"]), question, answered)
         else:
             answered(None)

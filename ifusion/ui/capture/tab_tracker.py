@@ -159,8 +159,11 @@ class TabTracker(QObject):
         elif kind == "uncovered":
             shown.pictured = -1
             self._thumbnails.request()
-        elif kind == "text" and document.page and (message["isTop"] or shown is self._shown):
-            self._find_text(shown, message)
+        elif kind in ("outline", "text") and document.page and (message["isTop"] or shown is self._shown):
+            if kind == "outline":
+                shown.text.add_piece(message)
+            else:
+                self._find_text(shown, message)
         elif kind in ("filled", "frame") and shown is self._shown:
             self._main_text.follow_frames(shown.text, message)
         elif kind == "content":

@@ -119,6 +119,18 @@ def test_a_frame_beside_an_article_is_not_its_text(reader):
     assert_text(reader, 300, "otter", "offer")
 
 
+def test_a_frame_that_asks_for_consent_is_not_the_text_of_a_short_page(reader):
+    notice = f"<div role=dialog style='position:fixed; inset:0'><iframe {FILLS} src={reader.page(prose(300, 'offer'))}>"
+    reader.read(prose(50, "otter") + notice)
+    reader.read_on(2)
+    assert_text(reader, 50, "otter", "offer")
+
+
+def test_a_page_past_the_limits_of_an_outline_goes_by_its_markup(reader):
+    reader.read(f"<nav>{links(50, 'menu')}</nav><main>{'<div>otter</div>' * 40_001}</main>")
+    assert_text(reader, 40_001, "otter", "menu")
+
+
 BOX = "width:700px; height:500px; overflow:auto; padding:0; background:white"
 OVERLAYS = {
     "dialog": (f"<dialog id=post style='{BOX}'></dialog>", "over.showModal()", "over.close()"),
