@@ -9,7 +9,8 @@ def input_method_variables(environment: Mapping[str, str]) -> dict[str, str]:
     """What to change in the environment before Qt starts.
 
     Workaround: PySide6 6.12 has no plugin for Fcitx and cannot load the system's, which is built for another Qt.
-    Fcitx also speaks the protocol of IBus. Qt's plugin for that looks for IBus itself, unless told to use the portal.
+    Fcitx also speaks the protocol of IBus. Qt's plugin for that looks for IBus itself, unless told to use the portal,
+    and lets quickly typed keys overtake each other, unless told to wait for each.
     """
     listed = environment.get("QT_IM_MODULES") or environment.get("QT_IM_MODULE")
     if not listed and "WAYLAND_DISPLAY" not in environment:  # there the compositor passes the text on
@@ -18,4 +19,4 @@ def input_method_variables(environment: Mapping[str, str]) -> dict[str, str]:
     if not set(modules) & set(_FCITX):
         return {}
     modules = list(dict.fromkeys("ibus" if module in _FCITX else module for module in modules))
-    return {"QT_IM_MODULES": ";".join(modules), "IBUS_USE_PORTAL": "1"}
+    return {"QT_IM_MODULES": ";".join(modules), "IBUS_USE_PORTAL": "1", "IBUS_ENABLE_SYNC_MODE": "1"}

@@ -9,6 +9,7 @@ import pytest
 from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import Reader
 
+QUICK = "TheseKeysArriveInTheOrderOfTyping.0123456789"
 PROFILE = """[Groups/0]
 Name=Default
 Default Layout=us
@@ -52,11 +53,17 @@ def test_korean_appears_and_counts_as_input(fcitx, desktop, web, tmp_path):
             return sum(event.kind == "input" for event in store.sessions.events(store.sessions.all()[-1].id))
 
     try:
-        reader.read("<textarea autofocus oninput='document.title = value.codePointAt(0).toString(16)'></textarea>")
+        # No address is typed, as one that came out wrong would be searched for on the web.
+        form = reader.page("<textarea oninput='document.title = escape(value)'></textarea>")
+        web.page(web.requests[0][0], "", status=302, Location=form)
+        desktop.key("F5")
+        reader.wait_until_measured(form)
         reader.click(50, 20)
+        desktop.type(QUICK)
+        desktop.wait_for_title(QUICK)
         desktop.key("ctrl+space")
         desktop.type("gksrmf")
-        desktop.wait_for_title("d55c")  # 한
+        desktop.wait_for_title("%uD55C")  # 한
         reader.read_on(2)
         before = inputs()
         desktop.xdotool("type", "--delay", 300, "gksrmf" * 3)
