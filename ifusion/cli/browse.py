@@ -19,4 +19,6 @@ def command(url: str | None, camera: str | None, data_dir: Path, software_render
 
     if url and "://" not in url and Path(url).is_file():
         url = Path(url).resolve().as_uri()
-    run_window(lambda shell: Home(shell, data_dir, camera).personal.browse(url), data_dir, software_rendering)
+    run_window(
+        lambda shell: Home(shell, data_dir, camera).personal.browse(url, alone=True), data_dir, software_rendering
+    )

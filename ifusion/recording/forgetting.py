@@ -173,6 +173,8 @@ def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> set[str]:
     if urls := {addresses[page] for page in gone}:
         # Searches share a stored address, and those from outside the period stay.
         _forget_addresses(store, eraser, urls, {page for page, url in addresses.items() if url in urls} - set(gone))
+    read = set(eraser.addresses().values())
+    store.state.keep_tabs(read.__contains__)  # a tab that was never read has no time, and may be of this period
     return urls
 
 
@@ -217,7 +219,8 @@ def _drop_from_lists(store: Store, address_gone: Callable[[str], bool], domain_g
     for url, _ in store.pages.bookmarks():
         if address_gone(url):
             store.pages.remove_bookmark(url)
-    store.state.tabs = [url for url in store.state.tabs if not address_gone(url)]
+    store.state.keep_tabs(lambda url: not address_gone(url))
+    store.state.zoom = {host: zoom for host, zoom in store.state.zoom.items() if not domain_gone(host)}
     store.state.dismissed = [url for url in store.state.dismissed if not address_gone(url)]
     store.state.topic_edits = without_forgotten(store.state.topic_edits, store.sql)
     store.settings.allowed_sites = [site for site in store.settings.allowed_sites if not domain_gone(site)]

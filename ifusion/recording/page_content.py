@@ -21,6 +21,11 @@ def drop_old_thumbnails(store: Store) -> None:
         store.pages.drop_thumbnails_before(time.time() - THUMBNAIL_DAYS * 86400)
 
 
+def _drop_tabs_and_zoom(store: Store, site: str) -> None:
+    store.state.keep_tabs(lambda url: not within(host_of(url), [site]))
+    store.state.zoom = {host: zoom for host, zoom in store.state.zoom.items() if not within(host, [site])}
+
+
 class PageContentWriter:
     def __init__(self, store: Store, privacy: PrivacyFilter, buffer: Callable[[], EventBuffer]) -> None:
         self._privacy = privacy
@@ -143,7 +148,11 @@ class PageContentWriter:
 
     def exclude(self, host: str, on: bool) -> None:
         privacy = self._privacy
-        (privacy.excluded.add if on else privacy.excluded.discard)(site_of(host))
+        if on:
+            privacy.excluded.add(site_of(host))
+            self._buffer().change(lambda store: _drop_tabs_and_zoom(store, site_of(host)))
+        else:
+            privacy.excluded -= {host, site_of(host)}
         # A wider domain may be excluded too, and its other sites stay so.
         is_exception = not on and within(host, privacy.excluded)
         (privacy.excepted.add if is_exception else privacy.excepted.discard)(privacy.digest(site_of(host)))
@@ -163,13 +172,20 @@ class PageContentWriter:
         self._buffer().change(save)
         self._buffer().flush()
 
-    def save_tabs(self, tabs: list[str]) -> None:
+    def save_tabs(self, tabs: list[str], front: int) -> None:
         """They are written with the next events, which keeps the disk off a page's load path."""
 
         def save(store: Store) -> None:
-            store.state.tabs = tabs
+            store.state.tabs, store.state.front_tab = tabs, front
 
         self._buffer().change(save)
+
+    def save_zoom(self, host: str, factor: float) -> None:
+        def save(store: Store) -> None:
+            store.state.zoom = {each: zoom for each, zoom in {**store.state.zoom, host: factor}.items() if zoom != 1}
+
+        if not (self._privacy.paused or self._privacy.is_excluded(host)):
+            self._buffer().change(save)
 
     def _blank(self, pages: Callable[[Store], list[str]]) -> None:
         def blank(store: Store) -> None:

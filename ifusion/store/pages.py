@@ -84,5 +84,9 @@ class Pages:
     def add_bookmark(self, url: str, title: str) -> None:
         self._sql.execute("REPLACE INTO bookmarks VALUES (?, ?)", (url, title))
 
+    def change_bookmark(self, url: str, new_url: str, title: str) -> None:
+        """It keeps its place."""
+        self._sql.execute("UPDATE bookmarks SET url = ?, title = ? WHERE url = ?", (new_url, title, url))
+
     def remove_bookmark(self, url: str) -> None:
         self._sql.execute("DELETE FROM bookmarks WHERE url = ?", (url,))

@@ -1,6 +1,6 @@
 """What the person has chosen, and what the program remembers between runs. Each value is declared here, once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from ifusion.store.topic_edits import TopicEdit
@@ -40,6 +40,10 @@ class Settings(_Section):
     """The person's choices: `store.settings`."""
 
     language = Stored("")  # empty follows the system
+    theme = Stored("")  # light or dark; empty follows the system
+    search = Stored("")  # the search engine's address, with `{query}`; empty for the default
+    start_page = Stored("")  # empty for the new tab
+    reopen_tabs = Stored(True)
     camera = Stored[Mapping[str, Any] | None](None)  # a stored CameraChoice; None until the person has been asked
     prompts = Stored(True)  # whether to ask for ratings now and then
     catalog = Stored[str | None](None)  # the file that suggestions are drawn from
@@ -55,6 +59,9 @@ class State(_Section):
     paused = Stored[bool | str](False)  # true, or the id of the one session that is paused
     signed_in = Stored[Sequence[str]]([])  # digests of sites
     tabs = Stored[Sequence[str]]([])
+    front_tab = Stored(0)  # its place among `tabs`
+    zoom = Stored[Mapping[str, float]]({})  # by host
+    window = Stored("")  # its place and size, as Qt encodes them
     to_rate = Stored[Sequence[str]]([])  # sessions whose rating was put off
     prompted = Stored[Sequence[float]]([])  # the times of the latest prompts
     import_declined = Stored(False)  # the offer to import another browser's history
@@ -63,3 +70,9 @@ class State(_Section):
     forgetting = Stored[Sequence[Any]]([])  # what is left to do of a request to forget
     forgotten = Stored(0)  # counts the times that something was taken back; results from before are void
     progress = Stored[Mapping[str, Any] | None](None)  # through a study
+
+    def keep_tabs(self, is_kept: Callable[[str], bool]) -> None:
+        """The same tab stays in front, if it is kept."""
+        tabs = self.tabs
+        self.front_tab = sum(map(is_kept, tabs[: self.front_tab]))
+        self.tabs = list(filter(is_kept, tabs))

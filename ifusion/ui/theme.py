@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from ifusion.palette import DARK, LIGHT, Colours
 
 SLIDER_HANDLE = 18  # pixels
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 _STYLE = """
 QLabel[role=title] {{ font-size: 22pt; font-weight: 600; }}
@@ -116,11 +117,23 @@ def change_role(widget: QWidget, role: str) -> None:
 
 
 def follow_system_theme(application: QApplication) -> None:
-    def follow(scheme: Qt.ColorScheme) -> None:
-        apply_theme(application, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
+    _follow(application)
+    application.styleHints().colorSchemeChanged.connect(lambda: _follow(application))
 
-    follow(application.styleHints().colorScheme())
-    application.styleHints().colorSchemeChanged.connect(follow)
+
+def use_theme(name: str) -> None:
+    """Light, dark, or the system's for any other name."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    if name != (application.property("theme") or ""):
+        application.setProperty("theme", name)
+        application.styleHints().setColorScheme(_SCHEMES.get(name, Qt.ColorScheme.Unknown))  # for frames and pages
+        _follow(application)  # some platforms ignore that request
+
+
+def _follow(application: QApplication) -> None:
+    scheme = _SCHEMES.get(application.property("theme"), application.styleHints().colorScheme())
+    apply_theme(application, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
 
 
 def apply_theme(application: QApplication, c: Colours) -> None:

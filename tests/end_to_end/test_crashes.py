@@ -1,11 +1,10 @@
 import time
 
-from tests.end_to_end.desktop import wait_for
 from tests.end_to_end.reader import stored_views
 from tests.end_to_end.stopwatch import Stopwatch
 
 
-def test_after_a_kill_the_time_is_kept_and_the_tabs_and_ratings_are_offered(open_reader, desktop):
+def test_after_a_kill_the_time_is_kept_with_the_tabs_and_the_ratings_offered(open_reader, desktop):
     reader = open_reader()
     desktop.key("ctrl+t")
     reader.type_address(url := reader.page("<title>Cut short</title><p>Text"))
@@ -26,7 +25,6 @@ def test_after_a_kill_the_time_is_kept_and_the_tabs_and_ratings_are_offered(open
     desktop.wait_for_title("My preferences")
     desktop.key("Escape")
     desktop.wait_for_title("start")
-    desktop.key("F6", "Return")
-    wait_for(lambda: len(reader.web.asked_for(url.removeprefix(reader.web.root))) == 2, "the tab to be restored")
     with reader.store() as store:
+        assert url in store.state.tabs
         assert [rating.value for rating in store.sessions.ratings(store.sessions.all()[0].id)] == [2, 4]

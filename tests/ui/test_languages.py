@@ -35,6 +35,7 @@ from ifusion.ui.desk.controller import Desk, open_desk
 from ifusion.ui.home.controller import Home
 from ifusion.ui.language import use_language
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
+from ifusion.ui.settings.screen import SEARCH_ENGINES
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.controller import take_part
 from tests import histories
@@ -163,12 +164,12 @@ def history(visitor):
 
 def rating(visitor):
     personal = visitor.personal()
-    personal.rate_sessions([])
+    personal.rating.rate_sessions([])
     yield Stop("nothing to rate")
-    personal.rate_sessions([session.id for session in history(visitor).sessions.all()])
+    personal.rating.rate_sessions([session.id for session in history(visitor).sessions.all()])
     yield Stop("rating")
     visits = [(f"https://a.example/{number}", "", 9) for number in range(13)]
-    personal.rate_sessions([histories.add_session(personal.store, datetime(2020, 1, 1, tzinfo=UTC), visits)])
+    personal.rating.rate_sessions([histories.add_session(personal.store, datetime(2020, 1, 1, tzinfo=UTC), visits)])
     for _ in range(10):
         QTest.keyClick(visitor.screen, Qt.Key.Key_3)
     yield Stop("more to rate")
@@ -187,6 +188,49 @@ def preferences(visitor):
         yield Stop(f"tab {number}")
     screen.forget.click()
     yield Stop("forget panel")
+
+
+def library(visitor):
+    personal = visitor.personal()
+    personal.browse()
+    commands = visitor.screen.commands
+    visitor.data.update([*calendar.month_name, *calendar.day_name, "AM", "PM", "kB", "bytes", "bin"])
+    for name in ("history", "manage_bookmarks", "download_list"):
+        commands[name].trigger()
+        yield Stop(f"empty {name}")
+    history(visitor).pages.add_bookmark("https://a.example/", "Ψ")
+    commands["history"].trigger()
+    yield Stop("history")
+    visitor.press("preferences.forget")
+    yield Stop("forgetting from the history")
+    commands["manage_bookmarks"].trigger()
+    visitor.press("library.edit")
+    visitor.screen.address.setText("?")
+    visitor.press("library.save")
+    yield Stop("bookmark with a bad address")
+    browser = personal.recorded.browser
+    browser.profile.setDownloadPath(str(visitor.folder))
+    browser.go(visitor.fixture("web").page("/1.bin", "1", Content_Type="application/octet-stream"))
+    visitor.until(lambda: browser.files.all and browser.files.all[0].state == "saved")
+    commands["download_list"].trigger()
+    yield Stop("downloads")
+    commands["help"].trigger()
+    visitor.data.update(re.findall(r"\w+", " ".join(key for _, key in browser.shortcuts())))  # Qt names the keys
+    yield Stop("help")
+
+
+def settings(visitor):
+    personal = visitor.personal()
+    visitor.data.update([*SEARCH_ENGINES, *(Translator(language)("language.name") for language in languages())])
+    personal.show_settings(lambda: None)
+    yield Stop("settings")
+    personal.store.settings.excluded = personal.store.settings.allowed_sites = ["127.0.0.1"]
+    personal.store.settings.search = "http://127.0.0.1/?q={query}"
+    screen = personal.show_settings(lambda: None)
+    for field in (screen.own_engine, screen.start_page, screen.excluded.site):
+        field.setText("? ?")
+        QTest.keyClick(field, Qt.Key.Key_Return)
+    yield Stop("settings with sites and mistakes")
 
 
 def study(visitor):
@@ -287,7 +331,9 @@ def visitor(qapp, qtbot, request, tmp_path, store):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("tour", [start, demo, browser, rating, preferences, study, basket, pairs, desk])
+@pytest.mark.parametrize(
+    "tour", [start, demo, browser, rating, preferences, library, settings, study, basket, pairs, desk]
+)
 def test_every_screen_is_translated_whole_and_mirrored(visitor, monkeypatch, tour, language):
     monkeypatch.setattr(Study, "tr", LANGUAGES[language])
     use_language(LANGUAGES[language])

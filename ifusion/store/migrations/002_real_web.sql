@@ -57,3 +57,6 @@ CREATE TABLE queries (
 ) WITHOUT ROWID;
 
 ALTER TABLE views ADD COLUMN error_page INTEGER;
+
+-- For the history list.
+CREATE INDEX documents_by_time ON documents (opened);

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote_plus, unquote_plus
@@ -11,6 +12,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from ifusion.ui.browser.options import Library
 from ifusion.ui.browser.page import SHOWN_SCHEMES, address_of, readable
+from ifusion.ui.browser.unplayable import is_on_the_web
 from ifusion.ui.widgets import Field
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 _SUGGESTIONS = 8
 _HOST_AND_REST = re.compile(r"(\[[0-9a-fA-F:]+\]|[^\s/:?#@\[\]]+)(:\d{1,5})?([/?#].*)?")
 _DOMAIN = re.compile(r"([\w-]+\.)+([^\W\d_]{2,}|xn--[\w-]+)\.?")
+_PART_OF_HOST = re.compile(r"[A-Za-z0-9.-]+")
 _LOCAL_ENDINGS = (".localhost", ".local", ".test", ".internal", ".lan")
 
 
@@ -47,6 +50,12 @@ def resolve(typed: str, search_url: str) -> str:
     return address_of(url) if url.isValid() else search_address(text, search_url)
 
 
+def web_address(typed: str) -> str:
+    """The address of a site's page that typed text stands for, or nothing."""
+    url = QUrl(resolve(typed, ""))
+    return address_of(url) if is_on_the_web(url) and url.host() else ""
+
+
 def _scheme_for(host: str, port: str | None) -> str | None:
     """None when this is no host. Machines on the local network seldom have certificates."""
     try:
@@ -67,6 +76,8 @@ class AddressBar(Field):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self._library = library
+        self.site_beginning: Callable[[str], str] = lambda typed: ""  # the address of a known site that begins so
+        self._completed = ("", "")  # the text that was completed, and the address that it stands for
         self._shown = ""
         self._just_focused = False
         self._suggestions: AddressSuggestions | None = None
@@ -100,6 +111,21 @@ class AddressBar(Field):
             self._suggestions.clicked.connect(lambda url: self._enter(url, False))
         self._suggestions.offer(self._library.suggestions(text.strip(), _SUGGESTIONS) if text.strip() else ())
 
+    def _complete(self) -> None:
+        """Add the rest of a site's name, selected so that typing goes on over it. Paths are left as they are typed."""
+        typed = self.text()
+        if (
+            self.cursorPosition() == len(typed)
+            and _PART_OF_HOST.fullmatch(typed)
+            and (url := self.site_beginning(typed))
+        ):
+            host = url.split("/")[2]
+            name = host if host.startswith(typed.lower()) else host.removeprefix("www.")
+            self._completed = typed + name[len(typed) :], url
+            self.setText(self._completed[0])
+            self.setSelection(len(name), len(typed) - len(name))
+            self.setModified(True)
+
     def _preview(self, url: str) -> None:
         if url:
             self.setText(url)
@@ -108,19 +134,27 @@ class AddressBar(Field):
     def _enter(self, text: str, in_new_tab: bool) -> None:
         if self._suggestions and (popup := self._suggestions.popup()):
             popup.hide()
+        self._completed = ("", "")
         if text.strip():
             self.setModified(False)
             self.entered.emit(text, in_new_tab)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._enter(self.text(), bool(event.modifiers() & Qt.KeyboardModifier.AltModifier))
+            text = self._completed[1] if self.text() == self._completed[0] else self.text()
+            self._enter(text, bool(event.modifiers() & Qt.KeyboardModifier.AltModifier))
         elif event.key() == Qt.Key.Key_Escape:
             self._enter("", False)
             self._reset()
             self.cancelled.emit()
         else:
             super().keyPressEvent(event)
+            if (
+                event.text()
+                and event.text().isprintable()
+                and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            ):
+                self._complete()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._just_focused = event.reason() == Qt.FocusReason.MouseFocusReason

@@ -67,10 +67,9 @@ def make_commands(browser: BrowserView, show_menu: Callable[[], object]) -> dict
             "save_page": (on_page(browser.files.save), "Ctrl+S"),
             "downloads": (lambda: show_folder(browser.files.folder),),
             "full_screen": (browser.full_screen.toggle, "F11", "Ctrl+Meta+F"),
+            "home": (on_tab(lambda tab: tab.visit(start) if (start := tab.options.start_url) else None), "Alt+Home"),
             "menu": (show_menu, "Alt+F", "F10"),
         }
-        if start := options.start_url:
-            table["home"] = (on_tab(lambda tab: tab.visit(start)), "Alt+Home")
         if options.offers_private:
             table["new_private_window"] = (browser.private_requested.emit, "Ctrl+Shift+N")
     commands = {}

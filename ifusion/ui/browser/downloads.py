@@ -4,8 +4,10 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QLocale, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
@@ -20,6 +22,11 @@ from ifusion.ui.widgets import prepare_dialog, shorten
 MOST_DOWNLOADS_A_MINUTE = 20
 _SAVED_SHOWN_MS = 10_000
 _State = QWebEngineDownloadRequest.DownloadState
+_ENDS: dict[_State, Literal["saved", "cancelled", "failed"]] = {
+    _State.DownloadCompleted: "saved",
+    _State.DownloadCancelled: "cancelled",
+    _State.DownloadInterrupted: "failed",
+}
 _Format = QWebEngineDownloadRequest.SavePageFormat
 
 
@@ -36,14 +43,24 @@ def show_folder(folder: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
 
 
+@dataclass(eq=False)
+class Download:
+    file: Path
+    site: str
+    cancel: Callable[[], object]
+    state: Literal["running", "saved", "cancelled", "failed"] = "running"
+    progress: str = ""  # in words; at the end, the file's size
+
+
 class Downloads(QObject):
     saved = Signal(Tab)
+    changed = Signal()
 
     def __init__(self, profile: QWebEngineProfile, notices: Notices, parent: QObject) -> None:
         super().__init__(parent)
         self._profile, self._notices = profile, notices
         self._starts: deque[float] = deque(maxlen=MOST_DOWNLOADS_A_MINUTE)
-        self._running: list[QWebEngineDownloadRequest] = []
+        self.all: list[Download] = []  # in memory only, so that the list needs no forgetting
         self._chosen: dict[str, Path] = {}  # where the person asked for an address to be saved
 
     @property
@@ -101,34 +118,43 @@ class Downloads(QObject):
             if tab is not None and tab.is_pdf and _is_copy_of(tab, download.url()):
                 self.saved.emit(tab)
         download.accept()
-        self._running.append(download)
         self._show_progress(download)
 
     def cancel_all(self) -> None:
         """So that no half of a file is left."""
-        for download in self._running:
-            download.cancel()
+        for download in self.all:
+            if download.state == "running":
+                download.cancel()
+
+    def clear(self) -> None:
+        """The list, and not the files."""
+        self.all = [download for download in self.all if download.state == "running"]
+        self.changed.emit()
 
     def _show_progress(self, download: QWebEngineDownloadRequest) -> None:
         file = Path(download.downloadDirectory(), download.downloadFileName())
+        listed = Download(file, download.url().host(), download.cancel)
+        self.all.append(listed)
         notice = self._notices.add("", (tr("browser.cancel"), download.cancel))
         bar = QProgressBar(textVisible=False, maximum=1000)
         notice.add_fields(bar)
 
         def advance() -> None:
+            received, total = download.receivedBytes(), download.totalBytes()
+            listed.progress = _size(received)
+            if total > 0 and listed.state == "running":
+                listed.progress = tr("browser.download_progress", received=listed.progress, total=_size(total))
             if notice.is_open:
-                received, total = download.receivedBytes(), download.totalBytes()
-                progress = _size(received)
-                if total > 0:
-                    progress = tr("browser.download_progress", received=progress, total=_size(total))
-                    bar.setValue(1000 * received // total)
+                bar.setValue(1000 * received // total if total > 0 else 0)
                 bar.setVisible(total > 0)
-                notice.set_text(tr("browser.downloading", name=shorten(file.name, 80), progress=progress))
+                notice.set_text(tr("browser.downloading", name=shorten(file.name, 80), progress=listed.progress))
+            self.changed.emit()
 
         def settle(state: _State) -> None:
-            if state in (_State.DownloadCompleted, _State.DownloadInterrupted, _State.DownloadCancelled):
+            if state in _ENDS:
                 notice.dismiss()
-                self._running = [other for other in self._running if other is not download]
+                listed.state = _ENDS[state]
+                advance()
             if state == _State.DownloadCompleted:
                 self.report_saved(file)
             elif state == _State.DownloadInterrupted:

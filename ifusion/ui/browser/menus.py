@@ -13,6 +13,7 @@ from ifusion.i18n import tr
 from ifusion.ui.browser.address_bar import search_address
 from ifusion.ui.browser.page import address_of
 from ifusion.ui.browser.tab import Tab
+from ifusion.ui.browser.unplayable import is_on_the_web
 from ifusion.ui.browser.view import BrowserView
 from ifusion.ui.widgets import escape_mnemonic, shorten
 
@@ -59,21 +60,25 @@ def main_menu(browser: BrowserView, commands: _Commands, tab: Tab, extras: Mappi
     menu.addSeparator()
     marks = menu.addMenu(escape_mnemonic(tr("browser.bookmarks")))
     marks.setObjectName("bookmarks")
-    _add_commands(marks, commands, "bookmark")
+    _add_commands(marks, commands, "manage_bookmarks", "bookmark")
     if browser.library.is_bookmarked(tab.address):
         _add(marks, tr("browser.remove_bookmark"), partial(browser.toggle_bookmark, tab))
     marks.addSeparator()
     for url, title in browser.library.bookmarks()[:_MOST_BOOKMARKS]:
         _add(marks, shorten(title or url, 60), partial(browser.go, url))
-    _add_commands(menu, commands, "downloads")
+    _add_commands(menu, commands, "history", "download_list" if "download_list" in commands else "downloads")
     menu.addSeparator()
     _add_commands(menu, commands, "zoom_in", "zoom_out", "zoom_reset", "full_screen")
     menu.addSeparator()
     _add_commands(menu, commands, "find", "print", "print_to_pdf", "save_page")
+    if is_on_the_web(tab.url()):
+        _add_commands(menu, commands, "system_browser")
     if permissions := browser.profile.listPermissionsForOrigin(tab.url()):
         _add(menu, tr("browser.reset_permissions"), partial(_for_each, QWebEnginePermission.reset, permissions))
     menu.addSeparator()
     _add_actions(menu, extras)
+    menu.addSeparator()
+    _add_commands(menu, commands, "settings", "help", "quit")
     return menu
 
 

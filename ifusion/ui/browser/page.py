@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile
 
 from ifusion.ui.browser.engine import SCHEME
+from ifusion.ui.browser.unplayable import SIGN
 
 NavigationType = QWebEnginePage.NavigationType
 
@@ -33,6 +34,7 @@ class WebPage(QWebEnginePage):
     refused = Signal(QUrl)  # the guard did not allow an address
     other_program = Signal(QUrl)  # a link such as mailto:
     alerted = Signal(QUrl, str)
+    unplayable = Signal()  # a video in sight has a format that there is no decoder for
     answered = Signal(str)  # what was typed into a prompt
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject, allows: Callable[[str], bool]) -> None:
@@ -74,7 +76,10 @@ class WebPage(QWebEnginePage):
     def javaScriptConsoleMessage(
         self, level: QWebEnginePage.JavaScriptConsoleMessageLevel, message: str, line: int, source: str
     ) -> None:
-        self.on_console(message)
+        if message == SIGN:
+            self.unplayable.emit()
+        else:
+            self.on_console(message)
 
     def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
         self.alerted.emit(QUrl(origin), message)

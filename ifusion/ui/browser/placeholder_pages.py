@@ -71,13 +71,17 @@ class PlaceholderPage(ScrollArea):
         self.setWidget(background)
 
 
+class NewTabPage(PlaceholderPage):
+    """Unlike the others, it is made anew when what it shows may have changed."""
+
+
 def new_tab_page(
     private: bool, bookmarks: Sequence[tuple[str, str]], visit: Callable[[str], object]
 ) -> PlaceholderPage:
     if private:
-        placeholder = PlaceholderPage(tr("browser.private"), tr("browser.private_hint"))
+        placeholder = NewTabPage(tr("browser.private"), tr("browser.private_hint"))
     else:
-        placeholder = PlaceholderPage(tr("browser.bookmarks"), "" if bookmarks else tr("browser.no_bookmarks"))
+        placeholder = NewTabPage(tr("browser.bookmarks"), "" if bookmarks else tr("browser.no_bookmarks"))
     placeholder.title = tr("browser.new_tab")
     grid = QGridLayout()
     grid.setSpacing(10)

@@ -11,6 +11,7 @@ from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder,
 from ifusion.errors import IFusionError
 from ifusion.resources import resource_path
 from ifusion.ui.browser.scheme import folder_handler, serve
+from ifusion.ui.browser.unplayable import unplayable_script
 
 _Attribute = QWebEngineSettings.WebAttribute
 _SETTINGS = {
@@ -60,6 +61,7 @@ def open_profile(folder: Path | None) -> QWebEngineProfile:
         settings.setAttribute(attribute, value)
     settings.setDefaultTextEncoding("utf-8")
     profile.scripts().insert(_page_script())
+    profile.scripts().insert(unplayable_script())
     serve(profile, "demo", folder_handler(resource_path("data", "demo")))
     return profile
 

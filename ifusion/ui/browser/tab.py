@@ -1,5 +1,7 @@
 """One tab: a page, and the placeholder that explains when there is none to show."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWebEngineCore import (
@@ -32,6 +34,11 @@ _WHAT_IS_SHOWN = "location.protocol === 'chrome-error:' ? 'error' : document.con
 _ZOOM_STEPS = (0.3, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0)
 
 
+class Unloaded(NamedTuple):
+    url: str
+    title: str
+
+
 class Tab(QWebEngineView):
     navigating = Signal(QUrl, QWebEnginePage.NavigationType)
     placeholder_changed = Signal(bool)
@@ -45,9 +52,11 @@ class Tab(QWebEngineView):
         super().__init__()
         self.placeholder: PlaceholderPage | None = None
         self.opener: Tab | None = None
+        self.unloaded: Unloaded | None = None  # what it will load when it comes to the front
+        self.reopened_at = ""  # the address that it had then
         self.progress = 100
         self.is_pdf = False
-        self._options, self._trusted = options, trusted
+        self.options, self._trusted = options, trusted
         self._bad_certificate: tuple[str, bytes] | None = None
         self._last_placeholder: PlaceholderPage | None = (
             None  # put back if the load that it made way for brings no page
@@ -90,6 +99,8 @@ class Tab(QWebEngineView):
     def label(self) -> str:
         if self.placeholder is not None:
             return self.placeholder.title
+        if self.unloaded:
+            return shorten(self.unloaded.title, 200) or site_name(QUrl(self.unloaded.url))
         title = shorten(self.title(), 200).removeprefix("about:blank")
         return title or (site_name(self.url()) if self.address else tr("browser.new_tab"))
 
@@ -100,7 +111,7 @@ class Tab(QWebEngineView):
         return is_private and all(url.authority() != site for site, _ in self._trusted)
 
     def visit(self, url: str) -> None:
-        if words := searched_words(url, self._options.search_url):
+        if words := searched_words(url, self.options.search_url):
             self.searched.emit(words, url)
         if self.web_page.may_show(QUrl(url)):
             self.load(QUrl(url))
@@ -163,7 +174,7 @@ class Tab(QWebEngineView):
         link.adjustSize()
         link.move(0, self.height() - link.height())
         link.raise_()
-        link.setVisible(bool(url) and self._options.navigation)
+        link.setVisible(bool(url) and self.options.navigation)
 
     def _follow_load(self, load: QWebEngineLoadingInfo) -> None:
         if load.status() == _Status.LoadStartedStatus:
@@ -224,7 +235,7 @@ class Tab(QWebEngineView):
         if self._strayed and not strayed:
             # `back()` would pass over entries that the page made without a click.
             back = tr("browser.go_back"), lambda: self.web_page.runJavaScript("history.back()", _OUR_WORLD)
-            self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text), back))
+            self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self.options.blocked_text), back))
         elif strayed and not self._strayed:
             self.set_placeholder(None)
         self._change_soon()
@@ -233,7 +244,7 @@ class Tab(QWebEngineView):
         if self.has_page:
             self.refused.emit()
         else:
-            self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self._options.blocked_text)))
+            self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self.options.blocked_text)))
 
     def _crashed(self, status: QWebEnginePage.RenderProcessTerminationStatus) -> None:
         if status != QWebEnginePage.RenderProcessTerminationStatus.NormalTerminationStatus:
@@ -257,12 +268,12 @@ class Tab(QWebEngineView):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _BUTTON_EVENTS and isinstance(event, QMouseEvent):
-            return not self._options.navigation and event.button() in _HISTORY_BUTTONS
+            return not self.options.navigation and event.button() in _HISTORY_BUTTONS
         return is_browser_shortcut(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys arrive here when the page has no use for them."""
-        if event.key() == Qt.Key.Key_Escape and self.progress < 100 and self._options.navigation:
+        if event.key() == Qt.Key.Key_Escape and self.progress < 100 and self.options.navigation:
             self.stop()
         super().keyPressEvent(event)
 

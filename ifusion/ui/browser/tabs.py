@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from ifusion.i18n import tr
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.profile import delete_now
-from ifusion.ui.browser.tab import Tab
+from ifusion.ui.browser.tab import Tab, Unloaded
 from ifusion.ui.widgets import IconButton, escape_mnemonic, icon, tooltip
 
 MOST_TABS = 200
@@ -59,7 +59,7 @@ class Tabs(QStackedWidget):
         self.strip = TabStrip(tr("browser.tabs"))
         self._profile, self._options = profile, options
         self._trusted: set[tuple[str, bytes]] = set()
-        self._histories: deque[tuple[int, QByteArray]] = deque(maxlen=_REOPENABLE)
+        self._histories: deque[tuple[int, QByteArray | Unloaded]] = deque(maxlen=_REOPENABLE)
         self.strip.currentChanged.connect(self._follow_strip)
         self.strip.tabMoved.connect(lambda old, new: self.all.insert(new, self.all.pop(old)))
         self.strip.tabCloseRequested.connect(lambda index: self.request_close(self.all[index]))
@@ -87,6 +87,20 @@ class Tabs(QStackedWidget):
             self.select(tab)
         return tab
 
+    def add_unloaded(self, url: str, title: str, index: int) -> Tab:
+        """It asks nothing of its site until it comes to the front, as the only tab does at once."""
+        tab = self.add(background=True, index=index)
+        tab.unloaded, tab.reopened_at = Unloaded(url, title), url
+        self._label(tab)
+        if tab is self.current:
+            _load(tab)
+        return tab
+
+    def use_options(self, options: BrowserOptions) -> None:
+        self._options = options
+        for tab in self.all:
+            tab.options = options
+
     def select(self, tab: Tab) -> None:
         self.strip.setCurrentIndex(self.all.index(tab))
 
@@ -112,8 +126,11 @@ class Tabs(QStackedWidget):
     def duplicate(self, tab: Tab) -> None:
         self._restore(_history_of(tab), self.all.index(tab) + 1)
 
-    def _restore(self, history: QByteArray, index: int) -> None:
-        QDataStream(history) >> self.add(index=index).history()
+    def _restore(self, history: QByteArray | Unloaded, index: int) -> None:
+        if isinstance(history, Unloaded):
+            self.select(self.add_unloaded(*history, index))
+        else:
+            QDataStream(history) >> self.add(index=index).history()
 
     def delete_all(self) -> None:
         self.strip.blockSignals(True)
@@ -133,8 +150,8 @@ class Tabs(QStackedWidget):
         elif tab is self.current and tab.opener in self.all:
             self.select(tab.opener)
         index = self.all.index(tab)
-        if tab.address:
-            self._histories.append((index, _history_of(tab)))
+        if tab.address or tab.unloaded:
+            self._histories.append((index, tab.unloaded or _history_of(tab)))
         self.all.remove(tab)
         self.strip.removeTab(index)
         self.removeWidget(tab)
@@ -145,6 +162,7 @@ class Tabs(QStackedWidget):
         if self.all[index] is not self.current:
             self.current = self.all[index]
             self.setCurrentWidget(self.current)
+            _load(self.current)
             self.switched.emit(self.current)
 
     def _label(self, tab: Tab) -> None:
@@ -160,6 +178,12 @@ class Tabs(QStackedWidget):
         if escape_mnemonic(tab.label) != self.strip.tabText(index):
             self.strip.setTabText(index, escape_mnemonic(tab.label))
             self.strip.setTabToolTip(index, tooltip(tab.label))
+
+
+def _load(tab: Tab) -> None:
+    unloaded, tab.unloaded = tab.unloaded, None
+    if unloaded:
+        tab.visit(unloaded.url)
 
 
 def _history_of(tab: Tab) -> QByteArray:

@@ -41,9 +41,9 @@ class Toolbar(QFrame):
         self._row.setContentsMargins(8, 5, 8, 6)
         self._row.setSpacing(4)
         self._navigation = options.navigation
-        home = [IconButton("home", "browser.home", self._choose("home"), "Alt+Home")] if options.start_url else []
-        for widget in (self.back, self.forward, self.reload, *home, self.address, self.zoom, self.star):
-            self._add(widget, options.navigation)
+        self.home = IconButton("home", "browser.home", self._choose("home"), "Alt+Home")
+        for widget in (self.back, self.forward, self.reload, self.home, self.address, self.zoom, self.star):
+            self._add(widget, options.navigation and (widget is not self.home or bool(options.start_url)))
         self._row.addStretch(0 if options.navigation else 1)
         self._row.setStretchFactor(self.address, 1)
         self._row.addSpacing(4)

@@ -103,12 +103,15 @@ class BrowserView(QWidget):
         if url:
             tab.visit(url)
         else:
-            page = new_tab_page(self.options.private, self.library.bookmarks(), self.go)
-            tab.set_placeholder(page)
-            self.new_tab_opened.emit(page)
+            self.show_new_tab_page(tab)
             if not background:
                 self.setFocus()
         return tab
+
+    def show_new_tab_page(self, tab: Tab) -> None:
+        page = new_tab_page(self.options.private, self.library.bookmarks(), self.go)
+        tab.set_placeholder(page)
+        self.new_tab_opened.emit(page)
 
     def go(self, typed: str, in_new_tab: bool = False) -> None:
         """Open an address, or search for words."""

@@ -15,9 +15,11 @@ from ifusion.i18n import tr
 from ifusion.store.folders import Folder, finish_erasing
 from ifusion.store.store import Store
 from ifusion.ui.application import application
+from ifusion.ui.home.window_size import keep_window_size
 from ifusion.ui.language import use_own_language
 from ifusion.ui.personal.controller import PersonalBrowsing, PersonalOptions
 from ifusion.ui.shell import Shell
+from ifusion.ui.theme import use_theme
 from ifusion.ui.widgets import MessageScreen, window_title
 
 if TYPE_CHECKING:
@@ -65,7 +67,9 @@ class Home(QObject):
         self.personal = PersonalBrowsing(shell, store, PersonalOptions(self._choice), self.show)
         if language := store.settings.language:
             use_own_language(language)
+        use_theme(store.settings.theme)
         shell.closing.connect(self.personal.close_browser)
+        keep_window_size(shell, store)
         shell.closed.connect(store.close)
         application().file_opened.connect(self._open_file)
         self._is_tidy = False
@@ -78,6 +82,7 @@ class Home(QObject):
             tidy_up(self._data_dir)
 
     def show(self) -> None:
+        use_theme(self.personal.store.settings.theme)
         self._show_start_screen()
 
     def _show_start_screen(self) -> "StartScreen":
@@ -97,6 +102,7 @@ class Home(QObject):
         offer = [Choice(tr(key), question, action) for key, action in answers.items() if question]
         screen = StartScreen(choices, self._unfinished(), self.personal.store.settings.language, offer)
         screen.language_chosen.connect(self._change_language)
+        screen.settings_wanted.connect(lambda: self.personal.show_settings(self.show))
         self._shell.present(screen)
         return screen
 
@@ -113,6 +119,7 @@ class Home(QObject):
         from ifusion.ui.study.controller import take_part
 
         self.personal.close_browser()
+        use_theme("")  # pages can follow the theme, and a study shows them as it would without this start screen
         take_part(self._shell, self._data_dir, study, self._camera, None, self.show)
 
     def _reopen(self, study: "StudyHere") -> None:
@@ -128,10 +135,10 @@ class Home(QObject):
         from ifusion.ui.home.screen import Choice
 
         found = []
-        sessions = self.personal.waiting_sessions()
-        if count := self.personal.still_to_rate(sessions):
+        sessions = self.personal.rating.waiting_sessions()
+        if count := self.personal.rating.still_to_rate(sessions):
             about = tr("home.unrated", count=count)
-            found.append(Choice(tr("home.rate"), about, partial(self.personal.rate_sessions, sessions)))
+            found.append(Choice(tr("home.rate"), about, partial(self.personal.rating.rate_sessions, sessions)))
         if (self._data_dir / "studies").is_dir():
             from ifusion.study.run.enrolments import stranded_results, studies_here
             from ifusion.ui.study.frame import show_folder

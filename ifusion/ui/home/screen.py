@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel
+from PySide6.QtWidgets import QGridLayout, QLabel
 
 from ifusion.i18n import tr
-from ifusion.i18n.catalogs import languages
-from ifusion.i18n.translator import Translator
 from ifusion.resources import resource_path
+from ifusion.ui.settings.language_chooser import language_chooser
 from ifusion.ui.widgets import Button, Card, Screen, button, label, row
 
 
@@ -23,6 +22,7 @@ class Choice:
 
 class StartScreen(Screen):
     language_chosen = Signal(str)  # empty to follow the system
+    settings_wanted = Signal()
 
     def __init__(
         self, choices: Sequence[Choice], unfinished: Sequence[Choice], language: str, offer: Sequence[Choice]
@@ -58,21 +58,11 @@ class StartScreen(Screen):
             for choice in unfinished:
                 _beside(card, label(choice.about), _button(choice))
             self.column.addWidget(card)
-        self.language = _language_chooser(language)
+        self.language = language_chooser(language)
         self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))
-        self.set_footer(None, label(tr("home.language"), "quiet", wrap=False), self.language)
+        settings = button(tr("browser.settings"), self.settings_wanted.emit)
+        self.set_footer(settings, None, label(tr("home.language"), "quiet", wrap=False), self.language)
         self.column.addStretch(2)
-
-
-def _language_chooser(current: str) -> QComboBox:
-    """Each language goes by its own name, so that anyone can find theirs."""
-    chooser = QComboBox()
-    chooser.setAccessibleName(tr("home.language"))
-    chooser.addItem(tr("home.system_language"), "")
-    for language in languages():
-        chooser.addItem(Translator(language)("language.name"), language)
-    chooser.setCurrentIndex(max(0, chooser.findData(current)))
-    return chooser
 
 
 def _button(choice: Choice, primary: bool = False) -> Button:

@@ -18,22 +18,26 @@ from ifusion.i18n import tr
 from ifusion.recording import rating_backlog
 from ifusion.recording.forgetting import finish_forgetting
 from ifusion.recording.privacy import PrivacyFilter
-from ifusion.recording.rating_queue import RatingQueue, RatingRequest, unanswered
 from ifusion.recording.recorder import Recorder, new_session, own_user
 from ifusion.signals.recording import Session
 from ifusion.store.store import Store
+from ifusion.ui.browser.browser import Browser
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.placeholder_pages import PlaceholderPage
 from ifusion.ui.capture.recorded_browser import RecordedBrowser, provenance
 from ifusion.ui.pending_writes import RETRY_MS, wait_until_saved
+from ifusion.ui.personal.own_browser import equip, own_options
+from ifusion.ui.personal.rating_rounds import RatingRounds
+from ifusion.ui.personal.saved_tabs import SavedTabs
 from ifusion.ui.personal.site_menu import SiteMenu
+from ifusion.ui.personal.site_zoom import SiteZoom
 from ifusion.ui.shell import Shell
-from ifusion.ui.widgets import MessageScreen
+from ifusion.ui.widgets import Action
 
 if TYPE_CHECKING:
     from ifusion.gaze.camera import Camera
-    from ifusion.ui.personal.rating_prompts import RatingPrompts
     from ifusion.ui.preferences.worker import PreferencesWorker
+    from ifusion.ui.settings.screen import SettingsScreen
 
 
 @dataclass(frozen=True)
@@ -61,10 +65,13 @@ class PersonalBrowsing(QObject):
         retry = QTimer(self, interval=RETRY_MS)
         retry.timeout.connect(store.retry)
         retry.start()
-        self._saved_tabs: list[str] = []
+        self._tabs: SavedTabs | None = None
+        self._resumes = False  # the browser was closed for forgetting, and Back leads to it all the same
         self._sessions: list[str] = []  # since the last rating
         self.recorded: RecordedBrowser | None = None
-        self._prompts: RatingPrompts | None = None
+        self.rating = RatingRounds(
+            shell, store, lambda: self.preferences_worker, self._notify, self._go_back, self.show_preferences
+        )
         self._private: list[Shell] = []
 
     @cached_property
@@ -73,18 +80,26 @@ class PersonalBrowsing(QObject):
 
         return PreferencesWorker(self._shell, self.store)
 
-    def browse(self, url: str | None = None) -> None:
+    def browse(self, url: str | None = None, alone: bool = False) -> None:
+        """With `alone`, the tabs of the last run stay saved, and are not opened beside this address."""
         if self._choice is None:
-            return self._check_camera(lambda: self.browse(url))
+            return self._check_camera(lambda: self.browse(url, alone))
         offer = "" if url or self.recorded else self.import_offer()
         recorded = self.recorded or self._open_browser()
+        browser = recorded.browser
         if offer:
-            actions = (tr("importing.accept"), self.show_import), (tr("importing.decline"), self.decline_import)
-            recorded.browser.notify(offer, *actions)
+            browser.notify(
+                offer, (tr("importing.accept"), self.show_import), (tr("importing.decline"), self.decline_import)
+            )
+        browser.refresh()
+        if self._tabs and not browser.tabs and not url:
+            self._tabs.reopen()
+        elif self._tabs and not browser.tabs and not alone:
+            self._tabs.reopen_behind()
         if url:
-            recorded.browser.go(url, in_new_tab=True)
-        elif not recorded.browser.tabs:
-            recorded.browser.open_tab(self._setup.options.start_url)
+            browser.go(url, in_new_tab=True)
+        elif not browser.tabs:
+            browser.open_tab(browser.options.start_url)
         return recorded.present()
 
     def import_offer(self) -> str:
@@ -95,69 +110,81 @@ class PersonalBrowsing(QObject):
     def decline_import(self) -> None:
         self.store.state.import_declined = True
 
-    def show_import(self) -> None:
+    def show_import(self, back: Callable[[], object] | None = None) -> None:
         from ifusion.ui.importing.controller import ImportController
 
         if self.recorded:
             self.recorded.recorder.flush()  # the import reads the excluded and signed-in sites from the store
-        ImportController(self._shell, self.store, self._go_back, self.show_preferences)
-
-    def waiting_sessions(self) -> list[str]:
-        return rating_backlog.awaiting_rating(self.store) or self.store.sessions.latest_ended()
-
-    def still_to_rate(self, sessions: list[str]) -> int:
-        from ifusion.preferences.session_pages import still_to_rate
-
-        return still_to_rate(self.store, sessions)
-
-    def rate_sessions(self, sessions: list[str], more_from: list[str] | None = None) -> None:
-        """Ask about some ten pages of each, then offer the other pages of these sessions, or of `more_from`."""
-        from ifusion.preferences.session_pages import first_round
-
-        def finished() -> None:
-            rating_backlog.stop_awaiting(self.store, sessions)
-            self._offer_more(more_from or sessions)
-
-        requests = first_round(self.store, sessions)
-        if not requests:
-            title, text = tr("personal.nothing_to_rate"), tr("personal.nothing_to_rate_text")
-            return self._shell.present(MessageScreen(title, text, (tr("personal.back_to_browsing"), self._go_back)))
-        rating_backlog.await_rating(self.store, sessions)
-        return self._rate(requests, finished)
-
-    def _offer_more(self, sessions: list[str]) -> None:
-        from ifusion.preferences.session_pages import choose_pages_to_rate
-
-        rest = unanswered(self.store, rating_backlog.requests_of(self.store, sessions))
-        if not rest:
-            return self.show_preferences()
-        more = choose_pages_to_rate(self.store, rest)
-        screen = MessageScreen(
-            tr("personal.round_done"),
-            tr("personal.more_pages", count=len(rest)),
-            (tr("personal.see_preferences"), self.show_preferences),
-            (tr("personal.rate_more", count=len(more)), lambda: self._rate(more, lambda: self._offer_more(sessions))),
-        )
-        return self._shell.present(screen)
+        ImportController(self._shell, self.store, back or self._go_back, self.show_preferences)
 
     def show_preferences(self) -> None:
         from ifusion.ui.preferences.controller import show_preferences
 
+        self._catch_up()
+        back = self._leave if self._setup.is_demo else self._go_back
+        show_preferences(self._shell, self.store, self.preferences_worker, back, self.browse, self._close_to_forget)
+
+    def show_history(self) -> None:
+        from ifusion.ui.library.history import HistoryScreen
+        from ifusion.ui.preferences.forgetting import Forgetting
+
+        self._catch_up()
+        forgetting = Forgetting(self.store, self.preferences_worker, self._close_to_forget)
+        self._shell.present(HistoryScreen(self.store, forgetting, self.browse, self._go_back))
+
+    def show_bookmarks(self) -> None:
+        from ifusion.ui.library.bookmarks import BookmarksScreen
+
+        self._shell.present(BookmarksScreen(self.store, self.browse, self._go_back))
+
+    def show_settings(self, back: Callable[[], object]) -> "SettingsScreen":
+        from ifusion.recording.site_choices import site_choices
+        from ifusion.ui.settings.screen import SettingsActions, SettingsScreen
+
+        def again() -> SettingsScreen:
+            return self.show_settings(back)
+
+        self._catch_up()
+        actions = SettingsActions(
+            back=back,
+            browsing_changed=self._follow_settings,
+            language_changed=lambda: again().language.setFocus(),
+            check_camera=lambda: self._check_camera(lambda: again().camera.setFocus()),
+            show_import=lambda: self.show_import(again),
+            site_choices=lambda: site_choices(self.store, self.recorded.recorder if self.recorded else None),
+        )
+        self._shell.present(screen := SettingsScreen(self.store, self._choice, actions))
+        return screen
+
+    def _follow_settings(self) -> None:
+        for window in (self._shell, *self._private):
+            if browser := window.findChild(Browser):
+                browser.use_options(own_options(browser.options, self.store))
+        if self._tabs:
+            self._tabs.save()
+        elif not self.store.settings.reopen_tabs:
+            self.store.state.tabs = []
+
+    def _catch_up(self) -> None:
+        """Before a screen that reads the store."""
         if self.recorded:
             self.recorded.settle()
             self.recorded.recorder.flush()
-        back = self._leave if self._setup.is_demo else self._go_back
-        show_preferences(self._shell, self.store, self.preferences_worker, back, self.browse, self.close_browser)
+
+    def _close_to_forget(self) -> None:
+        resumes = self._resumes or bool(self.recorded)
+        self.close_browser()
+        self._resumes = resumes
 
     def close_browser(self) -> None:
         for window in list(self._private):
             window.close()
-        if self._prompts:
-            self._prompts.close()
-        recorded, self.recorded, self._prompts = self.recorded, None, None
+        self.rating.stop_prompting()
+        if self._tabs:
+            self._tabs.close()
+        recorded, self.recorded, self._tabs, self._resumes = self.recorded, None, None, False
         if recorded:
             recorded.close()
-            recorded.recorder.page_content.save_tabs([])
             recorded.recorder.end()
             recorded.recorder.close()
         else:
@@ -166,25 +193,38 @@ class PersonalBrowsing(QObject):
     def _open_browser(self) -> RecordedBrowser:
         finish_forgetting(self.store)
         recorder = Recorder(self.store, PrivacyFilter(keeps_content=True), self._new_session(), renew=self._new_session)
+        options = self._setup.options if self._setup.is_demo else own_options(self._setup.options, self.store)
         self.recorded = recorded = RecordedBrowser(
-            self._shell, self.store, recorder, self._camera(), self._setup.options, pause_lasts=True
+            self._shell, self.store, recorder, self._camera(), options, pause_lasts=True
         )
         browser = recorded.browser
         browser.end_requested.connect(self._end_session)
         browser.private_requested.connect(self._open_private_window)
         if not self._setup.is_demo:
-            SiteMenu(recorded)
-            browser.add_menu_action(lambda: tr("personal.preferences"), self.show_preferences, "Ctrl+Shift+M")
-            browser.add_menu_action(lambda: tr("importing.menu"), self.show_import)
-            browser.new_tab_opened.connect(lambda page: QTimer.singleShot(0, page, lambda: self._add_digest(page)))
-            browser.tab_closed.connect(self._natural_break)
-            browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
-            for signal in (recorded.moved, recorded.tabs_changed):
-                signal.connect(self._save_tabs)
-            self._offer_what_was_left(recorded)
+            self._make_own(recorded)
         browser.add_menu_action(lambda: tr("personal.camera"), lambda: self._check_camera(self.browse))
         browser.add_menu_action(lambda: tr("personal.start_screen"), self._leave)
         return recorded
+
+    def _make_own(self, recorded: RecordedBrowser) -> None:
+        browser, tabs = recorded.browser, SavedTabs(recorded, self.store)
+        self._tabs = tabs
+        equip(browser, self._shell, self.store)
+        SiteZoom(browser, self.store.state.zoom, recorded.recorder.page_content.save_zoom)
+        browser.add_command("history", self.show_history, "Ctrl+H", "Ctrl+Shift+H")  # Cmd+H hides a Mac's window
+        browser.add_command("manage_bookmarks", self.show_bookmarks, "Ctrl+Shift+O")
+        browser.add_command("settings", lambda: self.show_settings(self._go_back), "Ctrl+,")
+        browser.add_menu_action(
+            lambda: tr("personal.saved_tabs", count=tabs.put_aside) if tabs.put_aside else "", tabs.reopen_behind
+        )
+        SiteMenu(recorded)
+        browser.add_menu_action(lambda: tr("personal.preferences"), self.show_preferences, "Ctrl+Shift+M")
+        browser.new_tab_opened.connect(lambda page: QTimer.singleShot(0, page, lambda: self._add_digest(page)))
+        browser.tab_closed.connect(self._natural_break)
+        browser.pause_toggled.connect(lambda paused: None if paused else self._natural_break())
+        self.rating.offer_what_was_left()
+        if notice := engine_notice(str(qWebEngineChromiumSecurityPatchVersion())):
+            browser.notify(notice)
 
     def _add_digest(self, page: PlaceholderPage) -> None:
         from ifusion.ui.preferences.new_tab import reading_digest
@@ -223,77 +263,23 @@ class PersonalBrowsing(QObject):
         screen.done.connect(chosen)
         self._shell.present(screen)
 
-    def _offer_what_was_left(self, recorded: RecordedBrowser) -> None:
-        browser, waiting = recorded.browser, rating_backlog.awaiting_rating(self.store)
-        tabs = self._saved_tabs = list(self.store.state.tabs)  # quitting empties the list
-        if tabs:
-            browser.notify(
-                tr("personal.tabs_left", count=len(tabs)),
-                (
-                    tr("personal.restore_tabs"),
-                    lambda: [browser.open_tab(url, background=url != tabs[0]) for url in tabs],
-                ),
-            )
-        if waiting and (count := self.still_to_rate(waiting)):
-            browser.notify(
-                tr("personal.unrated", count=count),
-                (tr("personal.rate_now"), lambda: self.rate_sessions(waiting)),
-                (tr("personal.no_thanks"), lambda: rating_backlog.stop_awaiting(self.store, waiting)),
-            )
-        if notice := engine_notice(str(qWebEngineChromiumSecurityPatchVersion())):
-            browser.notify(notice)
-
-    def _save_tabs(self) -> None:
-        if not self.recorded:
-            return
-        recorder = self.recorded.recorder
-        documents = filter(None, map(self.recorded.document_of, self.recorded.browser.tabs))
-        pages = [each.page for each in documents if each.page and (each.buffer or not each.withheld)]
-        # A local file has no host, and is kept without the folders that would lead back to it.
-        tabs = [page.url for page in pages if page.host and not recorder.privacy.is_excluded(page.host)]
-        if tabs and tabs != self._saved_tabs:
-            self._saved_tabs = tabs
-            recorder.page_content.save_tabs(tabs)
-
     def _end_session(self) -> None:
-        from ifusion.preferences.session_pages import sessions_to_ask_about
-
         assert self.recorded
         self.recorded.settle()
         self.recorded.recorder.end()
         self.recorded.wait_until_saved()  # the pages to rate are read from the store
         sessions, self._sessions = self._sessions, []
-        if rating_backlog.requests_of(self.store, sessions):
-            self.rate_sessions(sessions_to_ask_about(self.store, sessions), more_from=sessions)
-        else:
-            self.rate_sessions(self.waiting_sessions())
-
-    def _rate(self, requests: list[RatingRequest], then: Callable[[], object]) -> None:
-        from ifusion.ui.rating import RatingScreen
-
-        screen = RatingScreen(RatingQueue(self.store, requests))
-        screen.rated.connect(lambda: self._prompting().rated())
-        screen.finished.connect(then)
-        screen.postponed.connect(self._go_back)
-        self._shell.present(screen)
-        QTimer.singleShot(100, screen, lambda: self._prompting().rated())  # the model is then ready at the end
+        self.rating.finish(sessions)
 
     def _go_back(self) -> None:
-        (self.browse if self.recorded else self._leave)()
+        (self.browse if self.recorded or self._resumes else self._leave)()
 
-    def _prompting(self) -> "RatingPrompts":
-        from ifusion.ui.personal.rating_prompts import RatingPrompts
-
-        def notify(text: str, *actions: tuple[str, Callable[[], object]]) -> object:
-            return self.recorded and self.recorded.browser.notify(text, *actions)
-
-        self._prompts = self._prompts or RatingPrompts(
-            self.store, self.preferences_worker, notify, lambda requests: self._rate(requests, self._go_back)
-        )
-        return self._prompts
+    def _notify(self, text: str, *actions: Action) -> None:
+        if self.recorded:
+            self.recorded.browser.notify(text, *actions)
 
     def _natural_break(self) -> None:
-        QTimer.singleShot(0, self, lambda: self._prompting().natural_break() if self.recorded else None)
+        QTimer.singleShot(0, self, lambda: self.rating.natural_break() if self.recorded else None)
 
     def _open_private_window(self) -> None:
         from ifusion.ui.personal.private_window import open_private_window

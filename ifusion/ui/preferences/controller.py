@@ -1,10 +1,9 @@
 """Connects the "My preferences" screen to the store and to the worker process."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
@@ -12,18 +11,17 @@ from ifusion.preferences.cache import last_summary
 from ifusion.preferences.editing import edit_topics, reset_topic
 from ifusion.preferences.rating_prompts import allow_prompts, prompts_allowed
 from ifusion.preferences.types import FoundPages, PageRow, empty_summary
-from ifusion.preferences.worker import Failed, Learn, PreferencesReply, PreferencesRequest, Reply, Summarise, Summarised
-from ifusion.recording.forgetting import Target, forget, request_forgetting
-from ifusion.store.folders import Folder
+from ifusion.preferences.worker import Failed, Learn, PreferencesReply, Summarise, Summarised
+from ifusion.recording.forgetting import Target
 from ifusion.store.history import History
 from ifusion.store.imports import Imports
 from ifusion.store.store import Store
 from ifusion.ui.preferences.actions import Actions
+from ifusion.ui.preferences.forgetting import Forgetting
 from ifusion.ui.preferences.screen import PreferencesScreen
 from ifusion.ui.preferences.suggestion_entry import SuggestionActions
 from ifusion.ui.preferences.worker import PreferencesWorker
 from ifusion.ui.shell import Shell
-from ifusion.worker import WorkerProcess
 
 
 def show_preferences(
@@ -59,26 +57,20 @@ def show_preferences(
     return screen
 
 
-def _forget_in_thread(folder: Folder, target: Target, process: WorkerProcess[PreferencesRequest, Reply] | None) -> None:
-    if process:
-        process.wait()
-    with Store.join(folder) as store:
-        forget(store, target)
-
-
 class PreferencesController(QObject):
     """Lives as long as the screen does."""
 
-    _forgot = Signal(object)
-
     def __init__(self, store: Store, worker: PreferencesWorker, before_forget: Callable[[], object]) -> None:
         super().__init__()
-        self._store, self._before_forget = store, before_forget
+        self._store = store
         self._unforgotten: Target | None = None
         self._done = ""
         self._worker = worker
         self._worker.answered.connect(self._show)
-        self._forgot.connect(self._after_forgetting)
+        self._forgetting = Forgetting(store, worker, before_forget)
+        self._forgetting.began.connect(self._wait_for_forgetting)
+        self._forgetting.done.connect(self._forgot)
+        self._forgetting.failed.connect(self._did_not_forget)
 
     def attach(self, screen: PreferencesScreen) -> None:
         self._screen = screen
@@ -145,26 +137,16 @@ class PreferencesController(QObject):
 
     def forget(self, target: Target) -> None:
         self._unforgotten = target
-        try:
-            request_forgetting(self._store, target)
-        except IFusionError as error:
-            self._screen.show_problem(tr("preferences.not_forgotten", cause=error))
-            return
-        self._screen.show_waiting(tr("preferences.forgetting"), tr("preferences.forgetting_note"), can_leave=False)
-        self._before_forget()
-        # Python waits for this thread before it exits, so quitting meanwhile leaves nothing half forgotten.
-        pool = ThreadPoolExecutor(1)
-        work = pool.submit(_forget_in_thread, self._store.folder, target, self._worker.stop())
-        work.add_done_callback(self._forgot.emit)
-        pool.shutdown(wait=False)
+        self._forgetting.start(target)
 
-    def _after_forgetting(self, work: Future[None]) -> None:
-        try:
-            work.result()
-        except IFusionError as error:
-            self._screen.show_problem(tr("preferences.half_forgotten", cause=error))
-            return
-        finally:
-            self._screen.back.setEnabled(True)
+    def _wait_for_forgetting(self) -> None:
+        self._screen.show_waiting(tr("preferences.forgetting"), tr("preferences.forgetting_note"), can_leave=False)
+
+    def _did_not_forget(self, problem: str) -> None:
+        self._screen.show_problem(problem)
+        self._screen.back.setEnabled(True)
+
+    def _forgot(self) -> None:
+        self._screen.back.setEnabled(True)
         self._unforgotten, self._done = None, tr("preferences.forgotten")
         self._load()

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
-from typing import cast
+from typing import TypedDict, cast
 
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit, QRadioButton
 
 from ifusion.i18n import tr
-from ifusion.preferences.types import PageRow
 from ifusion.recording.forgetting import DateRange, Everything, Imported, OnePage, Site, Target
 from ifusion.ui.preferences import words
-from ifusion.ui.widgets import Card, button, escape_mnemonic, label, narrow, row
+from ifusion.ui.widgets import Card, button, escape_mnemonic, label, narrow, row, shorten
 
 _SIGN_INS = {
     OnePage: "preferences.forget_page_cost",
@@ -22,9 +21,20 @@ _SIGN_INS = {
 }
 
 
+class NamedPage(TypedDict):
+    id: str
+    url: str
+    title: str
+    site: str
+
+
 class ForgetPanel(Card):
     def __init__(
-        self, page: PageRow | None, forget: Callable[[Target], object], cancel: Callable[[], object], has_imports: bool
+        self,
+        page: NamedPage | None,
+        forget: Callable[[Target], object],
+        cancel: Callable[[], object],
+        has_imports: bool,
     ) -> None:
         super().__init__(
             label(tr("preferences.forget_question"), "heading"),
@@ -32,9 +42,8 @@ class ForgetPanel(Card):
         )
         self.choices: dict[QRadioButton, Callable[[], Target]] = {}
         if page:
-            self._offer(
-                tr("preferences.forget_page", page=words.name_of(page)[:80]), lambda: OnePage(page["url"], page["id"])
-            )
+            name = shorten(page["title"] or page["url"], 80)
+            self._offer(tr("preferences.forget_page", page=name), lambda: OnePage(page["url"], page["id"]))
             if page["site"]:
                 self._offer(tr("preferences.forget_site", site=page["site"]), lambda: Site(page["site"]))
         self._offer(tr("preferences.forget_hour"), lambda: _last(timedelta(hours=1)))
@@ -66,6 +75,11 @@ class ForgetPanel(Card):
         self.column.setSpacing(12)
         self.column.addWidget(self._warning)
         self.column.addLayout(row(self.confirm, self.cancel, None))
+
+    def suggest_day(self, day: date) -> None:
+        for edit in (self.since, self.until):
+            edit.setDate(QDate(day.year, day.month, day.day))
+        self.first.setChecked(True)
 
     def target(self) -> Target:
         return next(make for choice, make in self.choices.items() if choice.isChecked())()

@@ -47,18 +47,18 @@ def rate_round(shell):
 
 
 def test_ten_pages_are_asked_about_whole_with_no_further_screen(shell, store, start):
-    start().rate_sessions([session_of(store, 10)])
+    start().rating.rate_sessions([session_of(store, 10)])
     assert rate_round(shell) == list(range(10))
     assert isinstance(shell.currentWidget(), PreferencesScreen)
 
 
 def test_a_long_session_is_asked_about_in_rounds_and_only_the_first_is_owed(shell, store, start):
     personal = start()
-    personal.rate_sessions([session_of(store, 23)])
+    personal.rating.rate_sessions([session_of(store, 23)])
     first = rate_round(shell)
     assert len(first) == 10 and first == sorted(first)
     assert "13 other pages" in said(shell)
-    assert personal.still_to_rate(personal.waiting_sessions()) == 0
+    assert personal.rating.still_to_rate(personal.rating.waiting_sessions()) == 0
     buttons(shell)["Rate 10 more pages"].click()
     second = rate_round(shell)
     buttons(shell)["Rate 3 more pages"].click()
@@ -67,7 +67,7 @@ def test_a_long_session_is_asked_about_in_rounds_and_only_the_first_is_owed(shel
 
 
 def test_a_round_that_was_put_off_comes_back_with_its_own_pages_alone(shell, store, start):
-    start().rate_sessions([session_of(store, 40)])
+    start().rating.rate_sessions([session_of(store, 40)])
     press(*[Qt.Key.Key_4] * 4)
     following = int(shell.currentWidget().page_title.text())
     start().browse()

@@ -1,0 +1,1 @@
+"""History, bookmarks and downloads."""

@@ -1,0 +1,37 @@
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from ifusion.store import visits
+from ifusion.store.visits import Visits
+from tests.histories import add_session
+
+WORDS = ["Öl", "öl", "100%", "a_b", "潮汐", "Straße", "tide"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_searching_in_slices_finds_what_reading_everything_would(store, monkeypatch, seed):
+    monkeypatch.setattr(visits, "_SLICE", 7)
+    chance = random.Random(seed)
+    pages = [(f"https://a.example/{n}", " ".join(chance.sample(WORDS, 2)), 0) for n in range(12)]
+    for number in range(9):
+        began = datetime(2020, 3, 1, tzinfo=UTC) + timedelta(hours=chance.randrange(0, 96, 6))
+        add_session(store, began, chance.choices(pages, k=8), f"s{number}")
+    rows = store.sql.execute("SELECT opened, url, title FROM documents JOIN pages ON page = id").fetchall()
+    days = [(datetime.fromisoformat(opened).astimezone().date(), url, title) for opened, url, title in rows]
+    until = chance.choice(days)[0]
+    for text in ("", "ÖL", "%", "STRASSE tide", "潮"):
+        found = [visit for part in Visits(store.sql).search(text, until) for visit in part]
+        wanted = {
+            (day, url)
+            for day, url, title in days
+            if day <= until and all(word in title.casefold() for word in text.casefold().split())
+        }
+        assert sorted((visit.time.date(), visit.url) for visit in found) == sorted(wanted)
+        assert [visit.time for visit in found] == sorted((visit.time for visit in found), reverse=True)
+
+
+def test_a_slice_needs_no_sorting_of_the_whole_history(store):
+    plan = store.sql.execute(f"EXPLAIN QUERY PLAN {visits._NEWEST_BEFORE}", ("~", 0, 0, 1)).fetchall()
+    assert "documents_by_time" in str(plan) and "TEMP" not in str(plan)
