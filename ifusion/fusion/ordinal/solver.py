@@ -13,7 +13,6 @@ two logistic observations and a term in the thresholds alone. Every derivative b
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ifusion.fusion.arrays import Flags, Floats, Integers, Singles, totals
 from ifusion.fusion.ordinal.selection import unsupported
@@ -64,7 +63,7 @@ class Regression:
         self._basis, self._gaps = shapes(cuts), np.diff(shapes(cuts), axis=0)
 
         self.population, self._variances = prior.means.copy(), prior.variances.copy()
-        self._covariance: NDArray[np.floating] = np.diag(prior.variances)  # of the population's parameters
+        self._covariance: Floats = np.diag(prior.variances)  # of the population's parameters
         self.user_variances = prior.user_variances.copy()
         self.users = np.zeros((len(counts), self._slopes + cuts))  # how each differs from the population
         self.user_posterior_variances = np.tile(self.user_variances, (len(counts), 1))
@@ -203,7 +202,7 @@ class Regression:
         step: Floats = covariance @ (total_gradient - stacked @ user_steps.ravel())
         step /= max(np.abs(step).max() / _LONGEST_STEP, 1)
         self.population += step
-        self._covariance = covariance
+        self._covariance = np.asarray(covariance, np.float64)
         self._score += step[:-cuts].astype(np.float32) @ features
         for family in prior.families:
             offsets, posterior = (
