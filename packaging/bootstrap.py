@@ -35,6 +35,7 @@ TEST_TOOLS["Rscript"] = "r-cran-ordinal"  # the report's mixed model is checked 
 TEST_TOOLS |= {"npm": "npm", "php": "php-cli"}  # they fetch and run the real web programs that are browsed
 if not Path("/etc/dpkg/origins/ubuntu").exists():  # Ubuntu has these only as snaps, and asking would fail the rest too
     TEST_TOOLS |= {"chromium": "chromium", "firefox-esr": "firefox-esr"}  # they write the histories that are imported
+TEST_TOOLS |= {"dbus-daemon": "dbus", "fcitx5": "fcitx5"}  # a real input method
 PHP_MODULES = {"intl": "php-intl", "mbstring": "php-mbstring", "pdo_sqlite": "php-sqlite3", "xml": "php-xml"}
 BUILD_TOOLS = {"objdump": "binutils", "xz": "xz-utils"}
 
@@ -64,6 +65,8 @@ def install_system_parts(tools: dict[str, str]) -> None:
     if tools is TEST_TOOLS and not any(Path("/usr/share/fonts").rglob("NotoSans-Regular.*")):
         missing["the font that screens are measured in"] = "fonts-noto-core"
     if tools is TEST_TOOLS:
+        if not Path("/usr/share/fcitx5/addon/hangul.conf").exists():
+            missing["Fcitx's Korean"] = "fcitx5-hangul"
         modules = {path.stem for path in Path("/etc/php").glob("*/mods-available/*.ini")}
         missing |= {f"PHP's {module}": package for module, package in PHP_MODULES.items() if module not in modules}
     if not PYTHON.exists() and not importlib.util.find_spec("ensurepip"):
