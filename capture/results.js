@@ -31,7 +31,12 @@ function itemsOf(links) {
   // A result may link to its sections too, unless the whole list lies in one item.
   const titles = commonest.size > 1 ? [...commonest].flatMap(([item, its]) => (item?.matches("li") ? its[0] : its)) : links;
   const distinct = titles.filter((link, index) => link.href !== titles[index - 1]?.href);
-  if (distinct.length === 1) return [links[0].closest(RESULT_ITEM) ?? links[0].parentElement];
+  if (distinct.length === 1) {
+    const [link] = distinct;
+    const linksWithin = (element) => own(element)?.querySelectorAll("a[href]").length;
+    const [item, parent] = [link.closest(RESULT_ITEM), link.parentElement];
+    return [linksWithin(item) <= 8 ? item : linksWithin(parent) === 1 ? parent : link];
+  }
   const held = new Map();
   for (const link of distinct) {
     for (let element = link; element; element = own(element).parentElement) held.set(element, (held.get(element) ?? 0) + 1);
@@ -52,18 +57,23 @@ function resultsAmong(links, query) {
   const stems = resultText(query).split(/[^\p{L}\p{N}]+/u).filter(Boolean).map((word) => word.slice(0, 4));
   let best = { items: [], score: 0, isAbout: false };
   for (const [markup, alike] of Map.groupBy(links.slice(0, MOST_RESULT_LINKS), markupOf)) {
-    const found = { items: itemsOf(alike), score: 0, isAbout: false };
-    for (const item of found.items) {
+    const items = itemsOf(alike);
+    const texts = items.map((item) => {
       // A description may stand after its title, not around it.
       const next = own(own(item).nextElementSibling);
       const after = next?.querySelector("a[href]") === null ? next : null;
-      const text = resultText(`${own(item).textContent} ${after?.textContent ?? ""}`.slice(0, 1000));
-      const isAbout = stems.some((stem) => text.includes(stem));
-      found.score += Math.min(text.length + 20, 300) * (isAbout ? 1 : 0.15);
-      found.isAbout ||= isAbout;
+      return resultText(`${own(item).textContent} ${after?.textContent ?? ""}`.slice(0, 1000));
+    });
+    // One item that wraps much of the page does not make a list.
+    const usual = texts.map((text) => text.length).sort((one, other) => one - other)[(texts.length - 1) >> 1];
+    const about = texts.map((text) => stems.some((stem) => text.includes(stem)));
+    const length = texts.reduce((sum, text, index) => sum + (20 + Math.min(text.length, 2 * usual, 280)) * (about[index] ? 1 : 0.15), 0);
+    const looksLikeResults = /<h\d|<ol|result|hit/i.test(markup);
+    const score = length * (looksLikeResults ? 2 : 1) * (MENU_NAME.test(markup) ? 0.1 : 1);
+    // Where nothing was found, a few short links about something else are no results.
+    if (score > best.score && (looksLikeResults || about.includes(true) || usual > 40)) {
+      best = { items, score, isAbout: about.includes(true) };
     }
-    found.score *= (/<h\d/.test(markup) ? 2 : 1) * (MENU_NAME.test(markup) ? 0.1 : 1);
-    if (found.score > best.score) best = found;
   }
   return best;
 }
@@ -76,7 +86,7 @@ function listedLinks(root, query) {
   const names = [...here.searchParams].filter(([, value]) => resultText(value) === resultText(query)).map(([name]) => name);
   const staysHere = (link) => link.host === here.host && link.pathname === here.pathname
     && ((link.search === here.search && !/^#[/!]/.test(link.hash)) || names.some((name) => new URLSearchParams(link.search).has(name)));
-  const links = [...root.querySelectorAll("a[href]")]
+  const links = [...root.querySelectorAll("a[href]")].slice(0, MOST_RESULT_LINKS)
     .filter((link) => !link.closest(BESIDE_RESULTS) && !link.matches("[rel~=next],[rel~=prev]") && !staysHere(link) && isShownLink(link));
   const inMain = links.filter((link) => link.closest("main,[role=main]"));
   return inMain.length ? inMain : links;

@@ -11,7 +11,7 @@ if (isTop && globalThis.ifusion) {
   let waiting = 0;
 
   const linksIn = (root) => [...root.querySelectorAll("a[href]")];
-  const isNew = (link) => found.has(link) || (before !== null && before.get(link) !== link.href);
+  const isNew = (link) => found.has(link) || (before !== null && before.get(link) !== link.getAttribute("href"));
   const isSearchLine = (element) => own(element).matches?.("input,textarea") && isField(element) && !element.matches(CHOICE) && isSearch(element);
   const isSame = (one, other) => resultText(one) === resultText(other);
 
@@ -76,7 +76,7 @@ if (isTop && globalThis.ifusion) {
     const [target] = event.composedPath();
     if (!isSearchLine(target)) return;
     field = target;
-    before ??= new WeakMap([...linksIn(document), ...linksIn(field.getRootNode())].filter(isShownLink).map((link) => [link, link.href]));
+    before ??= new WeakMap([...new Set([document, field.getRootNode()])].flatMap(linksIn).map((link) => [link, link.getAttribute("href")]));
   });
 
   // A search that is answered in the page counts even if no result is opened.

@@ -3,7 +3,9 @@
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from PySide6.QtCore import Qt
 
+from ifusion.i18n import tr
 from ifusion.recording.privacy import PrivacyFilter
 from ifusion.signals.queries import queries
 from tests.pdfs import pdf_of
@@ -81,8 +83,10 @@ def test_tabs_keep_their_ranks_and_count_once_they_are_read(searcher, engine):
     person = searcher()
     person.go(engine())
     person.search("otters")
-    for index in (3, 0, 2):
+    for index in (3, 2):
         person.click_on("h3 a", index, MIDDLE)
+    person.click_on("h3 a", 0, Qt.MouseButton.RightButton)
+    person.pick(tr("browser.open_link_in_tab"))
     person.until(lambda: sum(bool(person.recorded.document_of(tab)) for tab in person.browser.tabs) == 4)
     for name in ("doc-1", "doc-4"):
         tab = next(tab for tab in person.browser.tabs if tab.address.endswith(name))
@@ -212,6 +216,17 @@ LAYOUTS = {  # written after the shapes of common engines, each with the third r
     "a table": "<table>"
     + "".join(f"<tr><td><a class=r href=/doc-{n}>Title {n}</a><tr><td>Where otters live" for n in range(1, 5))
     + "</table>",
+    "short results under a lone link": "<a href=/>Home</a><h1>Results for otters</h1><ul>"
+    + "".join(f"<li><a href=/doc-{n}>Otters {n}</a>" for n in range(1, 4))
+    + "</ul>",
+    "a wrapper with a link like the footer's": "<div><a href=/>Home</a><ul>"
+    + "".join(f"<li><a href=/doc-{n}>Otters {n}</a>" for n in range(1, 4))
+    + f"</ul><p>{'Some advice on searching. ' * 20}</div><div><a href=/imprint>Imprint</a></div>",
+    "no word of the query": "<ul>"
+    + "".join(f"<li><a href=/kind-{n}>Kind {n}</a>" for n in range(8))
+    + "</ul><div id=results>"
+    + "".join(f"<p><a href=/doc-{n}>Mammal {n}</a></p>" for n in range(1, 4))
+    + "</div>",
     "bare links beside a long menu": "<ul class=side>"
     + "".join(f"<li><a href=/kind-{n}>Kind {n}</a>" for n in range(12))
     + "</ul><ol>"
@@ -227,8 +242,12 @@ def test_common_layouts_of_results(searcher, web):
         web.page("/find", MENU + layout)
         person.go("otters")
         person.follow("[href='/doc-3']")
-        ranks[name] = person.trail()[-1][1]
+        ranks[name] = person.recording().views()[-1].rank
     assert ranks == dict.fromkeys(LAYOUTS, 3)
+    web.page("/find", MENU + "<p>Nothing was found.")
+    person.go("otters")
+    person.follow(".top a")
+    assert person.trail()[-2:] == ["list", None]
 
 
 def test_the_demo_site(searcher):
