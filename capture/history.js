@@ -33,6 +33,7 @@ function titleOfView() {
 
 function turnTo(how, heading, article) {
   clearTimeout(following);
+  following = 0;
   stopMeasuring();
   [documentId, restUntil, hasSecretField] = [newId(), 0, false];
   beginView(how, newIdentity(heading, article));
@@ -40,12 +41,18 @@ function turnTo(how, heading, article) {
 }
 
 // Only now is it known that the view's article ends where the next begins.
-function measureAlone(article) {
-  Object.assign(view, { article, changed: true });
-  measureNow();
-  view.text.asked = null; // the answer would come too late for this view
-  sendContent();
+function turnToNext(how, { left, reached }) {
+  if (left && !view.article) {
+    Object.assign(view, { article: left, changed: true });
+    measureNow();
+    view.text.asked = null; // the answer would come too late for this view
+    sendContent();
+  }
+  turnTo(how, null, reached);
 }
+
+// Whether the address has changed by more than its query, and it is still open what that means.
+const mayBeNext = () => Boolean(following) && placeOf(location.href) !== placeOf(view.href);
 
 // Before each measurement. What a fragment means shows only once the page has been drawn.
 function identify() {
@@ -62,7 +69,7 @@ function identify() {
 
 // After each measurement that found the view's own text.
 function describeIdentity() {
-  if (!following) view.headings = shownHeadings();
+  if (!following || !view.headings) view.headings = shownHeadings();
   const isStillHere = placeOf(view.address) === placeOf(addressOf(location.href));
   if (view.looks++ < EARLY_LOOKS && isStillHere && !view.wikiTitle) reportCanonical(view.tidied);
 }
@@ -72,14 +79,11 @@ function followChange(how, times) {
   const address = addressOf(location.href);
   if (address !== addressOf(view.address)) {
     const next = how === "replace" && view.looks ? nextArticle(view, address) : null;
-    if (next) {
-      if (next.left && !view.article) measureAlone(next.left);
-      return turnTo(how, null, next.reached);
-    }
-  } else if (location.hash.split(":")[0] !== view.wikiTitle && location.href !== view.href) {
+    if (next) return turnToNext(how, next);
+  } else if (!isRoute(location.hash) && location.hash.split(":")[0] !== view.wikiTitle && location.href !== view.href) {
     const heading = wikiHeading(location.hash, view.headings, isWiki);
     if (heading || (view.wikiTitle && !location.hash)) return turnTo(how, heading);
-  } else if (view.wikiTitle || address === view.address) return;
+  } else return;
   if (times) following = setTimeout(followChange, FOLLOW.every, how, times - 1);
 }
 
@@ -87,10 +91,13 @@ function followHistory({ navigationType: how }) {
   const [before, address] = [addressOf(lastHref), addressOf(location.href)];
   if (lastHref === location.href) return;
   lastHref = location.href;
-  if (address !== before && how !== "replace") return turnTo(how);
-  if (address !== before && !view.isTouched && performance.now() - view.began < EARLY) {
+  if (address !== before && how !== "replace") {
+    const isByScrolling = how === "push" && view.looks && isScrolling();
+    return turnToNext(how, (isByScrolling && nextArticle(view, address)) || {});
+  }
+  if (how === "replace" && !view.isTouched && (!view.looks || performance.now() - view.began < EARLY)) {
     if (address.split("#")[0] !== view.address.split("#")[0]) view.tidied = address;
-    else if (view.looks < EARLY_LOOKS) {
+    else if (view.looks < EARLY_LOOKS && !view.wikiTitle) {
       view.href = location.href; // a router's way to its first route
       return identify();
     }

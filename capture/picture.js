@@ -44,7 +44,7 @@ function bandOfArticle() {
 function drawn(needsText, hasFrames) {
   const asked = view;
   const band = bandOfArticle();
-  if (document.hidden || following || !band || !performance.getEntriesByType("paint").length) return "null";
+  if (document.hidden || mayBeNext() || !band || !performance.getEntriesByType("paint").length) return "null";
   if (hasFrames && !asked.isDrawn) {
     requestAnimationFrame(() => requestAnimationFrame(() => (asked.isDrawn = true)));
     return "null";

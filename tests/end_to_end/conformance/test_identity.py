@@ -58,13 +58,16 @@ def test_parameters_that_a_page_takes_out_of_its_own_address_make_no_other_page(
     reader.wait_until_measured(url)
 
 
-@pytest.mark.parametrize(("tag", "heading"), [("article", ""), ("div", "<h1>News</h1>")])
-def test_a_next_article_is_a_view_with_its_own_words_and_title(reader, tag, heading):
+@pytest.mark.parametrize(
+    ("tag", "heading", "how"),
+    [("article", "", "replace"), ("div", "<h1>News</h1>", "replace"), ("article", "", "push")],
+)
+def test_a_next_article_is_a_view_with_its_own_words_and_title(reader, tag, heading, how):
     first = reader.read(
         f"""<title>Glaciers</title><main><{tag}>{heading}{story("glacier", 400)}</{tag}>
         <{tag} id=two>{heading}{story("sourdough", 1200)}</{tag}></main><script>onscroll = () => {{
-        if (two.getBoundingClientRect().top > innerHeight / 2) return;
-        history.replaceState(0, '', '/sourdough'); document.title = 'Sourdough' }}</script>"""
+        if (two.getBoundingClientRect().top > innerHeight / 2 || document.title === 'Sourdough') return;
+        history.{how}State(0, '', '/sourdough'); document.title = 'Sourdough' }}</script>"""
     )
     reader.gesture("Next", "Next", "Next")
     wait_for_views(reader, first, "/sourdough")
@@ -95,6 +98,12 @@ def test_a_section_or_a_key_in_the_fragment_is_no_page(reader, fragment):
     reader.go(f"{url}#{fragment}")
     reader.wait_until_measured(url)
     assert reader.paths() == [url.removeprefix(reader.web.root)]
+
+
+def test_a_wiki_that_rewrites_its_fragment_as_it_loads_has_one_view(reader):
+    url = reader.page("<title>Notes</title><h2>Rivers</h2><script>location.replace('#Rivers:Rivers')</script>")
+    reader.open(f"{url}#Rivers")
+    assert reader.paths() == [url.removeprefix(reader.web.root) + "#Rivers"]
 
 
 def test_a_route_s_parameter_that_names_no_section_names_a_page(reader):

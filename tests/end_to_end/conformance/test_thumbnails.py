@@ -38,6 +38,14 @@ def test_a_page_that_shows_nothing_yet_has_no_thumbnail_until_it_does(reader):
     wait_for(lambda: colours(reader) == {"green"}, "the picture")
 
 
+def test_a_route_that_follows_a_tidied_address_has_a_thumbnail(reader):
+    turn = "history.replaceState(0, '', '?from=here'); history.pushState(0, '', '#/next')"
+    first = reader.read(f"{GREEN}<script>onclick = () => {{ {turn} }}</script>")
+    reader.click(300, 200)
+    reader.wait_until_measured(f"{reader.web.root}{first}?from=here#/next")
+    wait_for(lambda: colours(reader) == {"green"}, "the picture")
+
+
 def test_a_next_article_s_thumbnail_shows_nothing_of_the_one_before(reader):
     articles = "".join(
         f"<article style='height: 900px; background: {colour}'><h1>On {colour}</h1></article>"
