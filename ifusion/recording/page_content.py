@@ -44,10 +44,12 @@ class PageContentWriter:
         self._privacy.note_stored(page)
         self._buffer().change(lambda store: store.pages.put(kept))
         if title and self._privacy.is_confidential(page.host) and self._privacy.detail != "site":
-            whole = replace(kept, title=title)
-            self._withheld.hold(
-                page.page, "title", page.host, lambda store: store.pages.get(whole.id) and store.pages.put(whole)
-            )
+
+            def put_title(store: Store) -> None:
+                if store.pages.get(page.page):  # it may have turned out to be no view, or another page
+                    store.pages.put(replace(kept, title=title))
+
+            self._withheld.hold(page.page, "title", page.host, put_title)
 
     def take_back(self, page: RecordablePage, title: str) -> None:
         """Withhold what was stored of a page just before it showed that the person is signed in."""

@@ -83,7 +83,7 @@ class Recorder:
         self._running = True
         self._closed = False
         self.page_content = PageContentWriter(store, privacy, lambda: self._buffer)
-        self.variants = Variants(store, self)
+        self.variants = Variants(store, privacy, lambda: self.session.id, self.move)
         self._away: set[str] = set()
         self._being_read: Document | None = None
         self._beat = self._present = self._saved = clock()

@@ -1,27 +1,28 @@
 """Makes one page of an article's addresses, by its canonical link. Pages that show different things stay apart."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from ifusion.recording.privacy import RecordablePage
+from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
 from ifusion.signals.canonical import Trust, trust_in
 from ifusion.store.store import Store
-
-if TYPE_CHECKING:
-    from ifusion.recording.recorder import Document, Recorder
 
 _MOST_LINKS = 500
 _MOST_CLAIMS = 12  # of one link
 _ENOUGH_TEXT = 200  # characters. With less, any two pages of an app that is still loading look alike
 
 
+class _Document(Protocol):
+    page: RecordablePage | None
+
+
 @dataclass(eq=False)
 class _Claim:
     """A document that gives the canonical link."""
 
-    document: "Document"
+    document: _Document
     own: RecordablePage
     canonical: RecordablePage
     trust: Trust
@@ -41,13 +42,20 @@ class _Claim:
 class Variants:
     """What the documents showed is held in memory only."""
 
-    def __init__(self, store: Store, recorder: "Recorder") -> None:
-        self._store, self._recorder = store, recorder
+    def __init__(
+        self,
+        store: Store,
+        privacy: PrivacyFilter,
+        session: Callable[[], str],
+        move: Callable[[Any, RecordablePage], None],
+    ) -> None:
+        """`move` makes a document one of another page."""
+        self._store, self._privacy, self._session, self._move = store, privacy, session, move
         self._claims: dict[str, list[_Claim]] = {}  # by the canonical page's id, the latest last
 
-    def claim(self, document: "Document", url: str, form: Form, link: str, title: str, gist: Mapping[str, int]) -> None:
+    def claim(self, document: _Document, url: str, form: Form, link: str, title: str, gist: Mapping[str, int]) -> None:
         """The document at `url` gives this link. It may say so again when it has changed."""
-        privacy = self._recorder.privacy
+        privacy = self._privacy
         own, canonical = privacy.admit(url, form), privacy.admit(link, form)
         if not (own and canonical and self._may_join(own, canonical)) or (form.action and form.entries):
             return
@@ -62,7 +70,7 @@ class Variants:
 
     def _may_join(self, own: RecordablePage, canonical: RecordablePage) -> bool:
         """Where something was taken out of either address, the link could bring it back or hide a difference."""
-        privacy = self._recorder.privacy
+        privacy = self._privacy
         if own.removed or canonical.removed or privacy.detail == "site" or privacy.item_of(own.real_url):
             return False
         # A path may spell out the title that such a site does not keep.
@@ -76,12 +84,12 @@ class Variants:
         for claim, page in zip(claims, pages, strict=True):
             # Its router may have named it otherwise since.
             if claim.document.page and claim.document.page.page in (claim.own.page, claim.canonical.page):
-                self._recorder.move(claim.document, page)
+                self._move(claim.document, page)
 
     def _joins(self, claim: _Claim, claims: list[_Claim]) -> bool:
         if claim.trust is Trust.NONE or claim.own.page == claim.canonical.page:
             return False
-        sessions, session = self._store.sessions, self._recorder.session.id
+        sessions, session = self._store.sessions, self._session()
         if sessions.has_elsewhere(claim.own.page, session) and not sessions.has_elsewhere(
             claim.canonical.page, session
         ):
