@@ -61,12 +61,16 @@ function* readText(text, onShadowRoot) {
   return { ...visible, root, overlay, marked, markedText: marked.map((passage) => passage.text).join("\n") };
 }
 
-const escaped = (half) => `\\u${half.charCodeAt(0).toString(16)}`; // so that no piece ends in half a character
+const escaped = (half) => `\\u${half.charCodeAt(0).toString(16)}`; // a piece may end in half a character
 
 // Takes over what was read, and asks the browser for the main text if that may have changed.
 function* adoptText(text, { root, overlay, passages, rows, marked }) {
   // A clock or a counter does not make it another text.
-  const whole = passages.map((passage) => `${passage.place} ${passage.text}`).join("\n").replace(/\d+/g, "0");
+  let whole = "";
+  for (const [number, passage] of passages.entries()) {
+    if (number % 1000 === 0) yield;
+    whole += `${passage.place} ${passage.text.replace(/\d+/g, "0")}\n`;
+  }
   if (whole !== text.whole || passages.length !== text.passages.length) {
     yield;
     const words = [];
@@ -74,11 +78,11 @@ function* adoptText(text, { root, overlay, passages, rows, marked }) {
     const about = passages.map(({ place, isOnlyLinks }, number) => [words[number], place, +isOnlyLinks]);
     const markedWords = about.reduce((sum, [count, place]) => sum + (place === marked[0].place ? count : 0), 0);
     yield;
-    const outline = rows?.length ? `[${JSON.stringify(about)},[${rows}]]`.replace(/[\ud800-\udfff]/g, escaped) : "";
+    const outline = rows?.length ? `[${JSON.stringify(about)},[${rows}]]` : "";
     const [id, owner] = [newId(), ownerId()];
     for (let at = 0; at < outline.length; at += PIECE) {
-      if (at) yield;
-      report("outline", { document: owner, id, piece: outline.slice(at, at + PIECE) });
+      if (outline.length > PIECE) yield;
+      report("outline", { document: owner, id, piece: outline.slice(at, at + PIECE).replace(/[\ud800-\udfff]/g, escaped) });
     }
     Object.assign(text, { whole, kept: null, isArticle: false, asked: id });
     report("text", { document: owner, id, markedWords, isNarrowed: root === view.article, url: isTop ? null : location.href });

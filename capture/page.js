@@ -27,7 +27,7 @@ function* measuring(isLast) {
   const measured = view;
   measured.changed = false;
   watch(document);
-  findSecretFields();
+  yield* findSecretFields();
   yield;
   if (isTop && measured === view) identify();
   yield;
@@ -41,7 +41,9 @@ function* measuring(isLast) {
   const middle = text.length >> 1;
   Object.assign(view, { stale: null, sample: text.length > 200 ? text.slice(middle, middle + 100) : "" });
   if (isTop) {
-    reportAccount();
+    yield;
+    yield* reportAccount();
+    yield;
     describeIdentity();
     report("look", { title: titleOfView() });
   }
@@ -110,7 +112,7 @@ function measureOnLeaving() {
   if ((!view.changed && !work) || (view.cost > LAST_LOOK && view.text.passages.length > 100)) return;
   stopMeasuring();
   const [steps, until] = [measuring(true), performance.now() + LAST_LOOK];
-  for (let taken = 0; !steps.next().done; taken++) if (taken > 6 && performance.now() > until) return;
+  for (let taken = 0; !steps.next().done; taken++) if (taken > 10 && performance.now() > until) return;
 }
 
 function watchText() {

@@ -18,13 +18,14 @@ function noteSecretField() {
   hasSecretField = true;
 }
 
-function findSecretFields(root = document) {
+function* findSecretFields(root = document) {
   if (hasSecretField) return;
   if (root.querySelector(SECRET_FIELD)) return noteSecretField();
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  while (walker.nextNode()) {
+  for (let steps = 1; walker.nextNode(); steps++) {
+    if (steps % 2000 === 0) yield;
     const { shadowRoot } = own(walker.currentNode);
-    if (shadowRoot) findSecretFields(shadowRoot);
+    if (shadowRoot) yield* findSecretFields(shadowRoot);
   }
 }
 
@@ -35,10 +36,11 @@ function isInSight(element) {
 
 // Emailed links sign people in with no password, but such sites then offer a way out, and no way in.
 // The ways out are given by the hosts that they lead to, of which the browser knows whether they are this site's.
-function reportAccount() {
+function* reportAccount() {
   const [shownOut, hiddenOut] = [new Set(), new Set()];
-  let [hasIn, showsIn] = [false, false];
+  let [hasIn, showsIn, steps] = [false, false, 0];
   for (const node of document.querySelectorAll("a,button,form,input[type=submit],[role=menuitem],[role=button]")) {
+    if (++steps % 500 === 0) yield;
     const element = own(node);
     const [address, fragment = ""] = (element.getAttribute("href") ?? element.getAttribute("action") ?? "").split("#");
     const target = isRoute(`#${fragment}`) ? fragment.split("?")[0] : address;
@@ -72,7 +74,7 @@ listen("input", (event) => {
 // Payment forms mostly come in frames. The top document is searched each time that it is measured.
 if (!isTop) {
   listen("DOMContentLoaded", () => {
-    findSecretFields();
+    finish(findSecretFields());
     const fields = document.getElementsByTagName("input");
     new MutationObserver((_, observer) => {
       if ([...fields].some((field) => field.matches(SECRET_FIELD))) noteSecretField();

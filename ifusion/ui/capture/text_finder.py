@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 MOST_SECONDS = 30.0  # for one page
 MOST_WAITING = 50  # pages
-IDLE_SECONDS = 8.0  # the process takes a tenth as much memory as the browser, and a fifth of a second to start
+IDLE_SECONDS = 4.0  # the process takes a tenth as much memory as the browser, and a fifth of a second to start
 
 Then = Callable[["Answer | None"], object]
 
