@@ -143,7 +143,7 @@ def enrolments(data_dir: Path, erase: str | None) -> None:
         return
     for name, each in found.items():
         progress = each.progress
-        place = f"session {len(progress.sessions)} of {progress.session_count}: {progress.place}"
+        place = f"session {progress.number_of(progress.sessions[-1])} of {progress.session_count}: {progress.place}"
         title = "".join(filter(str.isprintable, progress.title))
         click.echo("\t".join((name, progress.participant, progress.consent.given[:16] + "Z", place, title)))
     if not found:

@@ -13,6 +13,7 @@ from ifusion.reports.wording import indicator_name, intervals, number, p_value
 Flow = list[tuple[str, str, int]]  # the stage, what is counted, and how many
 
 _FACTORS = {"Condition": "conditions", "WithinCondition": "conditions within people", "Step": "steps"}
+_PERIODS = {"returned": "Periods returned", "missed": "Periods missed", "not returned": "Periods not returned so far"}
 _OUTCOMES = {"ER": "Rating", "RT": "Seconds on a page", "Pages": "Pages read"}
 
 
@@ -39,6 +40,8 @@ def recruitment(dataset: DataSet) -> Flow:
             ("People who agreed to publication", "people", agreed["PublicationConsent"]),
             ("Sessions merged", "sessions", len(receipts)),
         ]
+    statuses = dataset.read("periods", ("Status",)).get("Status", pd.Series(dtype="str")).value_counts()
+    flow += [(stage, "periods", int(statuses.get(name, 0))) for name, stage in _PERIODS.items() if len(statuses)]
     removed = dataset.read("sessions", ("RemovedPages",)).get("RemovedPages", pd.Series()).dropna()
     if len(removed):
         flow += [

@@ -147,6 +147,15 @@ class Sessions:
         )
         return [Page(*row) for row in rows]
 
+    def opened(self, session: str, having: str) -> list[tuple[int, str]]:
+        """Each document that has an event of this kind, with its page, in order."""
+        rows = self._sql.execute(
+            f"SELECT document, page FROM documents WHERE session = {_NUMBER} AND document IN "
+            f"(SELECT document FROM events WHERE session = {_NUMBER} AND kind = ?) ORDER BY document",
+            (session, session, having),
+        )
+        return [(document, page) for document, page in rows]
+
     def documents_of(self, session: str, pages: Collection[str]) -> list[tuple[int, int]]:
         """This session's views of these pages, as the Eraser takes them."""
         rows = self._sql.execute(f"SELECT session, document, page FROM documents WHERE session = {_NUMBER}", (session,))

@@ -6,6 +6,8 @@ What they do is made up here, so it tests a study and its analysis, and says not
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from dataclasses import dataclass
+from datetime import date, datetime, time
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -17,11 +19,23 @@ from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import SUFFIX
 from ifusion.study.results.inbox import PILOT_BUNDLES
 from ifusion.study.run.participation import Participation
+from ifusion.study.run.periods import next_period
 from ifusion.study.run.progress import Phase
+from ifusion.study.schedule import local_now, windows_from
 from ifusion.study.sending.delivery import Delivery, explanation
 from ifusion.study.sending.faults import SendError
 from ifusion.study.steps.base import Step
 from ifusion.study.steps.simulation import INTERESTED, SimulatedParticipant
+
+_MISSED = 0.15  # the chance that a pilot misses a period after its first
+
+
+@dataclass
+class _Clock:
+    now: datetime
+
+    def __call__(self) -> datetime:
+        return self.now
 
 
 def behaviours(types: Iterable[type[Step[Any]]]) -> list[str]:
@@ -46,6 +60,7 @@ def run_pilot(
     with atomic_folder(folder, PILOT_BUNDLES) as scratch:
         for number in range(1, participants + 1):
             random = Random(f"{seed} {behaviour} {number}")
+            clock = _Clock(_first_moment(study, local_now().date()))
             with tempfile.TemporaryDirectory(prefix="ifusion-pilot-") as data_dir:
                 participation = Participation.enrol(
                     study,
@@ -54,11 +69,12 @@ def run_pilot(
                     publication=True,
                     participant=f"pilot-{number:03}",
                     pilot=random,
+                    clock=clock,
                 )
                 with participation.store:
-                    _play(participation, behaviour, seed)
-                    for session_number, session in enumerate(participation.sealed, 1):
-                        names.append(f"pilot-{number:03}-{session_number}{SUFFIX}")
+                    _play(participation, behaviour, seed, clock)
+                    for session in participation.sealed:
+                        names.append(f"pilot-{number:03}-{participation.progress.number_of(session)}{SUFFIX}")
                         (scratch / names[-1]).write_bytes(participation.results_file(session).read_bytes())
             progress(number, participants)
     return [folder / name for name in names]
@@ -79,7 +95,12 @@ def send_pilot(
     return failures
 
 
-def _play(participation: Participation, behaviour: str, seed: int) -> None:
+def _first_moment(study: Study, today: date) -> datetime:
+    is_dated = study.periods and study.periods[0].date
+    return windows_from(study.periods)[0].opens if is_dated else datetime.combine(today, time())
+
+
+def _play(participation: Participation, behaviour: str, seed: int, clock: _Clock) -> None:
     interest: dict[str, float] = {}
     while not participation.progress.complete:
         if participation.phase is Phase.STEPS:
@@ -90,4 +111,8 @@ def _play(participation: Participation, behaviour: str, seed: int) -> None:
         elif participation.phase is Phase.REVIEW:
             participation.seal()
         else:
+            if participation.progress.windows:
+                window = next_period(participation.progress, clock.now).window
+                misses = participation.sealed and participation.random.random() < _MISSED
+                clock.now = window.closes if misses else window.opens
             participation.next_session()

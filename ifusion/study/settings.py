@@ -24,6 +24,7 @@ from ifusion.signals.rules import Rules
 STUDY_FORMAT = 2
 MAX_TEXT = 50_000
 MAX_CONDITIONS = 20
+MAX_SESSIONS = 100
 BACKSLASH = "a backslash in text must be doubled, as in S:\\\\results"
 PARTICIPANT, CONDITION = "{participant}", "{condition}"  # are filled in wherever a step's settings hold them
 
@@ -219,8 +220,8 @@ class StudySettings(ConfigModel):
     """Shown after the last session."""
     language: Line = ""
     """Of the program's own texts: `en` or `de`. Empty follows each participant's, or is `en` with any `[texts]`."""
-    sessions: int = Field(default=1, ge=1, le=100)
-    """How many times each participant goes through the steps. Each session gives one results file."""
+    sessions: int = Field(default=1, ge=1, le=MAX_SESSIONS)
+    """How many times each participant goes through the steps. Each gives one results file. Not with `[[periods]]`."""
     camera: Literal["off", "optional", "required"] = "optional"
     """Whether the camera measures concentration. Participants agree to it separately."""
     participant_ids: Literal["random", "typed"] = "random"

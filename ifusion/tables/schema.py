@@ -79,7 +79,7 @@ SESSIONS = (
     Column("Views", "integer", "Page views in the session.", minimum=0),
     Column("StudyId", "text", "The study. Empty for personal browsing, as are the next two."),
     Column("StudyHash", "text", "The hash of the study as the participant ran it."),
-    Column("SessionNumber", "integer", "1 for the participant's first session.", minimum=1),
+    Column("SessionNumber", "integer", "From 1 for each participant. In a field study, the period's.", minimum=1),
     REMOVED_PAGES,
     INCOMPLETE,
     *PROVENANCE,
@@ -110,7 +110,9 @@ RATINGS = (
     Column("Order", "integer", "1 for the session's first answer.", minimum=1),
     Column("Latency", "number", "From showing the page's card to its last answer.", "seconds", 0),
     Column(
-        "Prompt", "text", "What asked for the rating: session, page (on leaving it), uncertain, random or correction."
+        "Prompt",
+        "text",
+        "What asked for the rating: session, page (on leaving it), day (a later one), uncertain, random or correction.",
     ),
     replace(STEP, meaning="The step in which the page was read. The first, if one answer was for several."),
 )
@@ -180,7 +182,7 @@ RECEIPTS = (
     USER,
     SESSION,
     Column("Participant", "text", "The id as typed, given or drawn. UserId differs where two people had the same."),
-    Column("SessionNumber", "integer", "1 for the participant's first session.", minimum=1),
+    Column("SessionNumber", "integer", "From 1 for each participant. In a field study, the period's.", minimum=1),
     Column("Consented", "time", "When consent was given, in UTC."),
     Column("ConsentHash", "text", "The hash of the text that was agreed to."),
     Column("CameraConsent", "flag", "Whether the participant agreed to the camera."),
@@ -200,6 +202,17 @@ QUALITY = (
     Column("MedianItemTime", "number", "The lowest median RT of an experiment's items or pairs.", "seconds", 0),
     Column("CameraCoverage", "number", "The share of reading time with camera samples. Empty if declined.", "", 0, 1),
     Column("Flags", "text", "What deserves a look, separated by semicolons. A flag removes nothing."),
+)
+PERIODS = (
+    USER,
+    Column("SessionNumber", "integer", "The period's number, which its session has too.", minimum=1),
+    Column("Opens", "text", "When it opened, on the participant's clock."),
+    Column("Closes", "text", "When it closed, likewise."),
+    Column("Status", "text", "returned; missed, as a later file says; or not returned, if its file may still come."),
+    Column("Days", "integer", "The days on which pages were read, where browsing lasts the period.", minimum=0),
+    Column("Views", "integer", "Page views. Empty unless it was returned, as are the next two.", minimum=0),
+    Column("Ratings", "integer", "Pages that were rated.", minimum=0),
+    Column("DaysLate", "number", "How long after it closed its steps were finished.", "days", 0),
 )
 LEFT_OUT = (
     Column("Reason", "text", "withdrew or excluded."),
@@ -266,6 +279,7 @@ TABLES = {
         TableSpec("answers", "One row per answer to a study's questionnaires.", ANSWERS, always=False),
         TableSpec("receipts", "One row per bundle merged, with its consent record.", RECEIPTS, always=False),
         TableSpec("quality", "One row per session of a study, with signs of careless work.", QUALITY, always=False),
+        TableSpec("periods", "One row per person and period of a field study.", PERIODS, always=False),
         TableSpec("left_out", "How many people a merge left out, and why.", LEFT_OUT, always=False),
         TableSpec(
             "queries",

@@ -8,7 +8,18 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field, ValidationError
 
 from ifusion.study.definition.errors import did_you_mean, keys_of, validation_mistakes
-from ifusion.study.settings import CONDITION, Conditions, ConfigModel, Key, Mistake, Name, StudySettings, filled_in
+from ifusion.study.schedule import Period
+from ifusion.study.settings import (
+    CONDITION,
+    MAX_SESSIONS,
+    Conditions,
+    ConfigModel,
+    Key,
+    Mistake,
+    Name,
+    StudySettings,
+    filled_in,
+)
 from ifusion.study.steps.base import Step, Task
 from ifusion.study.steps.camera import CameraCheck
 from ifusion.study.steps.registry import STEP_TYPES
@@ -27,6 +38,8 @@ class FlowSettings(StudySettings):
     """The top of a study file."""
 
     conditions: Conditions = Field(default_factory=Conditions)
+    periods: list[Period] = Field(default=[], max_length=MAX_SESSIONS)
+    """These make it a field study: each is the window for one session, on the participant's own clock."""
     steps: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_STEPS)
     """What participants do: one `[[steps]]` table for each step, in order."""
 

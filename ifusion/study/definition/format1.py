@@ -44,7 +44,7 @@ def protocol_table(protocol: str) -> type[ConfigModel]:
     fields: dict[str, Any] = {
         name: (field.annotation, field)
         for name, field in PROTOCOLS[protocol].model_fields.items()
-        if name not in (*Task.model_fields, "search", "panel", "answer")
+        if name not in (*Task.model_fields, "search", "panel", "answer", "until")
     }
     for name, default in _DEFAULTS.get(protocol, {}).items():
         annotation, field = fields[name]

@@ -23,6 +23,7 @@ from ifusion.study.definition.packing import omissions, unpack
 from ifusion.study.definition.study import MAX_FILES, MAX_TOTAL_BYTES, PRIVATE_KEY_MARK, STUDY_FILE, Study
 from ifusion.study.definition.syntax import swallowed_backslashes, syntax_error
 from ifusion.study.definition.texts import text_mistakes
+from ifusion.study.schedule import past_periods, period_mistakes
 from ifusion.study.settings import STUDY_FORMAT, Conditions, Mistake, StudySettings
 from ifusion.study.steps.base import Task
 from ifusion.study.steps.camera import CameraCheck
@@ -130,7 +131,11 @@ def _read_steps(content: dict[str, Any], mistakes: list[Mistake]) -> tuple[Study
         mistakes += FlowReader(Conditions(**content.get("conditions", {})), content["steps"]).mistakes
         return None
     reader = FlowReader(settings.conditions, settings.steps)
-    mistakes += reader.mistakes
+    mistakes += [*reader.mistakes, *period_mistakes(settings.periods)]
+    if total := sum(period.repeat for period in settings.periods):
+        if settings.sessions not in (1, total):
+            mistakes.append(Mistake(("sessions",), f"does not match the {total} periods; take it out"))
+        settings = settings.model_copy(update={"sessions": total})
     return settings, settings.conditions, reader.flow
 
 
@@ -188,5 +193,6 @@ def advice(study: Study) -> list[str]:
         "debriefing calls the books fictional, but the catalog is your own": (
             is_real and "books are fictional" in settings.debriefing
         ),
+        (past := past_periods(study.periods)): bool(past),
     }
     return [*omissions(study), *(note for note, applies in notes.items() if applies)]

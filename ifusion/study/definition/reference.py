@@ -37,7 +37,7 @@ A study is a folder with a `study.toml` in UTF-8. This page lists every key of f
 
 _CLOSING = f"""## Format 1
 
-A file with `format = 1` has no `[[steps]]` or `[conditions]`. It names one task instead, and stands for these steps:
+A file with `format = 1` has no `[[steps]]`, `[conditions]` or `[[periods]]`. It names one task, and stands for these:
 
 | Step id | Type | Its settings are |
 |---|---|---|
@@ -120,7 +120,8 @@ def _section(heading: str, note: str, *rows: str) -> list[str]:
 def _inner_sections(model: type[BaseModel], heading: str) -> Iterator[str]:
     for name, field in model.model_fields.items():
         if table := table_in(field.annotation):
-            yield from _section(heading.format(name), field.description or "", *_rows(table))
+            named = f"[{name}]" if get_origin(field.annotation) is list and "[[" not in heading else name
+            yield from _section(heading.format(named), field.description or "", *_rows(table))
 
 
 def reference() -> str:

@@ -14,7 +14,8 @@ from ifusion.atomic import is_device_name
 from ifusion.errors import InputError
 from ifusion.i18n.catalogs import ENGLISH, best_language
 from ifusion.i18n.translator import Translator
-from ifusion.study.definition.flow import Group, Variant, listed_steps
+from ifusion.study.definition.flow import FlowSettings, Group, Variant, listed_steps
+from ifusion.study.schedule import Period
 from ifusion.study.settings import Conditions, StudySettings
 from ifusion.study.steps.base import Step
 
@@ -56,6 +57,11 @@ class Study:
         """Every step that some participant may get, in the file's order. One that differs by condition repeats."""
         return [variant.step for variant in self.variants]
 
+    @property
+    def periods(self) -> list[Period]:
+        """Empty unless it is a field study."""
+        return self.settings.periods if isinstance(self.settings, FlowSettings) else []
+
     def has(self, kind: type[Step[Any]]) -> bool:
         return any(isinstance(step, kind) for step in self.steps)
 
@@ -86,7 +92,7 @@ class Study:
     @cached_property
     def hash(self) -> str:
         """The same for the folder and its packed file, whatever the comments and line endings."""
-        digest = hashlib.sha256(json.dumps(self.content, sort_keys=True).encode())
+        digest = hashlib.sha256(json.dumps(self.content, sort_keys=True, default=str).encode())
         for name, path in sorted(self.files.items()):
             digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
         return digest.hexdigest()

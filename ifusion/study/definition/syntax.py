@@ -101,6 +101,10 @@ def _cause(statement: Statement) -> str:
         return "a list needs commas between its entries, quotes around its texts, and ] at its end"
     if value[:1] == ["{"]:
         return 'a table in braces stands on one line and names each key once, as { a = "this", b = "that" }'
+    if value and re.match(r"\d{1,4}([-/.])\d\d?\1\d{1,4}$", value[0]):
+        return f"{value[0]} is not a day of the calendar; a date is written as year-month-day, like 2030-03-25"
+    if value and re.match(r"\d\d?:\d\d$", value[0]):
+        return f'a time of day needs quotes, like "{value[0]}"'
     if value and (value[0][0].isdigit() or _is_toml(f"value = {value[0]}")):
         return 'something follows the value: a number is written as 2.5, with no unit, and a quote within text as \\"'
     return "this is not a value: text needs quotes, and true and false take small letters"

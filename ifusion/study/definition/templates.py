@@ -31,6 +31,7 @@ TEMPLATES = {  # by the name of their folder in data/templates
     "search": Template(
         "Search for the answers to two tasks, in one of two conditions, and judge each page's usefulness"
     ),
+    "diary": Template("Browse as usual for six days, rate a few pages of each, and send after each of two periods"),
 }
 
 

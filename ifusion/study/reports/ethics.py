@@ -7,7 +7,7 @@ import pandas as pd
 from ifusion.atomic import atomic_folder
 from ifusion.reports.page import DOCUMENTS, ReportPage, ReportTable, Section, render
 from ifusion.study.definition.study import Study
-from ifusion.study.run.consent import consent_form, outline, recorded
+from ifusion.study.run.consent import consent_form, outline, recorded, timetable
 from ifusion.study.steps.browse import Browse
 from ifusion.study.steps.question import SCALES, Question
 from ifusion.study.steps.questions import Questions
@@ -64,7 +64,7 @@ def inventory(study: Study) -> ReportPage:
         f"Data inventory: {settings.title}",
         f"Study {settings.id}, as of the settings whose hash is {study.hash}.",
         [
-            Section("What participants are told", [*outline(study), *recorded(study)]),
+            Section("What participants are told", [*timetable(study), *outline(study), *recorded(study)]),
             Section("Where data is, and who can read it", [ReportTable("From recording to release", _places(study))]),
             Section("What could identify someone", _risks(study)),
             Section(
@@ -150,6 +150,9 @@ def _risks(study: Study) -> list[str]:
         "An address or title can name a person, as on a signed-in page, or show a sensitive interest. Secrets are "
         "removed by rule, and typed text wherever it is recognised, which can miss what a site rewords; participants "
         "review every page before sending.": (study.has(Browse) and settings.privacy.address != "site"),
+        "Days of everyday browsing show a person's routine: when they are online and, from the periods' local times, "
+        "their time zone. They stay signed in to their sites between periods.": bool(study.periods)
+        and study.has(Browse),
         "Search terms are kept, and can be personal.": settings.privacy.keep_searches,
         "Free-text answers can hold anything.": any(each.type == "text" for _, each in _questions(study)),
         "Sites that are visited see the participant's network address and can set cookies, as with any browser. "
@@ -166,6 +169,7 @@ def _risks(study: Study) -> list[str]:
 def _tables(study: Study) -> list[TableSpec]:
     used = {name: False for kind in STEP_TYPES.values() for name in kind.table_names}
     used |= {name: True for step in study.steps for name in step.table_names}
+    used["periods"] = bool(study.periods)
     used["gaze_samples"] = study.settings.camera != "off"
     return [table for name, table in TABLES.items() if used.get(name, True)]
 

@@ -25,6 +25,7 @@ from ifusion.signals.recording import Page, QueryText, Rating, Recording, Sessio
 from ifusion.signals.scale import RATING, Scale
 from ifusion.study.definition.keys import recipient
 from ifusion.study.results.quotations import unquoting, without_quotations
+from ifusion.study.results.taken_period import TakenPeriod
 from ifusion.study.results.text_form import from_text
 from ifusion.study.results.validation import check_ratings, check_recording, check_rows, check_time, judgment_points
 from ifusion.tables.export.options import DEFAULT_LICENCE
@@ -152,6 +153,7 @@ class Bundle:
     judgments: Sequence[Scale] = ()  # each wording of the study's own questions about a page. The first is ER
     removed_pages: int | None = None  # in review. None where the participant was not told that they are counted
     incomplete: bool = False  # the participant stopped early
+    period: TakenPeriod | None = None  # in a field study
 
     def step_of(self, document: int) -> TakenStep | None:
         return next((step for step in self.steps if step.first_document <= document <= step.last_document), None)
@@ -205,6 +207,7 @@ class _Contents(BaseModel):
     judgments: Annotated[list[Scale], FailFast(), Field(max_length=5000)] = []
     removed_pages: Count | None = None
     incomplete: bool = False
+    period: TakenPeriod | None = None
 
 
 def bundle_contents(bundle: Bundle) -> dict[str, Any]:
@@ -221,6 +224,7 @@ def bundle_contents(bundle: Bundle) -> dict[str, Any]:
         "made": bundle.made,
         "removed_pages": bundle.removed_pages,
         "incomplete": bundle.incomplete,
+        "period": bundle.period and asdict(bundle.period),
         "plan": asdict(bundle.plan),
         "steps": [asdict(step) for step in bundle.steps],
         "judgments": [asdict(scale) for scale in bundle.judgments],
@@ -306,6 +310,8 @@ def _checked(contents: _Contents, events_version: int) -> Bundle:
             raise ValueError(f"it has an unknown table, {name!r}")
         check_rows(TABLES[name], ({key: cell for key, cell in row.items() if key != STEP} for row in rows))
     _check_steps(contents, recording)
+    if contents.period and contents.session_number > len(contents.period.windows):
+        raise ValueError("its session has no period")
     return Bundle(
         contents.study,
         contents.participant,
@@ -323,6 +329,7 @@ def _checked(contents: _Contents, events_version: int) -> Bundle:
         tuple(contents.judgments),
         contents.removed_pages,
         contents.incomplete,
+        contents.period,
     )
 
 

@@ -53,6 +53,7 @@ def labelled(bundles: Sequence[ReturnedBundle], users: dict[str, str]) -> tuple[
         tables = {"receipts": [receipt], "quality": [bundle.quality.row(flags)]}
         if bundle is of_user[session.user][0]:
             tables["participants"] = [_participant(of_user[session.user], usual_minutes)]
+            tables["periods"] = _periods(of_user[session.user])
         rows.append(replace(bundle.rows, session=session).adding(tables))
         sessions.append(MergedSession(session.user, bundle.session_number, bundle.receipt, bundle.quality.views, flags))
     return rows, sessions
@@ -74,6 +75,24 @@ def _participant(own: Sequence[ReturnedBundle], usual_minutes: Mapping[str, floa
         "Incomplete": any(bundle.quality.incomplete for bundle in own),
         "Flags": listed(flag for bundle in own for flag in bundle.quality.flags(usual_minutes[bundle.condition])),
     }
+
+
+def _periods(own: Sequence[ReturnedBundle]) -> list[dict[str, Any]]:
+    """A period is known to have been missed only from a later file. Until then, its own may still come."""
+    periods = [bundle.period for bundle in own if bundle.period]
+    missed = {number for period in periods for number in period.missed}
+    returned = {
+        each.session_number: each for each in own if each.period and each.session_number not in each.period.missed
+    }
+    rows = []
+    for number, (opens, closes) in enumerate(periods[-1].windows if periods else (), 1):
+        status = "returned" if number in returned else "missed" if number in missed else "not returned"
+        rows.append({"SessionNumber": number, "Opens": opens, "Closes": closes, "Status": status})
+        if bundle := returned.get(number):
+            measured = bundle.quality
+            rows[-1] |= {"Days": measured.days, "Views": measured.views, "Ratings": measured.ratings}
+            rows[-1]["DaysLate"] = measured.days_late
+    return rows
 
 
 def left_out_rows(withdrew: int, excluded: Sequence[ReturnedBundle], users: Mapping[str, str]) -> list[dict[str, Any]]:

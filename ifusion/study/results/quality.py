@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -17,6 +17,7 @@ SAME_RUN = 20
 RUSHED_SECONDS = 0.7
 RUSHED_ITEM_SECONDS = 1.5
 LOW_SHARE = 0.5
+LATE_DAYS = 2
 
 FLAGS = {
     "straight-lining": f"Of {ENOUGH_RATINGS} or more ratings, {SAME_SHARE:.0%} are equal; or {SAME_RUN} in a row are.",
@@ -27,6 +28,9 @@ FLAGS = {
     "short session": f"Reading time is under {LOW_SHARE:.0%} of the planned minutes "
     "or, with no plan, of the condition's median.",
     "rushed experiment": f"A basket or pairs step's median item or pair took under {RUSHED_ITEM_SECONDS} s.",
+    "missed period": "In a field study, this period or the one before it was missed.",
+    "few days": f"Pages were read on under {LOW_SHARE:.0%} of the period's days. It stands in for a short session.",
+    "late": f"The period's steps were finished more than {LATE_DAYS} days after it closed.",
     "incomplete": "The participant stopped early, and sent what there was.",
 }
 
@@ -45,6 +49,11 @@ class Quality:
     failed_checks: int
     median_item_time: float | None
     incomplete: bool
+    is_timed: bool = True  # False if the person chose how long to browse, or the period had no task
+    after_missed: bool = False
+    days: int | None = None  # on which pages were read
+    open_days: int = 0
+    days_late: float = 0.0
 
     def flags(self, usual_minutes: float) -> list[str]:
         same = self.ratings >= ENOUGH_RATINGS and (self.commonest_share or 0) >= SAME_SHARE
@@ -54,8 +63,11 @@ class Quality:
             self.ratings < LOW_SHARE * self.pages_to_rate,
             self.failed_checks > 0,
             self.camera_coverage is not None and self.camera_coverage < LOW_SHARE,
-            self.minutes < LOW_SHARE * (self.planned_minutes or usual_minutes),
+            self.is_timed and self.minutes < LOW_SHARE * (self.planned_minutes or usual_minutes),
             self.median_item_time is not None and self.median_item_time < RUSHED_ITEM_SECONDS,
+            self.after_missed,
+            self.days is not None and self.days < LOW_SHARE * self.open_days,
+            self.days_late > LATE_DAYS,
             self.incomplete,
         )
         return [flag for flag, is_raised in zip(FLAGS, raised, strict=True) if is_raised]
@@ -87,7 +99,7 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
     seconds = sum(view.reading_time for view in views)
     every = bundle.recording.session.rules.sample_every
     covered = sum(min(view.reading_time, view.samples * every) for view in views)
-    return Quality(
+    quality = Quality(
         minutes=round(seconds / 60, 2),
         planned_minutes=bundle.study.minutes,
         views=len(views),
@@ -100,6 +112,17 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
         failed_checks=sum(answer.passed is False for answer in bundle.answers),
         median_item_time=_median_item_time(bundle),
         incomplete=bundle.incomplete,
+    )
+    if not (period := bundle.period):
+        return quality
+    number = bundle.session_number
+    return replace(
+        quality,
+        is_timed=bundle.study.minutes is not None,
+        after_missed=not {number - 1, number}.isdisjoint(period.missed),
+        days=period.days_with(view.document for view in views),
+        open_days=period.open_days(number),
+        days_late=0.0 if number in period.missed else period.days_late,
     )
 
 

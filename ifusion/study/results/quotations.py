@@ -3,7 +3,7 @@
 import base64
 import html
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import unquote_plus
@@ -18,8 +18,13 @@ _ADDRESS = re.compile(r"((?:[^/?#]*//)?(?:www\.)?([^/?#]*))([^?#]*)(.*)", re.DOT
 
 def without_quotations(kept: Sequence[Page], removed: Sequence[Page]) -> list[Page]:
     """The kept pages, in order. Each keeps its id, and loses only a part of its address or its title."""
-    traces = _traces(kept, removed)
-    return [_cleared(page, traces) for page in kept] if traces else list(kept)
+    return list(map(clearing(kept, removed), kept))
+
+
+def clearing(kept: Sequence[Page], removed: Sequence[Page]) -> Callable[[Page], Page]:
+    """The same for one kept page at a time."""
+    traces = _traces(kept, removed) if removed else []
+    return lambda page: _cleared(page, traces) if traces else page
 
 
 def unquoting(queries: Sequence[QueryText], kept: Sequence[Page], removed: Sequence[Page]) -> list[QueryText]:
@@ -100,6 +105,8 @@ def _parts(url: str) -> tuple[str, str, str, str]:
 
 def _unescaped(text: str) -> str:
     for _ in range(_NESTING):
+        if not re.search(r"[%+&\\]", text):
+            break
         # An entity needs its semicolon here, or "&copy=1" would turn into a sign.
         text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), unquote_plus(text))
         text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text).replace("\\/", "/")

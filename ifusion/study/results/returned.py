@@ -1,20 +1,21 @@
 """Reduces each bundle that a participant returned to what a merge needs."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
 from pyrage.x25519 import Identity
 
 from ifusion.errors import InputError
 from ifusion.recording.event_buffer import timestamp
-from ifusion.signals.events import Kind
+from ifusion.signals.events import Event, Kind
 from ifusion.signals.recording import Recording
-from ifusion.study.results.bundle import Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
+from ifusion.study.results.bundle import Bundle, Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
 from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
 from ifusion.study.results.search_rows import search_rows
 from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows, with_answers, with_judgments
+from ifusion.study.results.taken_period import TakenPeriod
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
 
 
@@ -34,6 +35,7 @@ class ReturnedBundle:
     removed_pages: int | None
     condition: str
     steps: tuple[PlannedStep, ...]  # those that were taken, in order
+    period: TakenPeriod | None
 
 
 def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) -> ReturnedBundle:
@@ -42,7 +44,7 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
     except InputError as error:
         raise InputError(error.cause, found.name) from error
     bundle = bundle if bundle.steps else as_one_task(bundle)
-    recording = _scripted(bundle.recording, bundle.session_number) if bundle.pilot else bundle.recording
+    recording = _scripted(bundle) if bundle.pilot else bundle.recording
     rules = rules_for(recording.session, idle_limit)
     views = recording.views(rules)
     study = {
@@ -71,16 +73,27 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         bundle.removed_pages,
         bundle.plan.condition,
         tuple(step for step in bundle.plan.steps if step.id in taken),
+        bundle.period,
     )
 
 
-def _scripted(recording: Recording, session_number: int) -> Recording:
-    """A pilot plays hours in a moment, so its dates overlap. They are set by its clock, with a day for each session."""
-    began = datetime.fromisoformat(recording.session.started) + timedelta(days=session_number - 1)
+def _scripted(bundle: Bundle) -> Recording:
+    """A pilot plays hours in a moment, so its dates overlap. They are set by its clock, with a day for each session.
+
+    In a field study they are on the days that it played, as if its clock showed UTC.
+    """
+    recording, period = bundle.recording, bundle.period
+    began = datetime.fromisoformat(recording.session.started) + timedelta(days=bundle.session_number - 1)
+    if period:
+        began = datetime.fromisoformat(period.windows[bundle.session_number - 1][0]).replace(tzinfo=UTC)
+
+    def utc(event: Event) -> str:
+        day = period.date_of(event.document or 0) if period else None
+        start = max(began, datetime.combine(day, time(), UTC)) if day else began
+        return timestamp(start + timedelta(seconds=event.time))
+
     events = [
-        replace(event, details={**event.details, "utc": timestamp(began + timedelta(seconds=event.time))})
-        if event.kind is Kind.OPEN
-        else event
+        replace(event, details={**event.details, "utc": utc(event)}) if event.kind is Kind.OPEN else event
         for event in recording.events
     ]
     session = replace(recording.session, started=timestamp(began), scripted=True)

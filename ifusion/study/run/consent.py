@@ -4,13 +4,16 @@ import hashlib
 import json
 from collections import Counter
 from dataclasses import astuple, dataclass
+from datetime import date
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from ifusion.signals.declarations import SEARCHING, SIGNALS
 from ifusion.study.definition.flow import listed_steps
 from ifusion.study.definition.study import Study
-from ifusion.study.steps.base import Task
+from ifusion.study.schedule import Period, last_day, may_start_next_day, windows_from
+from ifusion.study.steps.base import Step, Task
 from ifusion.study.steps.browse import Browse
 from ifusion.study.steps.registry import STEP_TYPES
 
@@ -44,13 +47,52 @@ def _outlines(study: Study, between: str) -> tuple[Counter[str], bool]:
     counts: Counter[str] = Counter()
     depends = False
     for listed in listed_steps(study.flow):
-        texts = [each.step.outline(study) for case, each in listed.variants.items() if case[0] == between]
+        texts = [_step_outline(study, each.step) for case, each in listed.variants.items() if case[0] == between]
         if not listed.repeats:
             is_assigned = any(within for _, within in listed.variants)
             depends |= is_assigned and any(texts) and texts != texts[:1] * len(study.conditions.within)
             texts = list(dict.fromkeys(texts))
         counts.update(filter(None, texts))
     return counts, depends
+
+
+def _step_outline(study: Study, step: Step[Any]) -> str:
+    if not (text := step.outline(study)) or step.session == "every":
+        return text
+    return study.tr("study.outline_first" if step.session == "first" else "study.outline_last", outline=text)
+
+
+def timetable(study: Study) -> list[str]:
+    """How long a field study lasts, and when its periods are. It is the same text whenever someone agrees."""
+    tr, periods, total = study.tr, study.periods, study.settings.sessions
+    if not periods:
+        return []
+    if periods[0].date:
+        windows = windows_from(periods)
+        first, last = windows[0].dates[0], windows[-1].dates[-1]
+        lasts = tr("study.runs_dated", first=str(first), last=str(last), count=(last - first).days + 1)
+    else:
+        lasts = tr(
+            "study.runs_days_or_next" if may_start_next_day(periods) else "study.runs_days", count=last_day(periods)
+        )
+    spans = "; ".join(_span(study, period) for period in periods)
+    return [lasts, tr("study.periods_are", count=total, periods=spans)]
+
+
+def _span(study: Study, period: Period) -> str:
+    tr = study.tr
+    if period.day is None:
+        first, *_, last = [str(day) for day in period.windows(date.min)[0].dates] * 2
+    else:
+        first, last = (tr("study.day_number", number=day) for day in (period.day, period.day + period.days - 1))
+    if (period.opens, period.closes) != ("00:00", "24:00"):
+        first, last = (
+            tr("study.day_and_time", day=day, time=at) for day, at in ((first, period.opens), (last, period.closes))
+        )
+    span = first if first == last else tr("study.from_to", first=first, last=last)
+    if period.repeat == 1:
+        return span
+    return tr("study.span_repeats", span=span, days=period.every or period.days, count=period.repeat)
 
 
 def recorded(study: Study) -> list[str]:
@@ -60,6 +102,7 @@ def recorded(study: Study) -> list[str]:
         *(_signal_sentences(study, camera=False) if study.has(Task) else ()),
         *dict.fromkeys(sentence for step in steps for sentence in step.recorded(study)),
         *(_signal_sentences(study, camera=True) if study.settings.camera != "off" else ()),
+        study.tr("study.records_periods") if study.periods else "",
         study.tr("study.records_device"),
         " ".join(never),
     )
@@ -68,15 +111,22 @@ def recorded(study: Study) -> list[str]:
 
 def consent_form(study: Study) -> ConsentForm:
     settings = study.settings
-    several = study.tr("study.several_sessions", total=settings.sessions) if settings.sessions > 1 else ""
-    task = " ".join([*outline(study), several]).strip() or study.tr("study.outline_screens")
+    has_several = settings.sessions > 1 and not study.periods
+    several = study.tr("study.several_sessions", total=settings.sessions) if has_several else ""
+    parts = [*timetable(study), *outline(study), several]
+    task = " ".join(parts).strip() or study.tr("study.outline_screens")
     counted = study.tr("study.records_removed") if settings.count_removed else ""
     sections = (
         (study.tr("study.task_heading"), [task]),
         (study.tr("study.recorded_heading"), recorded(study)),
         (
             study.tr("study.rights_heading"),
-            [study.tr("study.rights"), counted, _destination(study), contact_line(study)],
+            [
+                study.tr("study.field_rights" if study.periods else "study.rights"),
+                counted,
+                _destination(study),
+                contact_line(study),
+            ],
         ),
     )
     publish = "study.agree_publish" if settings.format == 1 else "study.agree_publish_steps"

@@ -15,7 +15,10 @@ from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import file_stem
 from ifusion.study.definition.study import STUDY_FILE
 from ifusion.study.results.bundle import SUFFIX
+from ifusion.study.run.periods import Standing, standing
 from ifusion.study.run.progress import Phase, Progress, parse_progress
+from ifusion.study.schedule import local_now
+from ifusion.study.sending.outbox import ResultsFile
 from ifusion.study.steps.run import SessionProgress
 
 DAMAGE = (IFusionError, sqlite3.Error, OSError, ValueError)  # what reading a damaged enrolment can raise
@@ -27,11 +30,18 @@ class Enrolment:
     progress: Progress
 
     def results_path(self, session: SessionProgress) -> Path:
-        number = self.progress.sessions.index(session) + 1
+        number = self.progress.number_of(session)
         return self.folder.path / RESULTS / f"{file_stem(self.progress.title)}-{number}-{session.receipt}{SUFFIX}"
 
     def spare_path(self, session: SessionProgress) -> Path:
         return self.folder.path / SPARES / f"{session.receipt}.age"
+
+    def results_file(self, session: SessionProgress) -> ResultsFile:
+        return ResultsFile(self.results_path(session), session.receipt, self.spare_path(session))
+
+    @property
+    def has_unsent(self) -> bool:
+        return not all(file.was("sent") or file.was("saved") for file in map(self.results_file, self.progress.sealed))
 
     def has_results(self, session: SessionProgress) -> bool:
         return self.results_path(session).exists() or self.spare_path(session).exists()
@@ -43,7 +53,8 @@ class Enrolment:
             for source, target in ((file, spare), (spare, file)):
                 if not target.exists():
                     _write_through(target, source.read_bytes())
-        if sessions := [SessionProgress(session=each.session, receipt=each.receipt) for each in self.progress.sealed]:
+        kept = {"session", "receipt", "period", "missed"}
+        if sessions := [SessionProgress(**each.model_dump(include=kept)) for each in self.progress.sealed]:
             receipts = self.progress.model_copy(update={"phase": Phase.FINISHED, "sessions": sessions})
             path, text = self.folder.path / RECEIPTS, receipts.model_dump_json().encode()
             if not path.exists() or path.read_bytes() != text:
@@ -65,6 +76,8 @@ class StudyHere:
     title: str
     copies: list[Path]  # each participant's, the latest first
     finished: bool  # by everyone who began it here
+    standing: Standing | None = None  # in a field study, that of the latest person who has a period left
+    unsent: bool = False  # whether a field study has a results file that was neither sent nor saved
 
     def path(self) -> Path:
         """A copy to open it with, so that a damaged one keeps nobody else out."""
@@ -140,6 +153,8 @@ def studies_here(data_dir: Path) -> list[StudyHere]:
             group[0].progress.title,
             [each.folder.path / STUDY_COPY / STUDY_FILE for each in group],
             all(each.progress.complete for each in group),
+            next(filter(None, (standing(each.progress, local_now()) for each in group)), None),
+            any(each.progress.windows and each.has_unsent for each in group),
         )
         for group in by_study.values()
     ]

@@ -3,12 +3,11 @@
 Every change is committed before its method returns, so that a crash at any step resumes at that step.
 """
 
-import json
 import logging
-import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
 from random import Random, SystemRandom
@@ -18,7 +17,7 @@ from ifusion.atomic import atomic_folder
 from ifusion.errors import IFusionError, InputError
 from ifusion.recording.event_buffer import timestamp
 from ifusion.recording.privacy import PrivacyFilter
-from ifusion.recording.recorder import Recorder, software
+from ifusion.recording.recorder import Recorder
 from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.recording import Session
 from ifusion.store.erasing import Eraser
@@ -30,41 +29,26 @@ from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import Bundle, Consent, write_bundle
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.enrolments import DAMAGE, Enrolment, clear_browsing, find_enrolment, stored_progress
+from ifusion.study.run.ids import checked_id, new_session, random_code
+from ifusion.study.run.periods import next_period, present_period
 from ifusion.study.run.plan import draw_plan, participant_number, planned_steps
 from ifusion.study.run.progress import Phase, Progress
-from ifusion.study.run.results import session_bundle
-from ifusion.study.run.review import erase_unticked
+from ifusion.study.run.results import session_bundle, session_to_record
+from ifusion.study.run.review import clear_profile, erase_unticked
+from ifusion.study.schedule import DAY, local_now, windows_for
 from ifusion.study.sending.outbox import ResultsFile
 from ifusion.study.steps.base import Step, Task
 from ifusion.study.steps.run import SessionProgress, StepProgress, StepRun
-
-# Nothing that looks like something else, and no vowels to spell words with.
-_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
-_SYMBOLS = _LETTERS + "346789"
-_ID = re.compile(r"[^\W_][\w.-]{0,39}")
-
-
-def _code(random: Random, length: int) -> str:
-    return random.choice(_LETTERS) + "".join(random.choices(_SYMBOLS, k=length - 1))
-
-
-def _new_session(random: Random) -> SessionProgress:
-    return SessionProgress(
-        session=f"s{random.getrandbits(64):016x}", receipt="-".join(_code(random, 4) for _ in range(3))
-    )
-
-
-def checked_id(study: Study, typed: str) -> str:
-    if not _ID.fullmatch(typed.strip()):
-        raise InputError(study.tr("study.id_invalid"))
-    return typed.strip()
 
 
 class Participation:
     """Holds its enrolment's lock until `close` or `erase`."""
 
-    def __init__(self, store: Store, study: Study, progress: Progress, random: Random) -> None:
+    def __init__(
+        self, store: Store, study: Study, progress: Progress, random: Random, clock: Callable[[], datetime] = local_now
+    ) -> None:
         self.store, self.study, self.progress, self.random = store, study, progress, random
+        self.clock = clock
         self.steps = planned_steps(study, progress.plan, progress.participant)
         privacy = study.settings.privacy
         # Each task's filter shares this one's memory, since a site may repeat what was typed in an earlier task.
@@ -86,6 +70,7 @@ class Participation:
         publication: bool,
         participant: str | None = None,
         pilot: Random | None = None,
+        clock: Callable[[], datetime] = local_now,
     ) -> "Participation":
         """Call this once consent is given: it is the first to store anything. A pilot brings its seeded chance."""
         settings, form, random = study.settings, consent_form(study), pilot or SystemRandom()
@@ -96,15 +81,16 @@ class Participation:
             session_count=settings.sessions,
             consent=Consent(timestamp(), form.hash, camera and bool(form.camera), publication and bool(form.publish)),
             events_version=EVENTS_VERSION,
-            participant=_code(random, 6) if settings.participant_ids == "random" else "",
+            participant=random_code(random, 6) if settings.participant_ids == "random" else "",
             pilot=pilot is not None,
-            sessions=[_new_session(random)],
+            windows=windows_for(study.periods, clock()),
+            sessions=[new_session(random)],
         )
         store = Store.open(Folder.enrolment(data_dir, settings.id, f"{random.getrandbits(96):024x}"))
         try:
             with atomic_folder(store.folder.path / STUDY_COPY) as scratch:
                 copy_study(study, scratch)
-            made = cls(store, study, progress, random)
+            made = cls(store, study, progress, random, clock)
             if participant is None:
                 made._save()
             else:
@@ -171,7 +157,13 @@ class Participation:
 
     @property
     def session_number(self) -> int:
-        return len(self.progress.sessions)
+        return self.progress.number_of(self.session)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the present step cannot be taken, because its period has ended."""
+        windows = self.progress.windows
+        return bool(windows) and self.step.needs_window and present_period(self.progress, self.clock()).state == "over"
 
     @property
     def recorded_session(self) -> Session | None:
@@ -199,7 +191,7 @@ class Participation:
         return [(step, self._run(session, name)) for name, step in self.steps.items() if name in session.steps]
 
     def _run(self, session: SessionProgress, name: str) -> StepRun[Any]:
-        step, number = self.steps[name], self.progress.sessions.index(session) + 1
+        step, number = self.steps[name], self.progress.number_of(session)
         return StepRun(
             id=name,
             type_name=step.type_name,
@@ -208,6 +200,9 @@ class Participation:
             store=self.store,
             session=session,
             session_number=number,
+            is_first=session is self.progress.sessions[0],
+            window=self.progress.windows[number - 1] if self.progress.windows else None,
+            now=self.clock,
             camera_allowed=self.progress.consent.camera,
             random=self.random,
             earlier=lambda: list(takewhile(lambda run: run.id != name, (run for _, run in self.runs(session)))),
@@ -248,7 +243,8 @@ class Participation:
         self.steps = planned_steps(self.study, plan, participant)
         with self._changing():
             self.progress.participant, self.progress.own_computer, self.progress.plan = participant, own_computer, plan
-            self._go_to(0)
+            self.progress.phase = Phase.WAITING
+            self._begin_session()
 
     def _position(self) -> tuple[float, int]:
         """How far the recording has come: its clock, and its last document."""
@@ -259,11 +255,17 @@ class Participation:
         """Begin the first step from here on that applies, or the review."""
         seconds, document = self._position()
         for at, planned in enumerate(self.progress.plan.steps[index:], index):
-            if (step := self.steps.get(planned.id)) and step.applies(self._run(self.session, planned.id)):
+            if not (step := self.steps.get(planned.id)) or (step.needs_window and self.session.over):
+                continue
+            if step.is_in_session(run := self._run(self.session, planned.id)) and step.applies(run):
                 self.progress.phase, self.progress.index = Phase.STEPS, at
                 self.session.steps[planned.id] = StepProgress(started=seconds, first_document=document + 1)
                 self.run.save(step.begin(self.run))
                 return
+        self.store.sessions.end(self.session.session)  # a later task may have been skipped
+        if self.progress.windows:
+            late = self.clock() - self.progress.windows[self.session_number - 1].closes
+            self.session.days_late = round(max(0, late / DAY), 2)
         self.progress.phase = Phase.REVIEW
 
     def _catch_up(self) -> None:
@@ -295,24 +297,17 @@ class Participation:
                 self.store.sessions.end(self.session.session)
             self._go_to(self.progress.index + 1)
 
+    def end_period(self) -> None:
+        """Go on from a step that is cut short, with those that need no open window. A recorder must be closed."""
+        with self._changing():
+            self.session.over = True
+            self.finish_step()
+
     def recorder(self, provenance: Mapping[str, str], **options: Any) -> Recorder:
         """Record the present task, on the clock of the session's earlier ones. `options` go to the Recorder."""
-        settings, task = self.study.settings, self.step
+        task = self.step
         assert isinstance(task, Task)
-        tasks = {
-            self.study.content.get("protocol", name): step.model_dump(exclude=set(Task.model_fields))
-            for name, step in self.steps.items()
-            if isinstance(step, Task)
-        }
-        recorded_under = {**tasks, "camera": settings.camera, **settings.privacy.model_dump()}
-        session = Session(
-            self.session.session,
-            self.progress.participant,
-            timestamp(),
-            scripted=self.progress.pilot,
-            rules=settings.measures.rules(),
-            provenance={**software(), "Settings": json.dumps(recorded_under, ensure_ascii=False), **provenance},
-        )
+        session = session_to_record(self.study, self.progress, self.steps, provenance)
         privacy = replace(self._privacy, records=task.records, item_of=task.item_of)
         return Recorder(self.store, privacy, self.recorded_session or session, **options)
 
@@ -328,22 +323,22 @@ class Participation:
     def seal(self) -> Path:
         """Write the session's results file. Removed pages leave this computer too, since it may be the lab's."""
         self._expect(Phase.REVIEW)
-        store, session, whole = self.store, self.session, self.whole_bundle(self.session)
+        session, whole = self.session, self.whole_bundle(self.session)
         sent = whole.without(set(session.removed))
         self.enrolment.spare_path(session).unlink(missing_ok=True)  # of a try that a crash cut short
         write_bundle(sent, self.study.settings.public_key, self.enrolment.results_path(session))
         if unticked := sent.recording.pages != whole.recording.pages:
-            store.folder.remove_profile()  # Chromium cannot remove one page from its storage
+            clear_profile(self.study, self.enrolment, whole.recording)
         with self._changing():
             if unticked:
-                erase_unticked(store, whole.recording, sent.recording)
+                erase_unticked(self.store, whole.recording, sent.recording)
                 for step, run in self.runs(session):
                     run.save(step.without(run.state, session.removed))
             self.progress.phase = Phase.FINISHED
         if unticked:
-            with store.translate_errors():
-                Eraser(store.sql).rewrite()
-            store.scrub()
+            with self.store.translate_errors():
+                Eraser(self.store.sql).rewrite()
+            self.store.scrub()
         return self.results_file(session)
 
     def results_file(self, session: SessionProgress) -> Path:
@@ -352,9 +347,8 @@ class Participation:
         return self.enrolment.results_path(session)
 
     def outbox(self) -> list[ResultsFile]:
-        return [
-            ResultsFile(self.results_file(each), each.receipt, self.enrolment.spare_path(each)) for each in self.sealed
-        ]
+        self._keep_results()
+        return list(map(self.enrolment.results_file, self.sealed))
 
     def _keep_results(self) -> None:
         for session in self.sealed:
@@ -368,9 +362,21 @@ class Participation:
         self.enrolment.keep_results()
 
     def next_session(self) -> None:
-        self._expect(Phase.FINISHED)
+        """In a field study, that of the period that is open, if one is."""
+        if self.phase is not Phase.WAITING:
+            self._expect(Phase.FINISHED)
         if self.progress.complete:
             raise RuntimeError("there is no next session")
         with self._changing():
-            self.progress.sessions.append(_new_session(self.random))
-            self._go_to(0)
+            self._begin_session()
+
+    def _begin_session(self) -> None:
+        due = next_period(self.progress, self.clock()) if self.progress.windows else None
+        if due and due.state == "early":
+            return
+        if self.sealed:
+            self.progress.sessions.append(new_session(self.random))
+        if due:
+            self.session.period, self.session.missed = due.number, due.state == "over"
+            self.session.over = self.session.missed
+        self._go_to(0)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from ifusion.errors import IFusionError
 from ifusion.store.database import StorageError
 from ifusion.study.results.bundle import FORMAT_1_PLAN, Consent, Plan
+from ifusion.study.schedule import Window
 from ifusion.study.steps.run import SessionProgress
 
 PROGRESS_VERSION = 2
@@ -19,6 +20,7 @@ class Phase(StrEnum):
     """In order. Consent comes first, and is not here because nothing is stored before it."""
 
     IDENTITY = "identity"
+    WAITING = "waiting"  # for the first period of a field study. For a later one, the wait is in FINISHED
     STEPS = "steps"
     REVIEW = "review"
     FINISHED = "finished"
@@ -37,6 +39,7 @@ class Progress(_Versioned):
     own_computer: bool = False
     pilot: bool = False
     stopped_early: bool = False  # in the last of `sessions`, after which there is no other
+    windows: list[Window] = []  # of a field study's periods, fixed at consent
     phase: Phase = Phase.IDENTITY
     plan: Plan = Plan()  # drawn when the id is confirmed, and the same in each session
     index: int = Field(default=0, ge=0)  # of the present step in the plan
@@ -50,7 +53,8 @@ class Progress(_Versioned):
     @property
     def complete(self) -> bool:
         """Whether no session is left to take."""
-        return self.phase is Phase.FINISHED and (self.stopped_early or len(self.sessions) >= self.session_count)
+        is_last = self.stopped_early or self.number_of(self.sessions[-1]) >= self.session_count
+        return self.phase is Phase.FINISHED and is_last
 
     @property
     def keeps_only_results(self) -> bool:
@@ -61,6 +65,9 @@ class Progress(_Versioned):
     def sealed(self) -> list[SessionProgress]:
         """The sessions that have a results file."""
         return self.sessions[: None if self.phase is Phase.FINISHED else -1]
+
+    def number_of(self, session: SessionProgress) -> int:
+        return session.period or self.sessions.index(session) + 1
 
     def belongs_to(self, participant: str) -> bool:
         return self.phase is not Phase.IDENTITY and self.participant.casefold() == participant.strip().casefold()

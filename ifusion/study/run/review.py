@@ -4,11 +4,16 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from ifusion.errors import IFusionError
+from ifusion.i18n import tr
+from ifusion.recording.site_data import Traces, remove_traces
+from ifusion.signals.addresses import host_of, site_of
 from ifusion.signals.recording import Recording
 from ifusion.store.erasing import Eraser
 from ifusion.store.store import Store
 from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import STEP, Bundle, bundle_contents
+from ifusion.study.run.enrolments import Enrolment
 from ifusion.study.run.plan import planned_steps
 from ifusion.tables.schema import TABLES
 
@@ -82,6 +87,21 @@ def stored_text(bundle: Bundle) -> str:
         else:
             lines.append(f"{name}: {json.dumps(value, ensure_ascii=False)}")
     return "\n".join(lines)
+
+
+def clear_profile(study: Study, enrolment: Enrolment, whole: Recording) -> None:
+    """Of the pages that were unticked. In a field study it is the person's browser for days, so sign-ins stay."""
+    folder, removed = enrolment.folder, set(enrolment.progress.sessions[-1].removed)
+    if not study.periods:
+        folder.remove_profile()
+        return
+    urls = [page.url for page in whole.pages if page.id in removed]
+    is_by_site = study.settings.privacy.address == "site"
+    traces = Traces(domains=[site_of(host_of(url)) for url in urls]) if is_by_site else Traces(addresses=urls)
+    try:
+        remove_traces(folder.profile, traces)
+    except OSError as error:
+        raise IFusionError(tr("storage.not_erased", folder=folder.path, cause=error.strerror)) from error
 
 
 def erase_unticked(store: Store, whole: Recording, sent: Recording) -> None:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic
 
 from ifusion.signals.recording import Rating
 from ifusion.study.settings import ConfigModel, Mistake, Name, Prose
-from ifusion.study.steps.run import State, StepRun, StepState, StudyContext
+from ifusion.study.steps.run import Sessions, State, StepRun, StepState, StudyContext
 from ifusion.study.steps.simulation import SimulatedParticipant
 
 Tables = Mapping[str, list[dict[str, Any]]]  # rows by table name
@@ -43,12 +43,15 @@ class Step(ConfigModel, Generic[State]):
 
     type_name: ClassVar[str]  # its `type` in the study file
     state_type: ClassVar[type[StepState]] = StepState
+    needs_window: ClassVar[bool] = False  # whether it ends, or is skipped, when a field study's period has ended
     follows: ClassVar[str] = ""  # a type of step that must come before it
     table_names: ClassVar[tuple[str, ...]] = ()  # the tables of the data set that only such steps fill
     behaviours: ClassVar[tuple[str, ...]] = ()  # the ways in which a pilot can take it
 
     id: Name = ""
     """Names the step in the results. By default its type, with a number if there are several of that type."""
+    session: Sessions = "every"
+    """The sessions in which it is taken. `first` and `last` suit entry and exit questionnaires."""
 
     # Checking and packing
 
@@ -71,6 +74,9 @@ class Step(ConfigModel, Generic[State]):
         return ()
 
     # Taking part
+
+    def is_in_session(self, run: StepRun[State]) -> bool:
+        return run.is_among(self.session)
 
     def applies(self, run: StepRun[State]) -> bool:
         """Whether there is anything to do. If not, the step is skipped."""
@@ -107,6 +113,8 @@ class Step(ConfigModel, Generic[State]):
 
 class Task(Step[State], Generic[State]):
     """A step that is taken in the recorded browser."""
+
+    needs_window = True
 
     instructions: Prose = ""
     """Shown just before the step begins."""

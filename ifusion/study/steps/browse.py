@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from dataclasses import replace
+from datetime import datetime, time
+from functools import cached_property, partial
 from random import Random
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -11,12 +13,14 @@ from pydantic import AfterValidator, Field
 
 from ifusion.recording.recorder import Document
 from ifusion.signals.addresses import site_of
+from ifusion.study.schedule import MOST_BROWSING_DAYS, windows_from
 from ifusion.study.settings import PARTICIPANT, FilledLine, Line, Mistake
 from ifusion.study.steps.areas import MOST_AREAS, Area, area_mistakes
 from ifusion.study.steps.base import Answer, StepResults, Task
+from ifusion.study.steps.daily import DAILY
 from ifusion.study.steps.domains import EVERY_SITE, Place, domain_rule, place_of
 from ifusion.study.steps.judgments import JudgedState
-from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page, judged_on_leaving
+from ifusion.study.steps.rate import AFTER_PAGE, asking_after_each_page, asking_in, judged_on_leaving, start_day
 from ifusion.study.steps.run import StepRun, StudyContext
 from ifusion.study.steps.simulated_searches import SimulatedSearches, in_areas
 from ifusion.study.steps.simulation import INTERESTED, RANDOM, SCRIPTED_ANSWER, SimulatedParticipant
@@ -24,6 +28,7 @@ from ifusion.study.steps.simulation import INTERESTED, RANDOM, SCRIPTED_ANSWER, 
 _PILOT_PAGES = 600
 _USUAL_SECONDS = 6.2  # a page, on average: half an hour then gives the 290 views that each of Li's participants had
 _FEWEST_VIEWS = 12
+_DAY_SECONDS, _DAY_PAGE_SECONDS, _DAYS_OFF = 600, 30, 0.15  # of a pilot in a field study
 _LIST_INTEREST = -1.0  # of a results page, as a z-score
 
 
@@ -52,7 +57,7 @@ class BrowseState(JudgedState):
 
 
 class Browse(Task[BrowseState]):
-    """Opens the recorded browser for a set time."""
+    """Opens the recorded browser for a set time, or for the rest of a field study's period."""
 
     type_name = "browse"
     state_type = BrowseState
@@ -67,6 +72,8 @@ class Browse(Task[BrowseState]):
     """Whether other sites open without being recorded, or do not open."""
     search: Annotated[Line, AfterValidator(_search_address)] = ""
     """The search engine of the address bar, such as `https://example.org/?q={query}`. Empty is DuckDuckGo."""
+    until: Literal["time-up", "period-end"] = "time-up"
+    """With `period-end` there are no `minutes`: the browser is opened and closed at will while the period lasts."""
     minutes: float = Field(30, gt=0, le=1440)
     """The time limit."""
     finish_early: bool = True
@@ -92,7 +99,7 @@ class Browse(Task[BrowseState]):
         return [domain_rule(site) for site in self.sites]
 
     def planned_minutes(self) -> float:
-        return self.minutes
+        return self.minutes if self.until == "time-up" else 0
 
     def records(self, url: str) -> bool:
         place = place_of(url)
@@ -104,6 +111,14 @@ class Browse(Task[BrowseState]):
         if self.search and self.outside == "block" and not self.records(self.search):
             yield Mistake(("search",), "is outside the study's domains, so it would be blocked; add its site to them")
         yield from area_mistakes(self.areas)
+        if self.until == "period-end":
+            if "minutes" in self.model_fields_set:
+                yield Mistake(("minutes",), 'has no use with until = "period-end"; take it out')
+            if not study.periods:
+                yield Mistake(("until",), "needs [[periods]]")
+            elif any(window.day_count > MOST_BROWSING_DAYS for window in windows_from(study.periods)):
+                longer = f"needs periods of {MOST_BROWSING_DAYS} days at most; for a longer study, use `repeat`"
+                yield Mistake(("until",), longer)
 
     def outline(self, study: StudyContext) -> str:
         names = [study.tr("study.demo_site") if site == "demo" else site for site in self.sites]
@@ -111,7 +126,8 @@ class Browse(Task[BrowseState]):
         if study.settings.format == 1:  # whose consent text, and so its hash, must not change
             return study.tr("study.surfing_outline", sites=sites, minutes=self.minutes)
         # The rule for other sites stands here because it can differ from step to step.
-        return " ".join([study.tr("study.browse_outline", sites=sites, minutes=self.minutes), *self._outside(study)])
+        key = "study.browse_outline" if self.until == "time-up" else "study.field_outline"
+        return " ".join([study.tr(key, sites=sites, minutes=self.minutes), *self._outside(study)])
 
     def _outside(self, study: StudyContext) -> Iterator[str]:
         if EVERY_SITE not in self.sites:
@@ -139,7 +155,7 @@ class Browse(Task[BrowseState]):
         return self.instructions if self.panel and study.settings.format > 1 else ""
 
     def results(self, run: StepRun[BrowseState]) -> StepResults:
-        state, rate = run.state, asking_after_each_page(run)
+        state, rate = run.state, asking_in(run)
         answers = [Answer("answer", text, self.answer, "text")] if (text := state.answer.strip()) else []
         if not (rate and (ratings := judged_on_leaving(run))):
             return StepResults(answers=answers)
@@ -156,11 +172,34 @@ class Browse(Task[BrowseState]):
 
     def simulate(self, run: StepRun[BrowseState], participant: SimulatedParticipant) -> None:
         signal = 0.7 if participant.behaviour == INTERESTED else 0.0  # the correlation of interest and reading
-        random, start, end = participant.random, urlsplit(self.start_page), self.minutes * 60
-        usual = min(_USUAL_SECONDS, end / _FEWEST_VIEWS) * math.exp(participant.own_random("pace").gauss(0, 0.2))
+        pace = math.exp(participant.own_random("pace").gauss(0, 0.2))
         if self.answer:
             run.save(BrowseState(answer=SCRIPTED_ANSWER))
         searches = SimulatedSearches(participant, self.search, signal) if self.search else None
+        if self.until == "time-up" or not run.window:
+            end = self.minutes * 60
+            self._simulate_until(
+                run, participant, end, min(_USUAL_SECONDS, end / _FEWEST_VIEWS) * pace, signal, searches
+            )
+            return
+        for at, date in enumerate(run.window.dates):
+            if at and participant.random.random() < _DAYS_OFF:
+                continue
+            _simulate_morning(replace(run, now=partial(datetime.combine, date, time())), participant)
+            end = participant.now + _DAY_SECONDS * participant.random.lognormvariate(0, 0.4)
+            self._simulate_until(run, participant, end, _DAY_PAGE_SECONDS * pace, signal, searches)
+
+    def _simulate_until(
+        self,
+        run: StepRun[BrowseState],
+        participant: SimulatedParticipant,
+        end: float,
+        usual: float,
+        signal: float,
+        searches: SimulatedSearches | None,
+    ) -> None:
+        """`usual` is the seconds of an average page."""
+        random, start = participant.random, urlsplit(self.start_page)
         while participant.now < end:
             number = int(_PILOT_PAGES * random.random() ** 1.5) + 1
             page = Random(f"{participant.seed} {number}")
@@ -198,8 +237,16 @@ class Browse(Task[BrowseState]):
         participant.read(document, title, seconds, engagement, words, in_areas(self.areas, seconds, clicked))
         if document.page:
             participant.interest[document.page.page] = interest
-            if participant.now < self.minutes * 60:
+            if self.until == "period-end" or participant.now < self.minutes * 60:
                 _simulate_leaving(run, participant, document.page.page, is_results_page=clicked is not None)
+
+
+def _simulate_morning(run: StepRun[BrowseState], participant: SimulatedParticipant) -> None:
+    participant.recorder.flush()
+    drawn, given = start_day(run), run.state.ratings or []
+    if rate := asking_in(run):
+        new = [rate.simulated_rating(participant, page, at, DAILY) for at, page in enumerate(drawn, len(given) + 1)]
+        run.save(run.state.model_copy(update={"ratings": [*given, *new]}))
 
 
 def _simulate_leaving(

@@ -13,6 +13,7 @@ class CameraCheck(Step[StepState]):
     """Sets up the camera, for those who allowed it. A study that lists none gets one before its first task."""
 
     type_name = "camera"
+    needs_window = True
 
     def applies(self, run: StepRun[StepState]) -> bool:
         return run.camera_allowed

@@ -42,9 +42,10 @@ class Questions(Step[QuestionsState]):
 
     def due(self, run: StepRun[QuestionsState]) -> list[Question]:
         """Those that are asked in this session."""
-        number = run.session_number
-        asked = {"every": True, "first": number == 1, "last": number == run.study.settings.sessions}
-        return [question for question in self.questions if asked[question.ask]]
+        return [each for each in self.questions if run.is_among(self.session if each.ask == "every" else each.ask)]
+
+    def is_in_session(self, run: StepRun[QuestionsState]) -> bool:
+        return self.session == "every" or super().is_in_session(run)  # its questions then say it, one by one
 
     def applies(self, run: StepRun[QuestionsState]) -> bool:
         return bool(self.due(run))

@@ -7,7 +7,7 @@ import math
 import time
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from random import Random
 from typing import Any, Literal
 
@@ -17,8 +17,10 @@ from ifusion.recording.rating_queue import RatingRequest
 from ifusion.signals.events import Kind
 from ifusion.signals.recording import Rating
 from ifusion.signals.scale import RATING_POINTS, Scale, rating_scale
+from ifusion.study.schedule import windows_from
 from ifusion.study.settings import Mistake
 from ifusion.study.steps.base import Step, StepResults
+from ifusion.study.steps.daily import begin_day, drawn_earlier, pages_of_latest_day
 from ifusion.study.steps.judgments import MOST_JUDGMENTS, JudgedState, Judgment, JudgmentQueue
 from ifusion.study.steps.run import StepRun, StudyContext
 from ifusion.study.steps.simulation import SimulatedParticipant
@@ -42,14 +44,16 @@ class Rate(Step[RateState]):
     follows = _BROWSE
     table_names = ("ratings", "rated_pages")
 
-    ask: Literal["afterwards", "after-each-page"] = "afterwards"
-    """`after-each-page` asks while browsing, as each page is left. This step then asks only about what remains."""
+    ask: Literal["afterwards", "after-each-page", "daily"] = "afterwards"
+    """`after-each-page` asks while browsing, as each page is left. `daily` asks about a `sample` of each day of a
+    field study, on the next. This step then asks only about what remains."""
     tasks: Literal["latest", "all"] = "latest"
     """Whose pages it asks about: the browse steps since the last rate step, or all of the session so far."""
     share: float = Field(default=1, gt=0, le=1)
     """The share of the pages that is asked about, drawn at random."""
     sample: int | None = Field(default=None, ge=1)
-    """The most pages that are asked about, drawn at random. With `after-each-page`, the first that `share` draws."""
+    """The most pages that are asked about, drawn at random. With `after-each-page`, the first that `share` draws.
+    With `daily`, the most of each day."""
     results_pages: bool = True
     """Whether lists of search results are asked about too."""
     judgments: list[Judgment] = Field(default=[], max_length=MOST_JUDGMENTS)
@@ -78,8 +82,22 @@ class Rate(Step[RateState]):
             elif self.tasks == "all" and scale.id in others:
                 yield Mistake(("tasks",), f'would ask "{scale.id}" again of pages that another rate step asks it of')
             seen.add(scale.id.lower())
-        if self.tasks == "all" and self.ask == "after-each-page":
-            yield Mistake(("tasks",), 'must be "latest" with ask = "after-each-page"')
+        if self.tasks == "all" and self.ask != "afterwards":
+            yield Mistake(("tasks",), f'must be "latest" with ask = "{self.ask}"')
+        if self.ask != "afterwards" and self.session != "every":
+            yield Mistake(("session",), f'must be "every" with ask = "{self.ask}"')
+        if self.ask == "daily":
+            yield from self._daily_mistakes(study)
+
+    def _daily_mistakes(self, study: StudyContext) -> Iterator[Mistake]:
+        """Each would make untrue what the consent says of how often people are asked."""
+        tasks = [step for step in study.steps if step.type_name == _BROWSE]
+        if self.sample is None:
+            yield Mistake(("ask",), "needs `sample`: how many pages of each day to ask about")
+        if len({step.id for step in tasks}) > 1 or not all(step.until == "period-end" for step in tasks):
+            yield Mistake(("ask",), '"daily" needs the study to have one browse step, with until = "period-end"')
+        elif any(one.dates[-1] == two.dates[0] for one, two in pairwise(windows_from(study.periods))):
+            yield Mistake(("ask",), '"daily" needs periods that share no day')
 
     def outline(self, study: StudyContext) -> str:
         tr, is_sampled = study.tr, self.share < 1 or self.sample is not None
@@ -91,6 +109,8 @@ class Rate(Step[RateState]):
             tr("study.judgment", question=scale.text, minimum=scale.minimum, maximum=scale.maximum)
             for scale in self.scales(study)
         )
+        if self.ask == "daily":
+            return tr("study.judge_daily", count=self.sample, questions=asked)
         if self.ask == "after-each-page":
             return tr("study.judge_some_on_leaving" if is_sampled else "study.judge_each_on_leaving", questions=asked)
         return tr("study.judge_some" if is_sampled else "study.judge_each", questions=asked)
@@ -116,15 +136,27 @@ class Rate(Step[RateState]):
 
     def _due(self, run: StepRun[RateState]) -> list[str]:
         tasks = self._rated_steps(run)
+        if self.ask == "daily":
+            return [page for task in tasks for page in self._left_of_days(task)]
         if self.ask == "after-each-page":
             judged = {(task.id, rating.page) for task in tasks for rating in task.state.ratings or ()}
             waiting = [(task, page) for task, page in self._eligible(tasks) if (task.id, page) not in judged]
             drawn = dict.fromkeys(page for task, page in waiting if _lot(task, page) < self.share)
             return list(drawn)[: self._room(tasks)]
         pages = list(dict.fromkeys(page for _, page in self._eligible(tasks)))
-        count = min(math.ceil(round(self.share * len(pages), 9)), self.sample or len(pages))
-        chosen = set(sorted(pages, key=lambda page: _lot(run, page))[:count])
+        chosen = set(self._sampled(sorted(pages, key=lambda page: _lot(run, page))))
         return [page for page in pages if page in chosen]
+
+    def _sampled(self, shuffled: list[str]) -> list[str]:
+        return shuffled[: math.ceil(round(self.share * len(shuffled), 9))][: self.sample]
+
+    def of_latest_day(self, task: StepRun[Any]) -> list[str]:
+        return self._sampled(pages_of_latest_day(task, self.results_pages))
+
+    def _left_of_days(self, task: StepRun[JudgedState]) -> list[str]:
+        """The last day's pages, and those of earlier days that were put off."""
+        unjudged = set(task.pages()) - {rating.page for rating in task.state.ratings or ()}
+        return [page for page in (*drawn_earlier(task), *self.of_latest_day(task)) if page in unjudged]
 
     def asks_on_leaving(self, task: StepRun[Any], page: str, is_results_page: bool) -> bool:
         """Whether to ask about a page that has just been left, in a browse step that is under way."""
@@ -203,10 +235,20 @@ def judged_on_leaving(task: StepRun[Any]) -> list[Rating]:
     return [rating for rating in ratings if rating.page in pages]
 
 
-def asking_after_each_page(task: StepRun[Any]) -> Rate | None:
+def asking_in(task: StepRun[Any]) -> Rate | None:
     """The rate step whose questions are asked during this browse step, if there is one."""
     step = next((each for each in task.later() if isinstance(each, Rate)), None)
-    return step if step and step.ask == "after-each-page" else None
+    return step if step and step.ask != "afterwards" else None
+
+
+def asking_after_each_page(task: StepRun[Any]) -> Rate | None:
+    return step if (step := asking_in(task)) and step.ask == "after-each-page" else None
+
+
+def start_day(task: StepRun[Any]) -> list[str]:
+    """In a step that browses until its period's end. Gives the pages to ask about now."""
+    rate = asking_in(task)
+    return begin_day(task, rate.of_latest_day(task) if rate and rate.ask == "daily" else [])
 
 
 def study_judgments(study: StudyContext) -> tuple[Scale, ...]:

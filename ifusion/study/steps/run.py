@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,7 +14,10 @@ from ifusion.recording.recorder import Recorder
 from ifusion.signals.addresses import page_id
 from ifusion.signals.events import Kind
 from ifusion.store.store import Store
+from ifusion.study.schedule import Period, Window
 from ifusion.study.settings import StudySettings
+
+Sessions = Literal["every", "first", "last"]
 
 
 class StudyContext(Protocol):
@@ -27,6 +31,9 @@ class StudyContext(Protocol):
 
     @property
     def steps(self) -> Sequence[Any]: ...
+
+    @property
+    def periods(self) -> Sequence[Period]: ...
 
     def file(self, name: str) -> Path: ...
 
@@ -53,6 +60,14 @@ class StepProgress(BaseModel):
         return self.first_document <= document and (self.last_document is None or document <= self.last_document)
 
 
+class Day(BaseModel):
+    """A day of a period on which the browser was open."""
+
+    date: date
+    first_document: int
+    drawn: list[str] = []  # the pages to ask about, once a later day has begun
+
+
 class SessionProgress(BaseModel):
     """What belongs to one session, beside its recording."""
 
@@ -61,6 +76,11 @@ class SessionProgress(BaseModel):
     steps: dict[str, StepProgress] = {}  # by id, in the order reached
     camera: dict[str, Any] | None = None  # what the latest camera check settled on; None goes without
     removed: list[str] = []  # pages taken out in review
+    period: int | None = None  # in a field study, from 1. The rest is for those too
+    over: bool = False  # the person has gone on after its window closed
+    missed: bool = False  # it was begun only then, to close the study
+    days: list[Day] = []
+    days_late: float = 0.0  # from the window's close to the end of the steps
 
 
 @dataclass(frozen=True)
@@ -71,7 +91,10 @@ class StepRun(Generic[State]):
     study: StudyContext
     store: Store
     session: SessionProgress
-    session_number: int  # from 1
+    session_number: int  # from 1. In a field study that of its period, so a person's first may be 2
+    is_first: bool
+    window: Window | None  # in a field study
+    now: Callable[[], datetime]  # on the participant's clock
     camera_allowed: bool
     random: Random  # a pilot's is seeded. What a step draws, it keeps in its state
     earlier: Callable[[], Sequence["StepRun[Any]"]]  # the steps that this session reached before this one
@@ -87,6 +110,12 @@ class StepRun(Generic[State]):
     def state(self) -> State:
         return self.state_type.model_validate(self.progress.state or {})
 
+    def is_among(self, sessions: Sessions) -> bool:
+        """One that was missed is taken only for what is asked last."""
+        if sessions == "last":
+            return self.session_number == self.study.settings.sessions
+        return not self.session.missed and (self.is_first or sessions == "every")
+
     def save(self, state: State) -> None:
         """If the disk refuses it, the state stays as it was."""
         before, self.progress.state = self.progress.state, state.model_dump(mode="json")
@@ -96,11 +125,10 @@ class StepRun(Generic[State]):
             self.progress.state = before
             raise
 
-    def pages(self, having: Kind = Kind.OPEN) -> list[str]:
+    def pages(self, having: Kind = Kind.OPEN, since: int = 0) -> list[str]:
         """The id of each page that was opened in this step and has such an event, in order and with repeats."""
-        events = self.store.sessions.events(self.session.session)
-        documents = {e.document for e in events if e.kind is having and self.progress.holds(e.document or 0)}
-        return [e.details["page"] for e in events if e.kind is Kind.OPEN and e.document in documents]
+        opened = self.store.sessions.opened(self.session.session, having)
+        return [page for document, page in opened if document >= since and self.progress.holds(document)]
 
     def last_address(self) -> str | None:
         """Where an interrupted step had got to. An address with something taken out would open another page."""

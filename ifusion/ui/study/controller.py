@@ -19,14 +19,18 @@ from ifusion.study.definition.study import Study
 from ifusion.study.run.cleanup import tidy
 from ifusion.study.run.consent import contact_line
 from ifusion.study.run.enrolments import Enrolment, enrolments, find_enrolment, stranded_results
-from ifusion.study.run.participation import Participation, checked_id
+from ifusion.study.run.ids import checked_id
+from ifusion.study.run.participation import Participation
+from ifusion.study.run.periods import next_period
 from ifusion.study.run.progress import Phase
-from ifusion.study.settings import CONDITION, PARTICIPANT, filled_in
+from ifusion.study.schedule import local_now, windows_for
 from ifusion.ui.language import use_language
 from ifusion.ui.shell import Shell
+from ifusion.ui.study.endings import erasure_question, finish_screen
 from ifusion.ui.study.finish import FinishScreen
 from ifusion.ui.study.frame import StepScreen, show_folder
 from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReturningScreen
+from ifusion.ui.study.periods import NextPeriodCard, PeriodEnd, WaitingScreen, ended_text, period_over_screen
 from ifusion.ui.study.review import ReviewScreen
 from ifusion.ui.study.step_host import StepHost
 from ifusion.ui.study.steps import STEP_WIDGETS
@@ -144,6 +148,9 @@ class StudyFlow(QObject):
                 self._study, self._data_dir, camera=camera, publication=publication, participant=participant
             )
 
+        if (windows := windows_for(self._study.periods, now := local_now())) and windows[-1].closes <= now:
+            self._say_goodbye(tr("study.study_over_title"), ended_text(self._study, windows[-1]))
+            return
         screen = ConsentScreen(self._study)
         screen.agreed.connect(self._then(enrol))
         screen.declined.connect(lambda: self._say_goodbye(tr("study.declined_title"), tr("study.declined")))
@@ -165,6 +172,7 @@ class StudyFlow(QObject):
         self._close_host()
         screen = {
             Phase.IDENTITY: self._identity,
+            Phase.WAITING: self._waiting,
             Phase.STEPS: self._step,
             Phase.REVIEW: self._review,
             Phase.FINISHED: self._finish,
@@ -190,13 +198,30 @@ class StudyFlow(QObject):
         screen.chosen.connect(identify)
         return screen
 
+    def _next_period(self) -> NextPeriodCard:
+        person = self.participation
+        return NextPeriodCard(lambda: next_period(person.progress, person.clock()), self._then(person.next_session))
+
+    def _waiting(self) -> Screen:
+        screen = WaitingScreen(self._study.settings.title, self._next_period())
+        screen.left.connect(self._leave)
+        return screen
+
+    def _end_period(self) -> None:
+        self._close_host()
+        self.participation.end_period()
+
     def _step(self) -> Screen | None:
+        if self.participation.is_cut_short:
+            return period_over_screen(self._then(self._end_period), (tr("study.leave"), self._leave))
         step, run = self.participation.step, self.participation.run
         self.host = host = StepHost(self._shell, run, self._camera)
         host.finished.connect(self._end_step)
         host.failed.connect(self._show_problem)
         host.withdraw.connect(self._confirm_erasure)
         host.left.connect(self._leave)
+        if run.window and step.needs_window:
+            PeriodEnd(self._shell, host, lambda: self.participation.is_cut_short, self._then(self._end_period))
         return STEP_WIDGETS[step.type_name](host, step, run)
 
     def _end_step(self, notice: str) -> None:
@@ -230,19 +255,16 @@ class StudyFlow(QObject):
         return screen
 
     def _finish(self) -> Screen:
-        participation, study = self.participation, self._study
-        complete, offers = participation.progress.complete, []
-        if not complete:
+        participation, offers, card = self.participation, [], None
+        if participation.progress.complete:
+            if self._study.settings.show_preferences and participation.store.sessions.all():
+                offers.append((tr("study.see_preferences"), self._show_preferences))
+        elif participation.progress.windows:
+            card = self._next_period()
+        else:
             text = tr("study.next_session", number=participation.session_number + 1)
             offers.append((text, self._then(participation.next_session)))
-        elif study.settings.show_preferences and participation.recorded_session:
-            offers.append((tr("study.see_preferences"), self._show_preferences))
-        progress = participation.progress
-        runs = [] if progress.stopped_early else participation.runs(participation.session)
-        closing = "\n\n".join(filter(None, (step.closing(study, run.state) for step, run in runs)))
-        settings = filled_in(study.settings, PARTICIPANT, progress.participant)
-        settings = filled_in(settings, CONDITION, progress.plan.condition)
-        screen = FinishScreen(study, settings, participation.outbox(), closing, progress, offers)
+        screen = finish_screen(participation, offers, card)
         screen.done.connect(self._leave)
         screen.erase.connect(self._confirm_erasure)
         return screen
@@ -262,23 +284,12 @@ class StudyFlow(QObject):
 
     def _confirm_erasure(self) -> None:
         participation = self.participation
-        title, paragraphs = tr("study.withdraw_title"), [tr("study.withdraw_warning")]
-        if participation.phase is Phase.FINISHED:
-            title = tr("study.erase_title")
-            paragraphs += [
-                tr("study.erase_warning"),
-                "" if participation.progress.complete else tr("study.erase_sessions_left"),
-            ]
-        elif participation.sealed:
-            paragraphs.append(tr("study.erase_warning"))
         browser = self.host.recorded_browser if self.host else None
         keep = browser.present if browser else self._carry_on
         offers = [(tr("study.keep"), keep), (tr("study.erase_now"), self._erase)]
         if participation.phase is Phase.STEPS:
-            has_code = self._study.settings.completion_code or self._study.settings.completion_link
-            paragraphs += [tr("study.stop_early_help"), tr("study.stop_early_no_code") if has_code else ""]
             offers.append((tr("study.stop_early"), self._then(self._stop_early)))
-        self._shell.present(MessageScreen(title, "\n\n".join(filter(None, paragraphs)), *offers))
+        self._shell.present(MessageScreen(*erasure_question(participation), *offers))
 
     def _stop_early(self) -> None:
         self._close_host()

@@ -37,9 +37,10 @@ class FinishScreen(Screen):
         closing: str,
         progress: Progress,
         offers: Sequence[tuple[str, Callable[[], object]]],
+        next_period: QWidget | None = None,
     ) -> None:
         """`settings` are filled in for this person. `results` has each session's file, in order."""
-        super().__init__(tr("study.finish_title"), 860)
+        super().__init__(tr("study.period_finish_title" if next_period else "study.finish_title"), 860)
         self._results, self._settings = results, settings
         self._saved = {each for each in results if each.was("saved")}
         finished = progress.complete and not progress.stopped_early
@@ -48,6 +49,8 @@ class FinishScreen(Screen):
         self.column.addWidget(self.sending or label(tr("study.not_sent"), "warning"))
         self.by_hand = self._by_hand(study)
         self.column.addWidget(self.by_hand)
+        if next_period:
+            self.column.addWidget(next_period)
 
         codes, columns = Card(), row(_codes(tr("study.receipt"), [each.receipt for each in reversed(results)]))
         self.completion = _completion(settings)

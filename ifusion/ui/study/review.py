@@ -1,17 +1,22 @@
 """Exactly what will be sent, with any page taken out by one key or click."""
 
+import time
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHeaderView, QTabWidget, QTreeWidget, QTreeWidgetItem
 
 from ifusion.i18n import tr
 from ifusion.study.definition.study import Study
 from ifusion.study.results.bundle import Bundle
+from ifusion.study.results.quotations import clearing
 from ifusion.study.run.review import clock_text, reviewed_details, reviewed_pages, stored_text
 from ifusion.ui.study.frame import StepScreen
-from ifusion.ui.widgets import escape_mnemonic, label, text_box
+from ifusion.ui.widgets import button, escape_mnemonic, field, label, row, text_box
+
+_SLICE = 0.015  # seconds
+_FIND_FROM = 15  # pages, which is about what fits on the screen
 
 
 def _list(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> QTreeWidget:
@@ -62,10 +67,15 @@ class ReviewScreen(StepScreen):
         if self.isRightToLeft():  # Workaround: Qt 6.12.1 mirrors the cells, but not their headings
             self.pages.header().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         self._ids = [page.id for page in pages]
-        for index, page in enumerate(self._ids):
-            if item := self.pages.topLevelItem(index):
-                item.setCheckState(0, Qt.CheckState.Unchecked if page in removed else Qt.CheckState.Checked)
+        self._items = [item for at in range(len(pages)) if (item := self.pages.topLevelItem(at))]
+        self._searched = [f"{page.title} {page.url}".casefold() for page in pages]
+        self._found: list[int] = []
+        for page, item in zip(self._ids, self._items, strict=True):
+            item.setCheckState(0, Qt.CheckState.Unchecked if page in self.removed else Qt.CheckState.Checked)
+            if page in self.removed:
                 self._strike(item)
+        self._slices = QTimer(self, interval=0)
+        self._slices.timeout.connect(self._show_slice)
         self._show_what_is_left()
         self.pages.setCurrentIndex(self.pages.model().index(0, 0))
         self.pages.itemChanged.connect(self._follow_tick)
@@ -82,6 +92,13 @@ class ReviewScreen(StepScreen):
         self._count()
 
         self.column.addWidget(label(tr("study.review_help") if pages else tr("study.review_empty")))
+        self.query = field(tr("study.review_find"), width=360)
+        self.query.setPlaceholderText(tr("study.review_find"))
+        self.query.textChanged.connect(self._find)
+        self.all_found = button("", self._tick_found)
+        self.column.addLayout(row(self.query, self.all_found, None))
+        self.query.setVisible(len(pages) >= _FIND_FROM)
+        self.all_found.hide()
         self.column.addWidget(self.tabs, 1)
         self.column.addWidget(self.count)
         if pages and bundle.removed_pages is not None:
@@ -100,17 +117,63 @@ class ReviewScreen(StepScreen):
         if (item.checkState(0) == Qt.CheckState.Unchecked) != (page in self.removed):
             self.removed ^= {page}
             self._strike(item)
-            self._show_what_is_left()
-            self._count()
-            self.removed_changed.emit()
+            self._follow_removal()
+
+    def _follow_removal(self) -> None:
+        self._show_what_is_left()
+        self._count()
+        self._offer_all()
+        self.removed_changed.emit()
+
+    def _find(self, text: str) -> None:
+        words = text.casefold().split()
+        found = [at for at, each in enumerate(self._searched) if all(word in each for word in words)]
+        shown = set(found)
+        for at, item in enumerate(self._items):
+            if item.isHidden() == (at in shown):
+                item.setHidden(at not in shown)
+        self._found = found if words else []
+        self._offer_all()
+
+    def _are_all_unticked(self) -> bool:
+        return all(self._ids[at] in self.removed for at in self._found)
+
+    def _offer_all(self) -> None:
+        key = "study.review_tick_found" if self._are_all_unticked() else "study.review_untick_found"
+        self.all_found.setText(escape_mnemonic(tr(key, count=len(self._found))))
+        self.all_found.setVisible(bool(self._found))
+
+    def _tick_found(self) -> None:
+        ticks, pages = self._are_all_unticked(), {self._ids[at] for at in self._found}
+        self.removed = self.removed - pages if ticks else self.removed | pages
+        with QSignalBlocker(self.pages):
+            for at in self._found:
+                self._items[at].setCheckState(0, Qt.CheckState.Checked if ticks else Qt.CheckState.Unchecked)
+                self._strike(self._items[at])
+        self._follow_removal()
 
     def _show_what_is_left(self) -> None:
-        """A page that quotes an unticked one loses that part of its address or title."""
-        left = {page.id: page for page in self._bundle.without(self.removed).recording.pages}
-        for index, whole in enumerate(self._bundle.recording.pages):
-            if item := self.pages.topLevelItem(index):
-                page = left.get(whole.id, whole)
-                _set_texts(item, page.title or page.url, page.url + self._mark)
+        """A page that quotes an unticked one loses that part of its address or title.
+
+        Finding those among a week's pages takes too long for one go, so it begins with the rows in sight.
+        """
+        pages = self._bundle.recording.pages
+        kept, gone = ([page for page in pages if (page.id in self.removed) is wanted] for wanted in (False, True))
+        clear, top = clearing(kept, gone), max(0, self.pages.indexAt(QPoint()).row())
+        order = (*range(top, len(pages)), *range(min(top, len(pages))))
+        self._left = ((at, pages[at] if pages[at].id in self.removed else clear(pages[at])) for at in order)
+        self._slices.start()
+        self._show_slice()
+
+    def _show_slice(self) -> None:
+        end = time.process_time() + _SLICE
+        for at, page in self._left:
+            item, texts = self._items[at], (page.title or page.url, page.url + self._mark)
+            if texts != (item.text(0), item.text(1)):
+                _set_texts(item, *texts)
+            if time.process_time() > end:
+                return
+        self._slices.stop()
 
     def _count(self) -> None:
         kept = len(set(self._ids) - self.removed)

@@ -74,6 +74,12 @@ class StepHost(QObject):
         """In the browser's place, until that is presented again."""
         self._shell.present(screen)
 
+    def expire(self) -> None:
+        """Record nothing more, and leave the pages open."""
+        if self.recorded_browser:
+            self.recorder.pause(True)
+            self.recorded_browser.refresh()
+
     def finish(self, notice: str = "") -> None:
         if self._finishing:
             return

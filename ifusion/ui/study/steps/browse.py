@@ -12,6 +12,7 @@ from ifusion.study.steps.run import StepRun
 from ifusion.ui.browser.options import DEFAULT_SEARCH, BrowserOptions
 from ifusion.ui.capture.recorded_browser import RecordedBrowser
 from ifusion.ui.study.step_host import StepHost
+from ifusion.ui.study.steps.field_browsing import FieldBrowsing
 from ifusion.ui.study.steps.page_judge import PageJudge
 from ifusion.ui.study.steps.ready import ReadyScreen
 from ifusion.ui.study.steps.task_panel import TaskPanel
@@ -49,7 +50,7 @@ def _browse(host: StepHost, step: Browse, run: StepRun[BrowseState]) -> None:
         BrowserOptions(
             start_url=step.start_page,
             allows=step.records if step.outside == "block" else lambda url: True,
-            end_button=step.finish_early,
+            end_button=step.finish_early or step.until == "period-end",
             search_url=step.search or DEFAULT_SEARCH,
             areas=[(area.name, area.selector) for area in step.areas],
         )
@@ -62,9 +63,15 @@ def _browse(host: StepHost, step: Browse, run: StepRun[BrowseState]) -> None:
     def finish() -> None:
         if panel is None or panel.may_finish():
             host.finish()
+        elif not browser.isVisible():  # the panel says what is missing
+            recorded.present()
 
-    browser.end_requested.connect(finish)
     browser.open_tab(run.last_address() or step.start_page)
+    if step.until == "period-end":
+        field = FieldBrowsing(host, recorded, step, run)
+        browser.end_requested.connect(lambda: field.offer_break(finish))
+        return
+    browser.end_requested.connect(finish)
     warned = step.minutes * 60 < 2 * _WARNING
 
     def count_down() -> None:
