@@ -142,10 +142,13 @@ class Home(QObject):
         if (self._data_dir / "studies").is_dir():
             from ifusion.study.run.enrolments import stranded_results, studies_here
             from ifusion.ui.study.frame import show_folder
+            from ifusion.ui.study.period_texts import home_text
 
             found += [
                 Choice(
-                    tr("home.reopen" if study.finished else "home.resume"), study.title, partial(self._reopen, study)
+                    tr("home.reopen" if study.finished else "home.resume"),
+                    home_text(study),
+                    partial(self._reopen, study),
                 )
                 for study in studies_here(self._data_dir)
             ]

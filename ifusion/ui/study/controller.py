@@ -26,12 +26,12 @@ from ifusion.study.run.progress import Phase
 from ifusion.study.schedule import local_now, windows_for
 from ifusion.ui.language import use_language
 from ifusion.ui.shell import Shell
-from ifusion.ui.study.endings import erasure_question, finish_screen
+from ifusion.ui.study.endings import erased_text, erasure_question, finish_screen, review_screen
 from ifusion.ui.study.finish import FinishScreen
 from ifusion.ui.study.frame import StepScreen, show_folder
 from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReturningScreen
-from ifusion.ui.study.periods import NextPeriodCard, PeriodEnd, WaitingScreen, ended_text, period_over_screen
-from ifusion.ui.study.review import ReviewScreen
+from ifusion.ui.study.period_texts import ended_text
+from ifusion.ui.study.periods import NextPeriodCard, PeriodEnd, WaitingScreen, period_over_screen
 from ifusion.ui.study.step_host import StepHost
 from ifusion.ui.study.steps import STEP_WIDGETS
 from ifusion.ui.widgets import MessageScreen, Screen, button
@@ -240,18 +240,8 @@ class StudyFlow(QObject):
             self._show_problem(error)
 
     def _review(self) -> Screen:
-        participation = self.participation
-
-        def keep() -> None:
-            try:
-                participation.set_removed(screen.removed)
-            except IFusionError as error:
-                self._show_problem(error)
-
-        session = participation.session
-        screen = ReviewScreen(self._study, participation.whole_bundle(session), session.removed)
-        screen.removed_changed.connect(keep)
-        screen.confirmed.connect(self._then(participation.seal))
+        screen = review_screen(self.participation, self._show_problem)
+        screen.confirmed.connect(self._then(self.participation.seal))
         return screen
 
     def _finish(self) -> Screen:
@@ -297,7 +287,6 @@ class StudyFlow(QObject):
 
     def _erase(self) -> None:
         participation = self.participation
-        receipts = ", ".join(each.receipt for each in participation.sealed)
         try:
             self._close_host()
             self._participation = None
@@ -305,8 +294,7 @@ class StudyFlow(QObject):
         except IFusionError as error:
             self._show_problem(error)
             return
-        later = [tr("study.erased_receipts", receipts=receipts), contact_line(self._study)] if receipts else []
-        self._say_goodbye(tr("study.erased_title"), "\n\n".join([tr("study.erased"), *later]))
+        self._say_goodbye(tr("study.erased_title"), erased_text(participation))
 
     def _say_goodbye(self, title: str, text: str) -> None:
         self._shell.present(MessageScreen(title, text, (tr("study.done"), self._leave)))

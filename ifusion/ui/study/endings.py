@@ -1,14 +1,30 @@
-"""What is put before a participant at a session's end, and when they ask to withdraw or erase."""
+"""What is put before a participant at a session's review and end, and when they ask to withdraw or erase."""
 
 from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from ifusion.errors import IFusionError
 from ifusion.i18n import tr
+from ifusion.study.run.consent import contact_line
 from ifusion.study.run.participation import Participation
 from ifusion.study.run.progress import Phase
 from ifusion.study.settings import CONDITION, PARTICIPANT, filled_in
 from ifusion.ui.study.finish import FinishScreen
+from ifusion.ui.study.review import ReviewScreen
+
+
+def review_screen(participation: Participation, failed: Callable[[IFusionError], None]) -> ReviewScreen:
+    def keep() -> None:
+        try:
+            participation.set_removed(screen.removed)
+        except IFusionError as error:
+            failed(error)
+
+    session = participation.session
+    screen = ReviewScreen(participation.study, participation.whole_bundle(session), session.removed)
+    screen.removed_changed.connect(keep)
+    return screen
 
 
 def finish_screen(
@@ -38,3 +54,9 @@ def erasure_question(participation: Participation) -> tuple[str, str]:
         has_code = settings.completion_code or settings.completion_link
         paragraphs += [tr("study.stop_early_help"), tr("study.stop_early_no_code") if has_code else ""]
     return title, "\n\n".join(filter(None, paragraphs))
+
+
+def erased_text(participation: Participation) -> str:
+    receipts = ", ".join(each.receipt for each in participation.sealed)
+    later = [tr("study.erased_receipts", receipts=receipts), contact_line(participation.study)] if receipts else []
+    return "\n\n".join([tr("study.erased"), *later])

@@ -20,6 +20,7 @@ from tests.studies import take_steps
 ARCHIVE = Path(__file__).parents[2] / "formats" / "enrolments-1.tar.xz"
 RELEASED_WORDING = {  # of the sentences that have been corrected or added since
     "records_searching": "",
+    "records_errors": "",
     "searches_removed": "Search terms are removed from addresses and titles.",
     "never_recorded": "Keystrokes, what you enter in forms and anything outside this window are never recorded.",
 }

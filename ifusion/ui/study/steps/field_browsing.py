@@ -17,7 +17,8 @@ from ifusion.study.steps.run import StepRun
 from ifusion.ui.capture.recorded_browser import RecordedBrowser
 from ifusion.ui.input_guards import EarlyInputGuard
 from ifusion.ui.rating import RatingScreen
-from ifusion.ui.study.periods import POLL_MS, open_text
+from ifusion.ui.study.period_texts import open_text
+from ifusion.ui.study.periods import POLL_MS
 from ifusion.ui.study.step_host import StepHost
 from ifusion.ui.widgets import MessageScreen, button, label
 

@@ -7,7 +7,7 @@ from ifusion.i18n import tr
 from ifusion.study.steps.base import Task
 from ifusion.study.steps.run import StepRun
 from ifusion.ui.study.frame import StepScreen
-from ifusion.ui.study.periods import open_text
+from ifusion.ui.study.period_texts import open_text
 from ifusion.ui.study.step_host import StepHost
 from ifusion.ui.widgets import Card, label
 
