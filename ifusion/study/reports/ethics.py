@@ -170,6 +170,7 @@ def _tables(study: Study) -> list[TableSpec]:
     used = {name: False for kind in STEP_TYPES.values() for name in kind.table_names}
     used |= {name: True for step in study.steps for name in step.table_names}
     used["periods"] = bool(study.periods)
+    used["areas"] = any(isinstance(step, Browse) and step.areas for step in study.steps)
     used["gaze_samples"] = study.settings.camera != "off"
     return [table for name, table in TABLES.items() if used.get(name, True)]
 
