@@ -40,10 +40,10 @@ function* measuring(isLast) {
   }
   const middle = text.length >> 1;
   Object.assign(view, { stale: null, sample: text.length > 200 ? text.slice(middle, middle + 100) : "" });
+  yield;
+  yield* reportAccount();
+  yield;
   if (isTop) {
-    yield;
-    yield* reportAccount();
-    yield;
     describeIdentity();
     report("look", { title: titleOfView() });
   }
@@ -122,8 +122,15 @@ function watchText() {
   listen("pagehide", measureOnLeaving);
 }
 
+let lookedFor = null;
+
 // Frames are many, and mostly advertisements, so one measures itself only once the browser names its size.
 function measureFrame({ document: owner, width, height }) {
+  // The way out of a framed site may be in any of its frames.
+  if (document.readyState !== "loading" && lookedFor !== owner) {
+    lookedFor = owner;
+    finish(reportAccount());
+  }
   if (owner === filled || Math.abs(innerWidth - width) > 2 || Math.abs(innerHeight - height) > 2) return;
   if (!view) watchText();
   stopMeasuring();

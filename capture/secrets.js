@@ -58,7 +58,8 @@ function* reportAccount() {
   }
   const listed = (hosts) => [...hosts].filter(Boolean).slice(0, 50);
   const isShared = Boolean(document.querySelector("meta[property^='og:'],meta[name^='twitter:']")); // made to be posted elsewhere
-  report("account", { shownOut: listed(shownOut), hiddenOut: listed(hiddenOut), hasIn, showsIn, isShared });
+  report("account", { frameHost: isTop ? "" : location.hostname,
+    shownOut: listed(shownOut), hiddenOut: listed(hiddenOut), hasIn, showsIn, isShared });
 }
 
 listen("focusin", (event) => own(event.composedPath()[0]).matches?.(SECRET_FIELD) && noteSecretField());

@@ -128,7 +128,7 @@ class TabTracker(QObject):
             return self._open(message)
         shown = self._by_id.get(message["document"]) if message["document"] else self._shown
         if shown and shown.document.page:
-            self._sign_ins.hear(message, shown.document.page.host)
+            self._sign_ins.hear(message, message.get("frameHost") or shown.document.page.host)
         if kind in ("entered", "submitted"):
             self.searches.trail.typed(message)
             return self.forms.hear(message)

@@ -131,6 +131,17 @@ def test_a_page_past_the_limits_of_an_outline_goes_by_its_markup(reader):
     assert_text(reader, 40_001, "otter", "menu")
 
 
+@pytest.mark.parametrize("way_out_is_in", ["text", "menu"])
+def test_a_framed_site_that_is_signed_in_gives_words_but_no_terms(reader, way_out_is_in):
+    parts = {"menu": "<p>Menu</p>", "text": prose(300, "otter")}
+    parts[way_out_is_in] += "<nav><button>Sign out</button></nav>"
+    menu, text = (reader.page(body).replace("127.0.0.1", f"{way_out_is_in}.localhost") for body in parts.values())
+    reader.read(f"<frameset cols='200,*'><frame src={menu}><frame src={text}></frameset>")
+    reader.wait_for("words", 300)
+    reader.read_on(2)
+    assert not terms_of(reader, reader.only_view())
+
+
 BOX = "width:700px; height:500px; overflow:auto; padding:0; background:white"
 OVERLAYS = {
     "dialog": (f"<dialog id=post style='{BOX}'></dialog>", "over.showModal()", "over.close()"),
