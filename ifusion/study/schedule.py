@@ -73,9 +73,19 @@ class Period(ConfigModel):
             raise ValueError("closes before it has opened; one that runs past midnight needs days = 2")
         return self
 
+    def repeats(self) -> list[Self]:
+        """Each as a period of its own."""
+        shifts = [count * (self.every or self.days) for count in range(self.repeat)]
+        if self.day is not None:
+            return [self.model_copy(update={"day": self.day + days, "repeat": 1}) for days in shifts]
+        first = dt.date.fromisoformat(self.date)
+        return [self.model_copy(update={"date": str(first + days * DAY), "repeat": 1}) for days in shifts]
+
     def windows(self, day_one: dt.date) -> list["Window"]:
-        first = dt.date.fromisoformat(self.date) if self.day is None else day_one + (self.day - 1) * DAY
-        starts = (first + count * (self.every or self.days) * DAY for count in range(self.repeat))
+        starts = (
+            dt.date.fromisoformat(each.date) if each.day is None else day_one + (each.day - 1) * DAY
+            for each in self.repeats()
+        )
         return [Window(_at(start, self.opens), _at(start + (self.days - 1) * DAY, self.closes)) for start in starts]
 
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections import Counter
 from dataclasses import astuple, dataclass
-from datetime import date
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -15,7 +14,10 @@ from ifusion.study.definition.study import Study
 from ifusion.study.schedule import Period, last_day, may_start_next_day, windows_from
 from ifusion.study.steps.base import Step, Task
 from ifusion.study.steps.browse import Browse
+from ifusion.study.steps.questions import Questions
 from ifusion.study.steps.registry import STEP_TYPES
+
+_MOST_LISTED = 4  # periods that are each named, rather than as repeats
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ def _outlines(study: Study, between: str) -> tuple[Counter[str], bool]:
 
 
 def _step_outline(study: Study, step: Step[Any]) -> str:
+    if isinstance(step, Questions):
+        asked = (
+            {step.session if each.ask == "every" else each.ask for each in step.questions} if study.periods else set()
+        )
+        return " ".join(study.tr(f"study.questionnaire_{when}") for when in ("first", "every", "last") if when in asked)
     if not (text := step.outline(study)) or step.session == "every":
         return text
     return study.tr("study.outline_first" if step.session == "first" else "study.outline_last", outline=text)
@@ -75,14 +82,15 @@ def timetable(study: Study) -> list[str]:
         lasts = tr(
             "study.runs_days_or_next" if may_start_next_day(periods) else "study.runs_days", count=last_day(periods)
         )
-    spans = "; ".join(_span(study, period) for period in periods)
+    listed = [each for period in periods for each in period.repeats()] if total <= _MOST_LISTED else periods
+    spans = "; ".join(_span(study, each) for each in sorted(listed, key=lambda each: windows_from([each])[0].opens))
     return [lasts, tr("study.periods_are", count=total, periods=spans)]
 
 
 def _span(study: Study, period: Period) -> str:
     tr = study.tr
     if period.day is None:
-        first, *_, last = [str(day) for day in period.windows(date.min)[0].dates] * 2
+        first, last = period.date, str(windows_from([period])[0].dates[-1])
     else:
         first, last = (tr("study.day_number", number=day) for day in (period.day, period.day + period.days - 1))
     if (period.opens, period.closes) != ("00:00", "24:00"):

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QWidget
-
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.study.run.consent import contact_line
@@ -11,6 +9,7 @@ from ifusion.study.run.participation import Participation
 from ifusion.study.run.progress import Phase
 from ifusion.study.settings import CONDITION, PARTICIPANT, filled_in
 from ifusion.ui.study.finish import FinishScreen
+from ifusion.ui.study.periods import NextPeriodCard
 from ifusion.ui.study.review import ReviewScreen
 
 
@@ -28,7 +27,7 @@ def review_screen(participation: Participation, failed: Callable[[IFusionError],
 
 
 def finish_screen(
-    participation: Participation, offers: Sequence[tuple[str, Callable[[], object]]], next_period: QWidget | None
+    participation: Participation, offers: Sequence[tuple[str, Callable[[], object]]], next_period: NextPeriodCard | None
 ) -> FinishScreen:
     study, progress = participation.study, participation.progress
     runs = [] if progress.stopped_early else participation.runs(participation.session)

@@ -18,6 +18,7 @@ from ifusion.study.run.progress import Progress
 from ifusion.study.sending.outbox import ResultsFile
 from ifusion.study.settings import StudySettings
 from ifusion.ui.study.frame import show_folder
+from ifusion.ui.study.periods import NextPeriodCard
 from ifusion.ui.study.sending import SendCard
 from ifusion.ui.widgets import Button, Card, Screen, button, field, label, row, selectable, stacked
 
@@ -37,11 +38,11 @@ class FinishScreen(Screen):
         closing: str,
         progress: Progress,
         offers: Sequence[tuple[str, Callable[[], object]]],
-        next_period: QWidget | None = None,
+        next_period: NextPeriodCard | None = None,
     ) -> None:
         """`settings` are filled in for this person. `results` has each session's file, in order."""
         super().__init__(tr("study.period_finish_title" if next_period else "study.finish_title"), 860)
-        self._results, self._settings = results, settings
+        self._results, self._settings, self._next_period = results, settings, next_period
         self._saved = {each for each in results if each.was("saved")}
         finished = progress.complete and not progress.stopped_early
         self._has_completion = finished and bool(settings.completion_code or settings.completion_link)
@@ -84,6 +85,8 @@ class FinishScreen(Screen):
         self.by_hand.hide()
         self._show_completion()
         self.first = self._done if self.completion.isHidden() else self.completion
+        if self._next_period and not self._next_period.begin.isHidden():
+            self.first = self._next_period.begin
         self.first.setFocus()
 
     def _show_completion(self) -> None:

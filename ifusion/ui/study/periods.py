@@ -45,8 +45,10 @@ class WaitingScreen(StepScreen):
 
     def __init__(self, title: str, card: NextPeriodCard) -> None:
         super().__init__(title)
+        self.card = card
         self.column.addWidget(card)
-        self.first = self.add_footer(tr("study.leave"), self.left.emit)
+        leave = self.add_footer(tr("study.leave"), self.left.emit)
+        self.first = leave if card.begin.isHidden() else card.begin
         self.column.addStretch(1)
 
 
