@@ -1,10 +1,15 @@
 """How well a page matches a query. It needs no corpus, so one page in the browser and a table's row score alike."""
 
+import math
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 
 MOST_QUERY, MOST_TITLE, MOST_TEXT = 300, 300, 20_000  # characters; what follows is not looked at
-_PASSAGE = 400  # characters, a little over a result's snippet: some part of a long page has every word by chance
+_PASSAGE = 400  # characters, a little over a result's snippet, so that a page's length does not decide its match
 _PIECE = 4  # letters, so that other forms of a word, and compounds, match in part
 
 # Han, kana and Hangul, in which one or two characters make a word.
@@ -16,33 +21,38 @@ _OPTIONAL = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u06
 
 
 def query_match(query: str, title: str, text: str) -> float | None:
-    """From 0 to 1: the share of the query found in the title, averaged with the share in the text's best passage.
+    """From 0 to 1: the cosine between the query's pieces of words and those of the title with the text's best passage.
 
-    A title or a text without words is left out. None if both are, or if the query has no words.
+    None if the query has no words, or neither the title nor the text has.
     """
-    pieces = _pieces(query[:MOST_QUERY])
-    parts = [part for part in (_words(title[:MOST_TITLE]), _words(text[:MOST_TEXT])) if part.strip()]
-    if not pieces or not parts:
+    asked = _pieces(_words(query[:MOST_QUERY]))
+    found = _pieces(_words(title[:MOST_TITLE]) + _best_passage(_words(text[:MOST_TEXT]), asked))
+    if not asked or not found:
         return None
-    return round(sum(_most_found(pieces, part) for part in parts) / (len(parts) * len(pieces)), 4)
+    shared = sum(weight * found.get(piece, 0) for piece, weight in asked.items())
+    return round(shared / (math.hypot(*asked.values()) * math.hypot(*found.values())), 4)
 
 
-def _most_found(pieces: frozenset[str], words: str) -> int:
-    present = [piece for piece in pieces if piece in words]
+def _best_passage(words: str, pieces: Iterable[str]) -> str:
     if len(words) <= _PASSAGE:
-        return len(present)
-    passages = (words[start : start + _PASSAGE] for start in range(0, len(words) - _PASSAGE // 2, _PASSAGE // 2))
-    return max(sum(piece in passage for piece in present) for passage in passages)
+        return words
+    present = [piece for piece in pieces if piece in words]
+    starts = (*range(0, len(words) - _PASSAGE, _PASSAGE // 2), len(words) - _PASSAGE)
+    passages = (words[start : start + _PASSAGE] for start in starts)
+    return max(passages, key=lambda passage: sum(piece in passage for piece in present))
 
 
-def _pieces(query: str) -> frozenset[str]:
-    pieces: set[str] = set()
-    for word in _words(query).split():
-        if _SYLLABIC.match(word):
-            pieces.update(word, _runs(word, 2))
-        else:
-            pieces.update(_runs(word if _UNSPACED.match(word) else f" {word} ", _PIECE))
-    return frozenset(pieces)
+def _pieces(words: str) -> dict[str, float]:
+    """With their weights. A repeat adds less than the first time."""
+    counts = Counter(chain.from_iterable(map(_pieces_of_word, words.split())))
+    return {piece: 1 + math.log(count) for piece, count in counts.items()}
+
+
+@lru_cache(maxsize=20_000)
+def _pieces_of_word(word: str) -> list[str]:
+    if _SYLLABIC.match(word):
+        return [*word, *_runs(word, 2)]
+    return _runs(word if _UNSPACED.match(word) else f" {word} ", _PIECE)
 
 
 def _runs(word: str, length: int) -> list[str]:

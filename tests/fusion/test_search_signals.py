@@ -41,7 +41,7 @@ def test_queries_are_numbered_and_their_results_counted_within_each_persons_sess
     views = derived(TRAIL)
     np.testing.assert_array_equal(views["QueryNo"], [1, 1, 1, np.nan, 2, 1, 1])
     np.testing.assert_array_equal(views["QueryClicks"], [2, 2, 2, np.nan, 1, 1, 1])
-    np.testing.assert_array_equal(views["QueryMatch"][:6], [0.5, 0, 0.5, np.nan, 0.6667, np.nan])
+    np.testing.assert_array_equal(views["QueryMatch"][:6], [0.6794, 0, 0.6794, np.nan, 0.5944, np.nan])
     assert views["QueryMatch"][6] == query_match("green tea", "Tea", "Green or black")
 
 

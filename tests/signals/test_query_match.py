@@ -25,12 +25,12 @@ SCRIPTS = {
 @pytest.mark.parametrize(("query", "about", "other"), SCRIPTS.values(), ids=SCRIPTS)
 def test_a_page_on_the_subject_matches_and_another_does_not(query, about, other):
     assert query_match(query, query, query) == 1
-    assert query_match(query, about, about) > 0.4
+    assert query_match(query, about, about) > 0.35
     assert query_match(query, other, other) < 0.15
 
 
-def test_title_and_text_count_equally_and_a_missing_one_is_left_out():
-    assert query_match("tea", "Tea", "coffee") == query_match("tea", "coffee", "Tea.") == 0.5
+def test_title_and_text_count_together_and_a_missing_one_is_left_out():
+    assert query_match("tea", "Tea", "gin") == query_match("tea", "gin", "Tea.") == pytest.approx(0.5**0.5, abs=1e-4)
     assert query_match("tea", "Tea", "") == query_match("tea", " – ", "tea") == 1
     assert query_match("tea", "", "…") is None and query_match("?!", "tea", "tea") is None
 
@@ -42,15 +42,21 @@ def test_case_accents_and_width_do_not_matter():
 
 def test_words_count_when_they_stand_together_anywhere_in_a_long_text():
     filler = "lorem ipsum " * 100
-    assert all(query_match("green wolf", "", f"{filler[:cut]} green wolf {filler}") == 1 for cut in range(0, 1200, 7))
-    assert query_match("green wolf", "", f"{filler} green wolf") == 1
-    assert query_match("green wolf", "", f"green {filler} wolf") < 0.6
+    texts = [f"{filler[:cut]} green wolf {filler}" for cut in range(0, 1200, 7)] + [f"{filler} green wolf"]
+    apart = query_match("green wolf", "", f"green {filler} wolf")
+    assert min(query_match("green wolf", "", text) for text in texts) > 1.2 * apart > 0
+
+
+def test_a_pages_length_does_not_decide_its_match():
+    words = [f"{number:x}" for number in range(4096, 8000)]
+    short, long = (query_match("green wolf", "", " ".join(["green wolf", *words[:size]])) for size in (100, 3000))
+    assert short == long > 0
 
 
 def test_a_huge_page_takes_no_longer_than_a_long_one():
     text = " ".join(f"word{number}" for number in range(500_000))
     began = time.process_time()
-    assert query_match(text, text, text) > 0.9
+    assert query_match(text, text, text) > 0.8
     assert time.process_time() - began < 0.2
 
 

@@ -14,6 +14,7 @@ CONTEXT = "Context"  # owns the features that belong to no signal
 _MAIN = ("RT", "SC", "CD", "ScrollDepth")
 _SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 _KNOTS = (-1.5, -0.5, 0.5, 1.5)  # in standard deviations
+_NEIGHBOURS = 5  # on each side
 _FURTHEST = 4.0  # standard deviations: a page left open overnight is a long read and no more
 
 
@@ -28,7 +29,7 @@ class Feature:
         return f"{' x '.join(self.signals)} {self.transform}" + (f" at {self.knot}" if self.transform == "bend" else "")
 
 
-LONGEST_READ = Feature("peak", ("RT",))
+PACE = Feature("pace", ("RT",))
 
 
 def is_continuous(signal: str) -> bool:
@@ -46,7 +47,7 @@ def features_for(signals: tuple[str, ...]) -> list[Feature]:
         *(Feature("bend", (signal,), knot) for signal in continuous for knot in _KNOTS),
         *(Feature("product", pair) for pair in combinations([signal for signal in _MAIN if signal in signals], 2)),
         *(Feature(transform, (CONTEXT,)) for transform in ("words", "visits", "place", "last")),
-        *([LONGEST_READ] if "RT" in signals else []),
+        *([PACE] if "RT" in signals else []),
     ]
 
 
@@ -81,10 +82,8 @@ def design_matrix(pooled: PooledViews, signals: tuple[str, ...], moments: dict[s
             case "session":  # how the whole session went: a long read means less among other long reads
                 mean = totals(sessions, relative[signal]) / (totals(sessions, known[signal]) + 1)
                 np.multiply(mean[sessions], in_session & known[signal], out=row)
-            case "peak":  # the session's longest read, which is the measure of the others
-                longest = np.full(sessions.max(initial=0) + 1, -_FURTHEST, dtype=np.float32)
-                np.maximum.at(longest, sessions[known[signal]], relative[signal][known[signal]])
-                np.multiply(longest[sessions] - 1, in_session & known[signal], out=row)
+            case "pace":  # people speed up and slow down, and a long read means more among quick ones
+                np.multiply(_neighbours_mean(relative[signal], pooled), 2 * (in_session & known[signal]), out=row)
             case "bend":  # a smooth step, which is 0 at the mean
                 row[:] = (np.tanh(1.5 * (level[signal] - feature.knot)) + np.float32(np.tanh(1.5 * feature.knot))) / 2
                 row *= known[signal]
@@ -99,6 +98,16 @@ def design_matrix(pooled: PooledViews, signals: tuple[str, ...], moments: dict[s
             case "last":
                 row[:] = 2 * (pooled.is_last & in_session)
     return rows
+
+
+def _neighbours_mean(values: Singles, pooled: PooledViews) -> Floats:
+    """Over the user's readings just before and after each. One that does not exist counts as 0, which is usual."""
+    order = pooled.order[np.argsort(pooled.users.codes[pooled.order], kind="stable")]
+    spots = np.empty(len(order), dtype=np.intp)  # on one line, with a gap between users
+    spots[order] = np.arange(len(order)) + _NEIGHBOURS * (pooled.users.codes[order] + 1)
+    line = np.zeros(spots.max(initial=0) + 2 * _NEIGHBOURS + 1)
+    line[spots] = values
+    return (np.convolve(line, np.ones(2 * _NEIGHBOURS + 1), "same")[spots] - values) / (2 * _NEIGHBOURS)
 
 
 def _standard(values: Floats, mean: Floats | float, std: Floats | float) -> Singles:

@@ -22,7 +22,7 @@ from ifusion.fusion.arrays import (
 )
 from ifusion.fusion.indicators import INDICATORS
 from ifusion.fusion.model import ModelSettings
-from ifusion.fusion.ordinal.features import LONGEST_READ, design_matrix, features_for
+from ifusion.fusion.ordinal.features import PACE, design_matrix, features_for
 from ifusion.fusion.ordinal.fit import GROUPS, Ratings, learn, prior_for
 from ifusion.fusion.ordinal.pooling import Ids, PooledViews, pool
 from ifusion.fusion.ordinal.scaling import Moments, to_scale
@@ -204,7 +204,7 @@ class OrdinalModel:
 def from_format_1(data: dict[str, Any]) -> dict[str, Any]:
     """The parameters of a released file, in today's form and with the same predictions."""
     own = [signal.column for signal in SIGNALS if signal.since > 1 and signal.column in data["signals"]]
-    return data | {"own": own, "weights": data["weights"] | {LONGEST_READ.name: 0.0}}
+    return data | {"own": own, "weights": data["weights"] | {PACE.name: 0.0}}
 
 
 @cache

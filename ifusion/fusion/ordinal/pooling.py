@@ -29,6 +29,7 @@ class PooledViews:
     pages: Ids
     sessions: Ids  # one user's session
     tasks: Ids  # the session id alone: in a study, several users may share it
+    order: Integers  # the readings, by time
     place: Integers  # in the session, from 0
     is_last: Flags
     own: tuple[str, ...]  # columns that count as a researcher's own, whatever the registry says of their names
@@ -65,6 +66,7 @@ def pool(views: pd.DataFrame, columns: tuple[str, ...], own: tuple[str, ...] = (
         Ids(pages[first], page_names),
         Ids(np.where(alone, -1, sessions), session_names),
         Ids(np.where(alone, -1, tasks[first]), task_names),
+        order,
         place,
         place == np.bincount(sessions)[sessions] - 1,
         own,
