@@ -91,7 +91,7 @@ def _delete(store: Store, target: Target) -> None:
         if isinstance(target, Everything):
             eraser.remove_all()
             _drop_from_lists(store, lambda _: True, lambda _: True)
-            store.state.signed_in = []
+            store.state.signed_in, store.settings.start_page = [], ""
         elif isinstance(target, Site):
             _forget_site(store, eraser, target.domain)
             traces = Traces(domains=[target.domain])
@@ -159,6 +159,8 @@ def _forget_site(store: Store, eraser: Eraser, domain: str) -> None:
     _remove_pages(eraser, is_gone)
     eraser.remove_links(domain, lambda url, text: is_gone(url) or ("." in domain and bool(in_words.search(text))))
     _drop_from_lists(store, is_gone, lambda listed: within(listed, [domain]))
+    if is_gone(store.settings.start_page):
+        store.settings.start_page = ""
 
 
 def _forget_period(store: Store, eraser: Eraser, period: DateRange) -> set[str]:

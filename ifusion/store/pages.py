@@ -1,6 +1,7 @@
 """Pages with their titles, thumbnails and contents; and bookmarks."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +11,7 @@ from ifusion.signals.recording import Page
 from ifusion.store.erasing import Eraser
 
 _OF_DOMAIN = "SELECT id FROM pages WHERE host = :domain OR substr(host, -length(:domain) - 1) = '.' || :domain"
+_CANDIDATES = 300
 _SUGGEST_FROM = 10_000  # the latest pages; looking through more would stall typing
 
 
@@ -34,18 +36,24 @@ class Pages:
         return [page for (page,) in self._sql.execute(_OF_DOMAIN, {"domain": domain})]
 
     def suggestions(self, text: str, limit: int) -> list[tuple[str, str]]:
-        """Address and title of bookmarks, then recent pages, that hold every word typed."""
+        """Address and title of bookmarks, then recent pages, that hold every word typed.
+
+        Those in which more of the words begin a word come first.
+        """
         words = [f"%{word.replace('!', '!!').replace('%', '!%').replace('_', '!_')}%" for word in text.split()[:8]]
         match = " AND ".join(["url || ' ' || title LIKE ? ESCAPE '!'"] * len(words)) or "0"
-        rows = self._sql.execute(f"SELECT url, title FROM bookmarks WHERE {match} LIMIT ?", (*words, limit))
+        rows = self._sql.execute(f"SELECT url, title FROM bookmarks WHERE {match} LIMIT ?", (*words, _CANDIDATES))
         found = dict(rows)
         for url, title in self._sql.execute(
             f"SELECT url, title FROM pages WHERE rowid > (SELECT max(rowid) FROM pages) - ? AND {match} "
             "AND url NOT LIKE 'file:%' ORDER BY rowid DESC LIMIT ?",  # without its folders, a file cannot be opened
-            (_SUGGEST_FROM, *words, limit),
+            (_SUGGEST_FROM, *words, _CANDIDATES),
         ):
             found.setdefault(url, title)
-        return list(found.items())[:limit]
+        beginnings = [re.compile(rf"(?<![^\W_]){re.escape(word)}", re.IGNORECASE) for word in text.split()[:8]]
+        return sorted(found.items(), key=lambda page: sum(not each.search(" ".join(page)) for each in beginnings))[
+            :limit
+        ]
 
     def thumbnail(self, page: str) -> bytes | None:
         row = self._sql.execute("SELECT image FROM thumbnails WHERE page = ?", (page,)).fetchone()

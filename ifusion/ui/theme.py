@@ -25,7 +25,7 @@ QPushButton[role=primary], QPushButton:checked {{
 }}
 QPushButton[role=primary]:focus, QPushButton:checked:focus {{ border-color: {c.text}; }}
 QPushButton:disabled {{ background: {c.window}; border-color: {c.line}; color: {c.quiet}; }}
-QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
+QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked, QRadioButton::indicator:unchecked {{
     width: 12px; height: 12px; background: {c.base}; border: 1px solid {c.quiet}; border-radius: 2px;
 }}
 QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
@@ -48,12 +48,16 @@ QLineEdit[role=participant] {{ font-size: 20pt; font-weight: 600; }}
 QLineEdit#search {{ border: 2px solid {c.line}; border-radius: 7px; padding: 0 8px; background: {c.base}; }}
 QLineEdit#search:focus {{ border-color: {c.accent}; }}
 QPlainTextEdit[role=warning] {{ color: {c.warning}; }}
+QFrame[role=card] QListWidget {{ border: 1px solid {c.quiet}; border-radius: 4px; }}
+QFrame[role=card] QListWidget:focus {{ border-color: {c.accent}; }}
+QComboBox:focus {{ color: {c.accent}; }}
+QComboBox QAbstractItemView {{ color: {c.text}; }}
 QAbstractItemView[role=list]::item {{ padding: 4px; }}
 QAbstractItemView[role=table]::item {{ padding: 6px 18px 6px 2px; }}
-#preferences QScrollBar:vertical {{ background: transparent; width: 10px; margin: 0 0 0 4px; }}
-#preferences QScrollBar::handle:vertical {{ background: {c.line}; border-radius: 3px; min-height: 32px; }}
-#preferences QScrollBar::add-line, #preferences QScrollBar::sub-line {{ height: 0; }}
-#preferences QScrollBar::add-page, #preferences QScrollBar::sub-page {{ background: transparent; }}
+[slim="true"] QScrollBar:vertical {{ background: transparent; width: 10px; margin: 0 0 0 4px; }}
+[slim="true"] QScrollBar::handle:vertical {{ background: {c.line}; border-radius: 3px; min-height: 32px; }}
+[slim="true"] QScrollBar::add-line, [slim="true"] QScrollBar::sub-line {{ height: 0; }}
+[slim="true"] QScrollBar::add-page, [slim="true"] QScrollBar::sub-page {{ background: transparent; }}
 QSlider {{ min-height: 26px; border: 2px solid transparent; border-radius: 7px; }}
 QSlider:focus {{ border-color: {c.accent}; }}
 QSlider::groove {{ height: 4px; border-radius: 2px; background: {c.quiet}; }}
@@ -93,7 +97,7 @@ QTabBar::tear { width: 0; }
 #indicator:hover, #end:hover { border-color: palette(placeholder-text); }
 #indicator:focus, #end:focus { border-color: palette(highlight); }
 QMenu { background: palette(base); border: 1px solid palette(mid); padding: 4px; }
-QMenu::item { padding: 5px 22px; border-radius: 5px; }
+QMenu::item { padding: 4px 22px; border-radius: 5px; }
 QMenu::item:selected { background: palette(highlight); color: palette(highlighted-text); }
 QMenu::item:disabled { color: palette(placeholder-text); }
 QMenu::separator { height: 1px; margin: 4px 8px; background: palette(mid); }

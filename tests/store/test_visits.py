@@ -35,3 +35,9 @@ def test_searching_in_slices_finds_what_reading_everything_would(store, monkeypa
 def test_a_slice_needs_no_sorting_of_the_whole_history(store):
     plan = store.sql.execute(f"EXPLAIN QUERY PLAN {visits._NEWEST_BEFORE}", ("~", 0, 0, 1)).fetchall()
     assert "documents_by_time" in str(plan) and "TEMP" not in str(plan)
+
+
+def test_suggestions_in_which_a_word_begins_so_come_first(store):
+    news = [(f"https://a.example/{number}", "News", 1) for number in range(20)]
+    add_session(store, datetime.now(UTC), [("https://www.wsj.example/", "Markets", 1), *news])
+    assert [title for _, title in store.pages.suggestions("ws", 3)] == ["Markets", "News", "News"]

@@ -1,5 +1,6 @@
 """Names each group by terms that are on many of its pages and few others."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,10 @@ _PHRASE_SHARE = 0.6  # a word gives way to a phrase that is on this share of its
 _SAME_ROOT = 4  # letters
 _POOR_NAME = 0.4  # what an everyday word or a verb is worth beside another term
 _PARTICULAR = 0.7  # and a proper name or a very rare word, which name a story sooner than a subject
+_MEASURE = re.compile(  # reviews of cars and laptops share these, and are about neither
+    r"inch(es)?|feet|miles?|mph|pounds?|(kilo|centi|milli)?met(er|re)s?|per ?cent|[mb]illions?|Zoll|Prozent|Millionen",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ def _naming_keys(terms: Terms, stems: list[str], scores: Floats, held: Floats) -
         name = terms.names[key]
         if not name.isupper() and any(name.lower() in stop_words(language) for language in terms.languages):
             return 0  # on a page in two languages, only the stop words of one were dropped
+        if _MEASURE.fullmatch(name):
+            return 0
         is_poor = terms.rarity[key] <= EVERYDAY_RARITY or (name.islower() if is_german else is_verb_form(name))
         is_particular = (name[0].isupper() and not is_german) or terms.rarity[key] == 1
         return float(scores[key] * (_POOR_NAME if is_poor else _PARTICULAR if is_particular else 1))

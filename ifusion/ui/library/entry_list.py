@@ -84,6 +84,7 @@ class EntryList(QListView):
         self.setItemDelegate(_Line(self._entries))
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setProperty("slim", True)
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.doubleClicked.connect(lambda: self.chosen.emit())

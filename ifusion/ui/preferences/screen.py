@@ -26,7 +26,7 @@ class PreferencesScreen(QWidget):
         super().__init__()
         self.setWindowTitle(tr("preferences.title"))
         self.setAccessibleName(tr("preferences.title"))
-        self.setObjectName("preferences")
+        self.setProperty("slim", True)  # its scroll bars
         self.summary: Summary | None = None
         self.forget_panel: ForgetPanel | None = None
         self._actions = actions
@@ -48,7 +48,8 @@ class PreferencesScreen(QWidget):
         )
         self.tabs = [button(name, partial(self.show_tab, index)) for index, name in enumerate(names)]
         group = QButtonGroup(self)
-        for tab in self.tabs:
+        for number, tab in enumerate(self.tabs, 1):
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, tab.click)
             tab.setCheckable(True)
             tab.setMinimumWidth(tab.sizeHint().width() + 10)  # room for its text in bold
             group.addButton(tab)

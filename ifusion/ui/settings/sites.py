@@ -25,7 +25,7 @@ class _SiteCard(Card):
         super().__init__(narrow(title, "heading"), narrow(note, "quiet"), self.list, self._empty)
         self.list.setAccessibleName(title)
         self.list.setProperty("role", "list")
-        self.list.setFixedHeight(112)
+        self.list.setFixedHeight(128)
 
     def _show_list(self) -> None:
         self.list.setVisible(self.list.count() > 0)

@@ -122,7 +122,9 @@ def test_nothing_of_a_pause_an_excluded_site_or_a_private_window_is_stored(owner
 def test_forgetting_takes_tabs_and_zoom_and_leaves_the_same_tab_in_front(store):
     store.state.tabs = ["https://www.gone.example/", "https://a.example/", "https://b.example/"]
     store.state.front_tab, store.state.zoom = 1, {"www.gone.example": 2, "a.example": 1.5}
+    store.settings.start_page = "https://gone.example/"
     forget(store, Site("gone.example"))
+    assert not store.settings.start_page
     assert (store.state.tabs[store.state.front_tab], store.state.zoom) == ("https://a.example/", {"a.example": 1.5})
     forget(store, DateRange(datetime.now(UTC) - timedelta(hours=1), datetime.now(UTC)))
     assert store.state.tabs == []  # never read, so nothing says that they are older
