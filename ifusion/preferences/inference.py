@@ -112,7 +112,7 @@ def _readings(predicted: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
 def _left_out(readings: pd.DataFrame, known: pd.DataFrame) -> "pd.Series[str]":
     """Why a reading says nothing of what the person likes, or else empty."""
     sounds_like_error = known["title"].str.contains(ERROR_TITLE).to_numpy()[readings["page"]]
-    is_error = (readings["ErrorPage"] > 0) | (readings["ErrorPage"].isna() & sounds_like_error)
+    is_error = (readings["ErrorPage"] > 0).fillna(False) | (readings["ErrorPage"].isna() & sounds_like_error)
     is_sign_in = known["title"].str.contains(SIGN_IN_TITLE) | known["url"].str.contains(SIGN_IN_ADDRESS)
     is_touched = readings[list(TOUCHES)].sum(axis=1) > 0
     is_silent = ~is_touched & readings["ER"].isna()

@@ -50,8 +50,8 @@ QLineEdit#search:focus {{ border-color: {c.accent}; }}
 QPlainTextEdit[role=warning] {{ color: {c.warning}; }}
 QFrame[role=card] QListWidget {{ border: 1px solid {c.quiet}; border-radius: 4px; }}
 QFrame[role=card] QListWidget:focus {{ border-color: {c.accent}; }}
-QComboBox:focus {{ color: {c.accent}; }}
-QComboBox QAbstractItemView {{ color: {c.text}; }}
+QComboBox:focus {{ background-color: {c.accent}; color: {c.on_accent}; }}
+QComboBox QAbstractItemView {{ background-color: {c.base}; color: {c.text}; }}
 QAbstractItemView[role=list]::item {{ padding: 4px; }}
 QAbstractItemView[role=table]::item {{ padding: 6px 18px 6px 2px; }}
 [slim="true"] QScrollBar:vertical {{ background: transparent; width: 10px; margin: 0 0 0 4px; }}
