@@ -134,4 +134,5 @@ def test_topics_are_real_in_other_languages(read, store, topic):
 def test_the_demo_articles_give_their_subjects_as_topics(read, store):
     names = ("octopus", "voyager", "aurora")
     pages = [("", read(url=f"ifusion://demo/{name}.html")) for name in names]
-    assert {topic["name"].lower() for topic in summary_of_pages(store, pages)["topics"]} == set(names)
+    topics = {topic["name"] for topic in summary_of_pages(store, pages)["topics"]}
+    assert topics == {"Octopus", "Probe", "Aurora"}  # a proper name gives way to the subject

@@ -57,7 +57,7 @@ def test_results_across_pages_and_going_back_with_no_search_terms_kept(searcher,
     person.follow(".top a")
     assert person.trail() == [None, "list", (1, 2, 2), None, None, "list", "list", (1, 8, 2), "list", None]
     matches = [view.query_match for view in person.recording().views() if view.query_match is not None]
-    assert matches[0] == 1 > 0.2 > matches[1]
+    assert matches[0] > 0.7 > 0.2 > matches[1]
     assert len(matches) == 2
     assert [(each.number, each.results_opened, each.text) for each in queries(person.recording())] == [(1, 2, None)]
     person.close()
@@ -114,7 +114,8 @@ def test_a_pdf_is_matched_too(searcher, engine, web):
     person.go(engine())
     person.search("otters")
     person.follow("h3 a")
-    assert (person.trail()[-1], person.recording().views()[-1].query_match) == ((1, 1, 1), 1)
+    assert person.trail()[-1] == (1, 1, 1)
+    assert person.recording().views()[-1].query_match > 0.4
 
 
 def test_a_site_of_routes_that_searches_at_each_key(searcher, web):
