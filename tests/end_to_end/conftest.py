@@ -21,9 +21,9 @@ def launch(desktop):
     """Starts the real program on the test's display and data folder, and ends it afterwards."""
     started = []
 
-    def start(*arguments, **options):
+    def start(*arguments, module="ifusion", **options):
         options.setdefault("env", desktop.environment)
-        started.append(subprocess.Popen([sys.executable, "-m", "ifusion", *map(str, arguments)], **options))
+        started.append(subprocess.Popen([sys.executable, "-m", module, *map(str, arguments)], **options))
         return started[-1]
 
     yield start

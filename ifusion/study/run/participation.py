@@ -150,10 +150,17 @@ class Participation(Sessions):
                 self.session.steps[planned.id] = StepProgress(started=seconds, first_document=document + 1)
                 self.run.save(step.begin(self.run))
                 return
-        self.store.sessions.end(self.session.session)  # a later task may have been skipped
+        self._begin_review()
+
+    def _begin_review(self) -> None:
+        session = self.session
+        self.store.sessions.end(session.session)
         if self.progress.windows:
             late = self.clock() - self.progress.windows[self.session_number - 1].closes
-            self.session.days_late = round(max(0, late / DAY), 2)
+            session.days_late = round(max(0, late / DAY), 2)
+            # What was private last week still is, and is easily overlooked among a week's pages.
+            earlier = {page for each in self.sealed for page in each.removed}
+            session.removed = sorted(earlier & {page.id for page in self.store.sessions.pages(session.session)})
         self.progress.phase = Phase.REVIEW
 
     def _catch_up(self) -> None:
@@ -173,8 +180,8 @@ class Participation(Sessions):
         """Go to the review with what there is, and take no further step or session. A recorder must be closed."""
         with self._changing():
             self._end_step()
-            self.store.sessions.end(self.session.session)
-            self.progress.phase, self.progress.stopped_early = Phase.REVIEW, True
+            self.progress.stopped_early = True
+            self._begin_review()
 
     def finish_step(self) -> None:
         """A task's recorder must be closed."""

@@ -1,7 +1,6 @@
 """Taking part in a study: shows the screen for wherever the participation stands."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,24 +15,23 @@ from ifusion.store.database import StorageError
 from ifusion.store.folders import RESULTS
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.study import Study
-from ifusion.study.run.cleanup import tidy
 from ifusion.study.run.consent import contact_line
-from ifusion.study.run.enrolments import Enrolment, enrolments, find_enrolment, stranded_results
+from ifusion.study.run.enrolments import Enrolment
 from ifusion.study.run.ids import checked_id
 from ifusion.study.run.participation import Participation
 from ifusion.study.run.periods import next_period
 from ifusion.study.run.progress import Phase
-from ifusion.study.schedule import local_now, windows_for
 from ifusion.ui.language import use_language
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.endings import erased_text, erasure_question, finish_screen, review_screen
+from ifusion.ui.study.entrance import Entrance
 from ifusion.ui.study.finish import FinishScreen
-from ifusion.ui.study.frame import StepScreen, show_folder
-from ifusion.ui.study.joining import ConsentScreen, IdentityScreen, ReturningScreen
-from ifusion.ui.study.period_texts import ended_text
+from ifusion.ui.study.frame import StepScreen, goodbye_screen, show_folder
+from ifusion.ui.study.joining import IdentityScreen
 from ifusion.ui.study.periods import NextPeriodCard, PeriodEnd, WaitingScreen, period_over_screen
 from ifusion.ui.study.step_host import StepHost
 from ifusion.ui.study.steps import STEP_WIDGETS
+from ifusion.ui.study.steps.ready import ReadyScreen
 from ifusion.ui.widgets import MessageScreen, Screen, button
 
 
@@ -110,51 +108,15 @@ class StudyFlow(QObject):
         self._then(lambda: None)()
 
     def begin(self, participant: str | None) -> None:
-        tidy(self._data_dir)
-        known = enrolments(self._data_dir, self._study.settings.id)
-        stranded = stranded_results(self._data_dir, self._study.settings.id)
-        if participant is not None:
-            own = [each for each in known if each.progress.belongs_to(participant)]
-        else:
-            own = known if len(known) == 1 and known[0].progress.own_computer else []
-        if own:
-            self._resume(own[0])
-        elif (known or stranded) and participant is None:
-            self._ask_who(known, stranded)
-        else:
-            self._ask_consent(participant)
+        Entrance(self._shell, self._data_dir, self._study, self._enrol, self._resume, self._leave).open(participant)
 
-    def _ask_who(self, known: list[Enrolment], stranded: list[Path]) -> None:
-        def come_back(participant: str) -> None:
-            if enrolment := find_enrolment(self._data_dir, self._study.settings.id, participant):
-                self._resume(enrolment)
-            else:
-                screen.alert.say(tr("study.unknown_id"))
-
-        unnamed = [
-            (_local_time(each.progress.consent.given), partial(self._resume, each))
-            for each in known
-            if each.progress.phase is Phase.IDENTITY
-        ]
-        screen = ReturningScreen(self._study, unnamed, stranded)
-        screen.new.connect(lambda: self._ask_consent(None))
-        screen.returned.connect(come_back)
-        screen.left.connect(self._leave)
-        self._shell.present(screen)
-
-    def _ask_consent(self, participant: str | None) -> None:
-        def enrol(camera: bool, publication: bool) -> None:
+    def _enrol(self, participant: str | None, camera: bool, publication: bool) -> None:
+        def enrol() -> None:
             self._participation = Participation.enrol(
                 self._study, self._data_dir, camera=camera, publication=publication, participant=participant
             )
 
-        if (windows := windows_for(self._study.periods, now := local_now())) and windows[-1].closes <= now:
-            self._say_goodbye(tr("study.study_over_title"), ended_text(self._study, windows[-1]))
-            return
-        screen = ConsentScreen(self._study)
-        screen.agreed.connect(self._then(enrol))
-        screen.declined.connect(lambda: self._say_goodbye(tr("study.declined_title"), tr("study.declined")))
-        self._shell.present(screen)
+        self._then(enrol)()
 
     def _resume(self, enrolment: Enrolment) -> None:
         try:
@@ -198,18 +160,27 @@ class StudyFlow(QObject):
         screen.chosen.connect(identify)
         return screen
 
-    def _next_period(self) -> NextPeriodCard:
-        person = self.participation
-        return NextPeriodCard(lambda: next_period(person.progress, person.clock()), self._then(person.next_session))
-
     def _waiting(self) -> Screen:
         screen = WaitingScreen(self._study.settings.title, self._next_period())
         screen.left.connect(self._leave)
         return screen
 
+    def _next_period(self) -> NextPeriodCard:
+        person = self.participation
+        return NextPeriodCard(lambda: next_period(person.progress, person.clock()), self._then(person.next_session))
+
     def _end_period(self) -> None:
         self._close_host()
-        self.participation.end_period()
+        if self.participation.is_cut_short:  # the date may have been put right meanwhile
+            self.participation.end_period()
+
+    def _show_unsent(self) -> None:
+        """A period lasts days, which is too long to wait for another chance to send the one before."""
+        self._close_host()
+        try:
+            self._shell.present(self._results([(tr("study.go_on"), self._carry_on)], None))
+        except IFusionError as error:
+            self._show_problem(error)
 
     def _step(self) -> Screen | None:
         if self.participation.is_cut_short:
@@ -222,7 +193,10 @@ class StudyFlow(QObject):
         host.left.connect(self._leave)
         if run.window and step.needs_window:
             PeriodEnd(self._shell, host, lambda: self.participation.is_cut_short, self._then(self._end_period))
-        return STEP_WIDGETS[step.type_name](host, step, run)
+        screen = STEP_WIDGETS[step.type_name](host, step, run)
+        if isinstance(screen, ReadyScreen) and run.window and self.participation.enrolment.has_unsent:
+            screen.footer.insertWidget(1, button(tr("study.send_earlier"), self._show_unsent))
+        return screen
 
     def _end_step(self, notice: str) -> None:
         def end() -> None:
@@ -254,7 +228,10 @@ class StudyFlow(QObject):
         else:
             text = tr("study.next_session", number=participation.session_number + 1)
             offers.append((text, self._then(participation.next_session)))
-        screen = finish_screen(participation, offers, card)
+        return self._results(offers, card)
+
+    def _results(self, offers: list[tuple[str, Callable[[], Any]]], card: NextPeriodCard | None) -> Screen:
+        screen = finish_screen(self.participation, offers, card)
         screen.done.connect(self._leave)
         screen.erase.connect(self._confirm_erasure)
         return screen
@@ -294,10 +271,7 @@ class StudyFlow(QObject):
         except IFusionError as error:
             self._show_problem(error)
             return
-        self._say_goodbye(tr("study.erased_title"), erased_text(participation))
-
-    def _say_goodbye(self, title: str, text: str) -> None:
-        self._shell.present(MessageScreen(title, text, (tr("study.done"), self._leave)))
+        self._shell.present(goodbye_screen(tr("study.erased_title"), erased_text(participation), self._leave))
 
     def _close_host(self) -> None:
         host, self.host = self.host, None
@@ -316,7 +290,3 @@ class StudyFlow(QObject):
         self._release()
         self.deleteLater()
         self._on_done()
-
-
-def _local_time(utc: str) -> str:
-    return f"{datetime.fromisoformat(utc).astimezone():%Y-%m-%d %H:%M}"

@@ -30,7 +30,7 @@ def finish_screen(
     participation: Participation, offers: Sequence[tuple[str, Callable[[], object]]], next_period: NextPeriodCard | None
 ) -> FinishScreen:
     study, progress = participation.study, participation.progress
-    runs = [] if progress.stopped_early else participation.runs(participation.session)
+    runs = [] if progress.stopped_early else participation.runs(participation.sealed[-1])
     closing = "\n\n".join(filter(None, (step.closing(study, run.state) for step, run in runs)))
     settings = filled_in(study.settings, PARTICIPANT, progress.participant)
     settings = filled_in(settings, CONDITION, progress.plan.condition)

@@ -41,7 +41,8 @@ class FinishScreen(Screen):
         next_period: NextPeriodCard | None = None,
     ) -> None:
         """`settings` are filled in for this person. `results` has each session's file, in order."""
-        super().__init__(tr("study.period_finish_title" if next_period else "study.finish_title"), 860)
+        goes_on = progress.windows and not progress.complete
+        super().__init__(tr("study.period_finish_title" if goes_on else "study.finish_title"), 860)
         self._results, self._settings, self._next_period = results, settings, next_period
         self._saved = {each for each in results if each.was("saved")}
         finished = progress.complete and not progress.stopped_early

@@ -7,11 +7,15 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
 from ifusion.i18n import tr
-from ifusion.ui.widgets import Button, Screen, button
+from ifusion.ui.widgets import Button, MessageScreen, Screen, button
 
 
 def show_folder(folder: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+
+
+def goodbye_screen(title: str, text: str, leave: Callable[[], object]) -> Screen:
+    return MessageScreen(title, text, (tr("study.done"), leave))
 
 
 class StepScreen(Screen):

@@ -166,12 +166,12 @@ class ReviewScreen(StepScreen):
         self._show_slice()
 
     def _show_slice(self) -> None:
-        end = time.process_time() + _SLICE
+        end = time.perf_counter() + _SLICE
         for at, page in self._left:
             item, texts = self._items[at], (page.title or page.url, page.url + self._mark)
             if texts != (item.text(0), item.text(1)):
                 _set_texts(item, *texts)
-            if time.process_time() > end:
+            if time.perf_counter() > end:
                 return
         self._slices.stop()
 

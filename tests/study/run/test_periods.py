@@ -237,6 +237,33 @@ def test_a_wrong_clock_closes_nothing_and_asks_no_more(join):
     assert len(person.part.whole_bundle(person.part.session).recording.pages) == 21
 
 
+def test_a_period_s_end_skips_its_tasks_and_keeps_its_questions(join):
+    asks = '[[steps]]\ntype = "questions"\n[[steps.questions]]\nid = "{}"\ntext = "Well?"\nask = "{}"\n'
+    person = join(
+        periods("day = 1; repeat = 2") + BROWSE + BROWSE + asks.format("a", "every") + asks.format("z", "last")
+    )
+    person.come_back(5)
+    person.part.end_period()
+    bundle = person.finish()
+    assert [step.id for step in bundle.steps] == ["browse-1", "questions-1"] and bundle.period.days is None
+    person.part.next_session()
+    assert [step.id for step in person.finish().steps] == ["questions-2"]
+
+
+def test_a_page_that_was_unticked_once_begins_unticked_in_later_periods(join):
+    person = join(periods("day = 1; repeat = 2") + ALL_PERIOD)
+    person.browse("mail", "bank", "news")
+    person.part.finish_step()
+    mail, bank, _ = (page.id for page in person.part.store.sessions.pages(person.part.session.session))
+    person.part.set_removed([mail, bank])
+    person.part.seal()
+    person.come_back(1)
+    person.part.next_session()
+    person.browse("news", "mail")
+    person.part.finish_step()
+    assert person.part.session.removed == [mail]
+
+
 def test_each_day_is_asked_about_once_whatever_the_restarts(join):
     person = join(periods("day = 1; days = 4") + ALL_PERIOD + DAILY)
     assert person.browse(*range(5)) == []

@@ -68,6 +68,9 @@ def test_before_a_window_the_screens_say_when_to_come_back(user, study, clock):
     clock.now = datetime(2031, 3, 6)
     user.wait_for("This period has ended")
     assert "ready to review and send" in home_text(studies_here(user.data)[0])
+    clock.now = datetime(2031, 3, 5, 19)  # it was wrong
+    user.press("Continue")
+    user.wait_for("Ready to begin")
 
 
 def test_nobody_joins_a_study_that_is_over(user, study, clock):
@@ -112,6 +115,9 @@ def test_a_period_s_end_stops_recording_keeps_the_tabs_and_review_keeps_sign_ins
     with closing(sqlite3.connect(user.flow.participation.store.folder.database)) as sql:
         assert not any("/private" in line or "/after" in line for line in sql.iterdump())
     site.asked.clear()
+    user.press("Continue")
+    user.press("Send earlier results…")
+    assert "Save a copy" in user.sees() and "You have results to send." in home_text(studies_here(user.data)[0])
     user.press("Continue")
     user.press("Begin")
     user.wait_for("Page /a")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 
 from ifusion.i18n import tr
 from ifusion.recording.rating_queue import RatingRequest
@@ -57,7 +57,9 @@ class FieldBrowsing(QObject):
         requests = [RatingRequest(run.session.session, page, DAILY) for page in drawn]
         queue = JudgmentQueue(run, requests, run.state.ratings or (), time.monotonic)
         card = RatingScreen(queue, rate.scales(run.study))
-        card.column.insertWidget(0, label(tr("study.daily_help", count=len(drawn)), "quiet"))
+        why = label(tr("study.daily_help", count=len(drawn)), "quiet")
+        why.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        card.column.insertWidget(0, why)
         card.footer.addWidget(button(tr("study.withdraw"), self._host.withdraw.emit))
         card.finished.connect(self._browser.present)
         card.postponed.connect(self._browser.present)
