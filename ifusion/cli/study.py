@@ -24,7 +24,7 @@ command.add_command(study_power.command)
 
 @command.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--template", default="surfing", show_default=True, metavar="surfing|basket|pairs")
+@click.option("--template", default="surfing", show_default=True, metavar="surfing|basket|pairs|search|diary")
 def new(folder: Path, template: str) -> None:
     """Write DIR/study.toml and the private DIR/researcher.key."""
     from ifusion.study.definition.packing import BACKUP_REMINDER
