@@ -292,6 +292,7 @@ def catalog(visitor, template, **settings):
             return
         if (kind := visitor.ask_page("document.body.className")) not in seen:
             seen.add(kind)
+            visitor.wait_for_title(visitor.ask_page("document.title"))  # the window follows a moment later
             yield Stop(kind, with_page=True)
         if kind in ("basket-page", "pair-page"):
             return
