@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ifusion.cli.options import encoding_option
+from ifusion.cli.options import encoding_option, scale_option
 
 
 def _names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -72,6 +72,7 @@ def _separators(context: click.Context, option: click.Parameter, given: tuple[st
     metavar="COLUMN=MARK",
     help="What parts a cell's values, if not a semicolon.",
 )
+@scale_option
 @encoding_option
 def command(catalog: Path, views: Path, output: Path | None, **options: Any) -> None:
     """Rank the items of a catalog that each user has not seen.

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from ifusion.cli.options import scale_option
+
 _OF_OPTION = {"design": "effect", "ratings": "correlation", "pairs": "lead", "control_pairs": "lead"}
 
 
@@ -50,6 +52,7 @@ _OF_OPTION = {"design": "effect", "ratings": "correlation", "pairs": "lead", "co
     help="The share of studies that should find the effect.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="For the simulation.")
+@scale_option
 @click.pass_context
 def command(
     context: click.Context,
@@ -63,6 +66,7 @@ def command(
     control_pairs: int,
     power: float,
     seed: int,
+    scale: str | None,
 ) -> None:
     """Say how many participants a design needs.
 
@@ -81,7 +85,7 @@ def command(
     from ifusion.reports.dataset import scripted_warnings
     from ifusion.study.reports import power as simulation
 
-    effects = simulation.pilot_effects(pilot, seed) if pilot else []
+    effects = simulation.pilot_effects(pilot, seed, scale) if pilot else []
     if effect is not None:
         effects.append(simulation.mean_difference(effect, within=design == "within"))
     if correlation is not None:

@@ -12,6 +12,7 @@ from ifusion.recommender.attributes import Scale, ViewingHistory
 from ifusion.recommender.catalog import Catalog, Columns, catalog_of, some_of
 from ifusion.recommender.filters import matching
 from ifusion.recommender.methods import Selection, method_named
+from ifusion.tables.read.rating_scale import StatedScale
 from ifusion.tables.read.raw_table import quoted
 from ifusion.tables.read.reader import Source, read_table
 from ifusion.tables.read.views import numbered_views
@@ -43,6 +44,7 @@ def recommend(
     assigned: bool = False,
     explain: bool = False,
     encoding: str | None = None,
+    scale: StatedScale = None,
 ) -> pd.DataFrame:
     """Rank each user's unseen items, as `UserId, PageID, Rank, Desirability`.
 
@@ -58,7 +60,7 @@ def recommend(
         raise InputError(f"the threshold is {above:g}, but desirability runs from 0 to 1.")
     columns = Columns(weights or {}, text, numbers, ignore, separators or {})
     interest = "fusion" if model else interest
-    table = numbered_views(views, encoding, in_order=interest == "fusion")
+    table = numbered_views(views, encoding, scale=scale, in_order=interest == "fusion")
     if not isinstance(catalog, Catalog):
         catalog = catalog_of(read_table(catalog, encoding), columns, table["PageID"].array)
     elif columns != Columns():

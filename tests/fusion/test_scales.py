@@ -109,3 +109,18 @@ def test_a_studys_data_set_brings_its_scales_and_wording(tmp_path):
         assert wording in report and f"The scale is {points[0]} to {points[-1]}." in report
         assert pd.read_csv(tmp_path / column / "confusion.csv")["ER"].unique().tolist() == list(points)
     assert ifusion.train(data / "rated_pages.csv").points == range(4)
+
+
+@pytest.mark.parametrize("command", ["recommend", "power"])
+def test_each_command_that_advises_a_scale_takes_it(tmp_path, command):
+    views, catalog = tmp_path / "views.csv", tmp_path / "catalog.csv"
+    on_scale(0, 3).to_csv(views, index=False)
+    pages = VIEWS["PageID"].unique()
+    pd.DataFrame({"id": pages, "price": range(len(pages))}).to_csv(catalog, index=False)
+    arguments = {
+        "recommend": ["recommend", catalog, "--views", views, "--interest", "fusion"],
+        "power": ["study", "power", views],
+    }[command]
+    assert "--scale 0-3" in run(*arguments).output
+    result = run(*arguments, "--scale", "0-3")
+    assert result.exit_code == 0, result.output

@@ -20,7 +20,7 @@ from ifusion.reports.wording import measure_name, number
 from ifusion.signals.scale import RATING_POINTS
 from ifusion.study.reports.analysis import main_outcomes, outcome_means
 from ifusion.study.reports.experiment_data import read_experiments
-from ifusion.tables.read.rating_scale import points_of
+from ifusion.tables.read.rating_scale import StatedScale, points_of
 from ifusion.tables.read.views import numbered_views
 
 STUDIES = 2000
@@ -113,7 +113,7 @@ def pairs_lead(points: float, pairs: int, control_pairs: int, seed: int) -> Effe
     return Effect(label, (leads - leads.mean() + points,), 1)
 
 
-def pilot_effects(source: Path, seed: int) -> list[Effect]:
+def pilot_effects(source: Path, seed: int, scale: StatedScale = None) -> list[Effect]:
     """The effects that the report would test, as the pilot found them."""
     if source.suffix == ".toml" or (source / "study.toml").is_file() or any(source.glob("*.ifusion")):
         raise InputError("a pilot is the data set that `ifusion merge` writes, or a table of page views", source)
@@ -127,7 +127,7 @@ def pilot_effects(source: Path, seed: int) -> list[Effect]:
         ]
     if experiments:
         effects += _group_effects(outcome_means(experiments, dataset))
-    views = dataset.with_conditions(numbered_views(source))
+    views = dataset.with_conditions(numbered_views(source, scale=scale))
     is_rated_enough = is_rated(views).sum() >= FEWEST_RATINGS
     if is_rated_enough or not effects:
         effects += _group_effects(group_means(views))
