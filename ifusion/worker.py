@@ -72,6 +72,7 @@ class Channel(Generic[Request, Reply]):
 
 
 def _run(connection: Connection) -> None:
+    multiprocessing.current_process().daemon = False  # or it could start no workers. Its own end when it does
     channel = Channel[tuple[Callable[..., None], tuple[object, ...], dict[str, object]], _Raised](connection)
     with suppress(_ParentGoneError, KeyboardInterrupt):
         try:

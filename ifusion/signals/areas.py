@@ -30,7 +30,10 @@ class AreaView:
 
 
 def area_views(recording: Recording, rules: Rules) -> list[AreaView]:
-    documents = {event.document for event in recording.events if event.kind is Kind.AREA}
+    kind = Kind.AREA  # looking it up for each event is slow
+    documents = {event.document for event in recording.events if event.kind is kind}
+    if not documents:
+        return []
     events = [event for event in recording.events if event.document is None or event.document in documents]
     found: list[AreaView] = []
     for document, state in view_states(events, rules).items():

@@ -1,6 +1,6 @@
 """What capture reports. Events hold counts, durations and page ids: never addresses, text or keys."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -54,7 +54,7 @@ class Kind(StrEnum):
     AREA_CLICK = "area-click"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed, but a frozen one takes four times as long to make, and there are millions
 class Event:
     time: float  # seconds on the session's own clock, which never jumps or runs backwards
     kind: str
@@ -78,8 +78,17 @@ class _Detail(NamedTuple):
         types = frozenset(get_args(hint) or [hint])
         return cls(is_required, types | {int} if float in types else types, *limits)
 
-    def allows(self, value: Any) -> bool:
-        return type(value) in self.types and (type(value) not in (int, float) or self.lowest <= value <= self.highest)
+    def allows(self, name: str, events_details: Iterable[Mapping[str, Any]]) -> bool:
+        is_required, types, lowest, highest = self
+        for details in events_details:
+            if name in details:
+                value = details[name]
+                its_type = type(value)
+                if its_type not in types or ((its_type is float or its_type is int) and not lowest <= value <= highest):
+                    return False
+            elif is_required:
+                return False
+        return True
 
 
 class NoDetails(TypedDict):
@@ -99,12 +108,9 @@ class EventType:
     def fields(self) -> dict[str, _Detail]:
         return {name: _Detail.of(hint) for name, hint in self.details.__annotations__.items()}
 
-    def impossible_detail(self, details: Mapping[str, Any]) -> str | None:
-        """The name of the first that is missing, of another type or out of range."""
-        for name, detail in self.fields.items():
-            if not detail.allows(details[name]) if name in details else detail.is_required:
-                return name
-        return None
+    def impossible_detail(self, *events_details: Mapping[str, Any]) -> str | None:
+        """The name of the first that is missing, of another type or out of range, in any of these events."""
+        return next((name for name, detail in self.fields.items() if not detail.allows(name, events_details)), None)
 
     def details_in(self, report: Mapping[str, Any]) -> dict[str, Any] | None:
         """The declared part of a page's report, so that nothing else is stored. None if it is impossible."""

@@ -8,18 +8,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import make_dataclass
 from typing import Any
 
-from ifusion.signals.declarations import EVENT_TYPES, SIGNALS
+from ifusion.signals.declarations import EVENT_TYPES, EVENTS_VERSION, SIGNALS
 from ifusion.signals.events import IMPORTED, Event, Kind
 from ifusion.signals.rules import Rules
 from ifusion.signals.signal import ViewLog
 
 VIEW_FIELDS = ("document", "page", "start", "visit", *(signal.attribute for signal in SIGNALS))
+_FOLDS = {
+    version: [signal.fold if signal.since <= version else lambda _: None for signal in SIGNALS]
+    for version in range(EVENTS_VERSION + 1)
+}
 _ACTIONS = frozenset(kind for kind, event_type in EVENT_TYPES.items() if event_type.is_action)
 # Looking up a member of an enum for each event would be much of the time that folding takes.
 _OPEN, _SHOW, _HIDE, _GAZE, _MEDIA, _AREA = Kind.OPEN, Kind.SHOW, Kind.HIDE, Kind.GAZE, Kind.MEDIA, Kind.AREA
 
 
-class PageView(make_dataclass("ViewFields", VIEW_FIELDS, frozen=True, slots=True)):  # type: ignore[misc]
+class PageView(make_dataclass("ViewFields", VIEW_FIELDS, slots=True)):  # type: ignore[misc]
     """The column registry says what each attribute means."""
 
     __slots__ = ()
@@ -39,7 +43,7 @@ class ViewState:
         self.reading_time = self.inactive_time = self.media_time = 0.0
         self.samples: list[float] = []
         self.area_changes: list[tuple[float, Mapping[str, Any]]] = []  # each at its reading time
-        self.details: dict[str, list[Mapping[str, Any]]] = defaultdict(list, {Kind.OPEN: [opening.details]})
+        self.details: dict[str, list[Mapping[str, Any]]] = defaultdict(list, {_OPEN: [opening.details]})
 
     def add(self, event: Event) -> None:
         self.advance(event.time)
@@ -68,7 +72,7 @@ class ViewState:
 
     def advance(self, time: float) -> None:
         elapsed = time - self.time
-        if elapsed <= 0:
+        if elapsed <= 0.0:
             return
         self.time = time
         if not self.shown:
@@ -78,9 +82,10 @@ class ViewState:
             self.reading_time += elapsed
             self.media_time += elapsed
             return
-        counted = min(elapsed, max(0.0, self.rules.idle_limit - self.quiet))
-        self.reading_time += counted
-        self.quiet_time += counted
+        if (left := self.rules.idle_limit - self.quiet) > 0.0:
+            counted = left if left < elapsed else elapsed
+            self.reading_time += counted
+            self.quiet_time += counted
         self.quiet += elapsed
 
     def notice_person(self) -> None:
@@ -96,8 +101,7 @@ class ViewState:
         self.notice_person()
         active_time = max(0.0, self.reading_time - self.inactive_time)
         log = ViewLog(self.details, self.reading_time, active_time, self.media_time, self.samples)
-        version = self.opening.get("version", 1)
-        values = [signal.fold(log) if signal.since <= version else None for signal in SIGNALS]
+        values = [fold(log) for fold in _FOLDS[min(self.opening.get("version", 1), EVENTS_VERSION)]]
         return PageView(document, self.opening["page"], self.opening["utc"], visit, *values)
 
     def _imported(self, document: int, visit: int) -> PageView:

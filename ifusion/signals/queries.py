@@ -18,6 +18,8 @@ class AskedQuery:
 
 def queries(recording: Recording) -> list[AskedQuery]:
     """A query goes with the page on which it was asked, while the views of its results keep their numbers."""
+    if Kind.QUERY not in {event.kind for event in recording.events}:
+        return []
     pages: dict[int, str] = {}
     asked: dict[int, tuple[int, float]] = {}
     result_of: dict[int, int] = {}

@@ -1,6 +1,6 @@
 """One session's data as it passes between the store, bundles and exports."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +9,8 @@ from ifusion.signals.declarations import EVENT_TYPES, EVENTS_VERSION
 from ifusion.signals.events import IMPORTED_FROM, Event, Kind
 from ifusion.signals.fold import PageView, page_views
 from ifusion.signals.rules import CAPTURE_VERSION, CAPTURED_BY, Rules
+
+_KINDS = {str(kind): kind for kind in EVENT_TYPES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +84,11 @@ class Recording:
         )
 
 
-def stored_event(version: int, time: float, kind: str, document: int | None, details: Mapping[str, Any]) -> Event:
-    """Today's form of an event that a store or a bundle holds. Upgrades from older versions belong here."""
+def stored_events(version: int, rows: Iterable[tuple[float, str, int | None, Mapping[str, Any]]]) -> list[Event]:
+    """Today's form of the events that a store or a bundle holds. Upgrades from older versions belong here."""
     if version > EVENTS_VERSION:
         raise InputError("these events were recorded by a newer iFusion; update this one to read them")
-    if kind not in EVENT_TYPES:
-        raise ValueError(f"{kind[:40]!r} is no kind of event")
-    return Event(time, EVENT_TYPES[kind].kind, document, details)
+    try:
+        return [Event(time, _KINDS[kind], document, details) for time, kind, document, details in rows]
+    except KeyError as error:
+        raise ValueError(f"{error.args[0][:40]!r} is no kind of event") from None

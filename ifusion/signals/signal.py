@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from ifusion.signals.events import EventType
 
@@ -11,7 +11,8 @@ ColumnType = Literal["text", "integer", "number", "flag", "time"]
 Pooling = Literal["sum", "max", "min", "mean", "mean_over_time"]
 
 
-class ViewLog(NamedTuple):
+@dataclass(slots=True)
+class ViewLog:
     """What happened in one view."""
 
     details: Mapping[str, Sequence[Mapping[str, Any]]]  # of its events, in order, by kind
@@ -45,7 +46,7 @@ class Signal:
 
 
 def count(kind: str) -> Folding:
-    return lambda log: len(log.details.get(kind, ()))
+    return lambda log: len(log.details[kind]) if kind in log.details else 0
 
 
 def happened(*kinds: str) -> Folding:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.events import IMPORTED_FROM, Event, Kind
 from ifusion.signals.fold import VIEW_FIELDS, PageView, page_views
-from ifusion.signals.recording import Page, QueryText, Rating, Recording, Session, stored_event
+from ifusion.signals.recording import Page, QueryText, Rating, Recording, Session, stored_events
 from ifusion.signals.rules import RULES_VERSION, Rules
 from ifusion.store.erasing import Eraser
 
@@ -132,12 +132,16 @@ class Sessions:
 
     def events(self, session: str) -> list[Event]:
         rows = self._sql.execute(
-            "SELECT events_version, time, kind, document, coalesce(details, '{}') "
-            "FROM sessions JOIN events ON session = number WHERE id = ? ORDER BY events.rowid",
+            "SELECT time, kind, document, coalesce(details, '{}') FROM events "
+            f"WHERE session = {_NUMBER} ORDER BY rowid",
             (session,),
         ).fetchall()
-        details = json.loads(f"[{','.join(row[4] for row in rows)}]")  # one call is several times quicker
-        return [stored_event(row[0], row[1], row[2], row[3], each) for row, each in zip(rows, details, strict=True)]
+        if not rows:
+            return []
+        version = self._sql.execute("SELECT max(events_version) FROM sessions WHERE id = ?", (session,)).fetchone()[0]
+        times, kinds, documents, texts = zip(*rows, strict=True)
+        details = json.loads(f"[{','.join(texts)}]")  # one call is several times quicker
+        return stored_events(version or 0, zip(times, kinds, documents, details, strict=True))
 
     def pages(self, session: str) -> list[Page]:
         rows = self._sql.execute(

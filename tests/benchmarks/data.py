@@ -14,7 +14,7 @@ import pyrage
 from ifusion.store.folders import Folder
 from ifusion.store.store import Store
 from ifusion.study.definition.keys import create_key, read_key, recipient
-from ifusion.study.results.bundle import write_bundle
+from ifusion.study.results.bundle_file import write_bundle
 from ifusion.tables.export.writer import write_table
 from ifusion.tables.read.views import read_views
 from tests import histories

@@ -8,7 +8,7 @@ from ifusion.errors import InputError
 from ifusion.signals.declarations import EVENTS_VERSION
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.fold import page_views
-from ifusion.signals.recording import Recording, Session, stored_event
+from ifusion.signals.recording import Recording, Session, stored_events
 from ifusion.signals.rules import Rules
 
 NIGHT = 8 * 3600
@@ -77,7 +77,7 @@ def test_a_view_that_a_crash_left_open_stops_when_the_session_carries_on():
 
 def test_newer_events_are_refused():
     with pytest.raises(InputError, match="newer iFusion"):
-        stored_event(EVENTS_VERSION + 1, 0, "show", 1, {})
+        stored_events(EVENTS_VERSION + 1, [(0, "show", 1, {})])
 
 
 _HAPPENINGS = st.sampled_from(

@@ -1,5 +1,6 @@
 """Views pooled into readings: all of a user's views of one page in one session and step, which share one rating."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from ifusion.fusion.indicators import LARGEST_VALUE
 from ifusion.fusion.ordinal.scaling import to_scale
 from ifusion.fusion.splits import in_time_order
 from ifusion.signals.declarations import SIGNALS
+from ifusion.signals.signal import Pooling
 
 _POOLING = {signal.column: signal.pool for signal in SIGNALS}
 
@@ -74,18 +76,25 @@ def pool(views: pd.DataFrame, columns: tuple[str, ...], own: tuple[str, ...] = (
 
 
 def _pooled(views: pd.DataFrame, name: str, of_view: Integers, size: int, is_own: bool) -> Floats:
-    values = np.clip(numbers(views, name), -LARGEST_VALUE, LARGEST_VALUE)
-    if size == len(views):
+    # A researcher's own column may be a share, which no sum would suit.
+    pooling: Pooling = "mean" if is_own else _POOLING.get(name, "mean")
+    return pooled_values(numbers(views, name), pooling, of_view, size, lambda: numbers(views, "RT"))
+
+
+def pooled_values(
+    values: Floats, pooling: Pooling, of_view: Integers, size: int, reading_times: Callable[[], Floats]
+) -> Floats:
+    """`of_view` numbers the `size` readings in order of appearance."""
+    values = np.clip(values, -LARGEST_VALUE, LARGEST_VALUE)
+    if size == len(values):
         return values
     pooled = np.full(size, np.nan)
-    # A researcher's own column may be a share, which no sum would suit.
-    pooling = "mean" if is_own else _POOLING.get(name, "mean")
     if pooling in ("max", "min"):
         (np.fmax if pooling == "max" else np.fmin).at(pooled, of_view, values)
         return pooled
     weights = (~np.isnan(values)).astype(np.float64)
     if pooling == "mean_over_time":  # a view of unknown or no length still counts a little
-        weights *= np.fmax(np.minimum(numbers(views, "RT"), LARGEST_VALUE), 1)
+        weights *= np.fmax(np.minimum(reading_times(), LARGEST_VALUE), 1)
     weight = totals(of_view, weights)
     total = totals(of_view, np.where(weights > 0, values * weights, 0))
     np.divide(total, 1 if pooling == "sum" else weight, out=pooled, where=weight > 0)

@@ -1,22 +1,29 @@
 """Reduces each bundle that a participant returned to what a merge needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
+from functools import partial
 from pathlib import Path
 
 from pyrage.x25519 import Identity
 
+from ifusion.batches import results_of
 from ifusion.errors import InputError
 from ifusion.recording.event_buffer import timestamp
 from ifusion.signals.events import Event, Kind
 from ifusion.signals.recording import Recording
-from ifusion.study.results.bundle import Bundle, Consent, PlannedStep, StudyInfo, as_one_task, read_bundle
+from ifusion.study.results.bundle import Bundle, Consent, PlannedStep, StudyInfo, as_one_task
+from ifusion.study.results.bundle_file import read_bundle
 from ifusion.study.results.inbox import BundleFile
 from ifusion.study.results.quality import Quality, measure
 from ifusion.study.results.search_rows import search_rows
-from ifusion.study.results.step_rows import experiment_rows, rated_pages, step_rows, with_answers, with_judgments
+from ifusion.study.results.step_rows import experiment_rows, step_rows, with_answers, with_rated_pages
 from ifusion.study.results.taken_period import TakenPeriod
+from ifusion.tables.export.dataset import ProgressCallback
 from ifusion.tables.export.session_rows import SessionRows, rules_for, session_rows
+
+BUNDLES_PER_PROCESS = 75  # starting one takes about as long as reading 50
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,21 @@ class ReturnedBundle:
     condition: str
     steps: tuple[PlannedStep, ...]  # those that were taken, in order
     period: TakenPeriod | None
+
+
+def read_all(
+    files: Sequence[BundleFile], key: Identity, idle_limit: float | None, progress: ProgressCallback | None
+) -> tuple[list[ReturnedBundle], list[str]]:
+    """Those that can be read, and what is wrong with each of the others."""
+    read = results_of(partial(_read_or_explain, str(key), idle_limit), files, BUNDLES_PER_PROCESS, progress)
+    return [each for each in read if not isinstance(each, str)], [each for each in read if isinstance(each, str)]
+
+
+def _read_or_explain(key: str, idle_limit: float | None, found: BundleFile) -> ReturnedBundle | str:
+    try:
+        return read_returned(found, Identity.from_str(key), idle_limit)
+    except InputError as error:
+        return str(error)
 
 
 def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) -> ReturnedBundle:
@@ -68,7 +90,7 @@ def read_returned(found: BundleFile, key: Identity, idle_limit: float | None) ->
         bundle.pilot,
         bundle.consent,
         datetime.fromisoformat(bundle.made),
-        with_answers(with_judgments(rows, bundle, rated_pages(views, steps)), bundle),
+        with_answers(with_rated_pages(rows, bundle, views, steps), bundle),
         measure(bundle, views),
         bundle.removed_pages,
         bundle.plan.condition,

@@ -1,16 +1,16 @@
 """Ties a bundle's views, ratings and rows to the steps and conditions that they belong to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 
-from ifusion.fusion.arrays import first_rows
-from ifusion.fusion.ordinal.pooling import pool
+from ifusion.fusion.arrays import Floats, first_rows
+from ifusion.fusion.ordinal.pooling import pooled_values
 from ifusion.signals.declarations import SIGNALS
-from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
 from ifusion.signals.recording import Rating
 from ifusion.study.results.bundle import STEP, Bundle
@@ -20,6 +20,7 @@ from ifusion.tables.export.study_columns import worded_column
 from ifusion.tables.schema import DESIGN, RATED_PAGES
 
 _DESIGN_NAMES = [column.name for column in DESIGN]
+_measures = attrgetter(*(signal.attribute for signal in SIGNALS))
 _TYPES = {column.name: column.type for column in RATED_PAGES}
 
 
@@ -36,13 +37,12 @@ def _judgment_columns(bundle: Bundle) -> dict[str, str]:
     return {first: "ER"} | {name: name for name in others}
 
 
-def with_judgments(rows: SessionRows, bundle: Bundle, rated: Sequence[Mapping[str, Any]]) -> SessionRows:
-    """`rated` are the session's rated pages."""
+def with_rated_pages(rows: SessionRows, bundle: Bundle, views: Sequence[PageView], steps: StepRows) -> SessionRows:
     columns = _judgment_columns(bundle)
-    judged = [{name: row[name] for name in columns.values() if name in row} for row in rated]
     judgments = [(columns[scale.id], scale) for scale in bundle.judgments]
+    table, judged = _rated_pages(views, steps)
     return replace(
-        rows.adding({"rated_pages": rated}), judgments=judgments, judged={**rows.judged, "rated_pages": judged}
+        rows.adding_columns("rated_pages", table), judgments=judgments, judged={**rows.judged, "rated_pages": judged}
     )
 
 
@@ -67,10 +67,10 @@ def with_answers(rows: SessionRows, bundle: Bundle) -> SessionRows:
 def step_rows(bundle: Bundle, views: Sequence[PageView]) -> StepRows:
     step_ids: dict[int | None, str] = {}
     read_in: dict[str, dict[str, None]] = {}  # for each page its steps, in order
-    for event in bundle.recording.events:
-        if event.kind is Kind.OPEN and (step := bundle.step_of(event.document or 0)):
-            step_ids[event.document] = step.id
-            read_in.setdefault(event.details["page"], {})[step.id] = None
+    for view in views:
+        if step := bundle.step_of(view.document):
+            step_ids[view.document] = step.id
+            read_in.setdefault(view.page, {})[step.id] = None
 
     values: dict[tuple[str | None, str], dict[str, int]] = {}
     ratings: list[tuple[Rating, str | None, Judged]] = []
@@ -88,7 +88,8 @@ def step_rows(bundle: Bundle, views: Sequence[PageView]) -> StepRows:
             for task in tasks:
                 values.setdefault((task, rating.page), {}).update(judged)
             position = max(position + 1, rating.position)  # the store reuses that of a page that is rated again
-            ratings.append((replace(rating, position=position), tasks[0] if tasks else None, judged))
+            placed = rating if position == rating.position else replace(rating, position=position)
+            ratings.append((placed, tasks[0] if tasks else None, judged))
     designs = _designs(bundle)
     return StepRows(
         [designs[step_ids.get(view.document)] for view in views],
@@ -106,28 +107,30 @@ def experiment_rows(bundle: Bundle) -> dict[str, list[dict[str, Any]]]:
     return {name: [row | designs[row.get(STEP)] for row in rows] for name, rows in bundle.tables.items()}
 
 
-def rated_pages(views: Sequence[PageView], steps: StepRows) -> list[dict[str, Any]]:
-    """Pooled by the code that the models use."""
+def _rated_pages(views: Sequence[PageView], steps: StepRows) -> tuple[dict[str, Any], list[Judged]]:
+    """The table's columns, pooled by the code that the models use; and each row's judgments."""
     rated = [at for at, rating in enumerate(steps.view_ratings) if rating]
-    if not rated:
-        return []
-    measures = {each.column: np.array([getattr(views[at], each.attribute) for at in rated], float) for each in SIGNALS}
-    ids = {"PageID": [views[at].page for at in rated], STEP: [steps.design[at][0] for at in rated]}
-    pooled = pool(pd.DataFrame({"SessionId": "one", **ids, **measures}), tuple(measures))
-    columns = {name: values.tolist() for name, values in pooled.values.items()}
-    return [
-        {
-            **dict(zip(_DESIGN_NAMES, steps.design[rated[first]], strict=True)),
-            "PageID": views[rated[first]].page,
-            **steps.view_ratings[rated[first]],
-            "Views": int(pooled.visits[row]),
-            **{name: _typed(name, values[row]) for name, values in columns.items()},
-        }
-        for row, first in enumerate(first_rows(pooled.of_view))
-    ]
+    readings: dict[tuple[str | None, str], int] = {}
+    of_view = np.array([readings.setdefault((steps.design[at][0], views[at].page), len(readings)) for at in rated], int)
+    first = [rated[row] for row in first_rows(of_view).tolist()]
+    judged = [steps.view_ratings[at] for at in first]
+    table: dict[str, Any] = {
+        **{name: [steps.design[at][place] for at in first] for place, name in enumerate(_DESIGN_NAMES)},
+        "PageID": [views[at].page for at in first],
+        "ER": [each.get("ER") for each in judged],
+        "Views": np.bincount(of_view),
+    }
+    values = np.array([_measures(views[at]) for at in rated], float).reshape(-1, len(SIGNALS)).T
+    measures = {signal.column: each for signal, each in zip(SIGNALS, values, strict=True)}
+    for signal in SIGNALS:
+        pooled = pooled_values(measures[signal.column], signal.pool, of_view, len(first), lambda: measures["RT"])
+        table[signal.column] = _rounded(pooled, 4 if _TYPES[signal.column] == "number" else 0)
+    return table, judged
 
 
-def _typed(column: str, value: float) -> float | None:
-    if np.isnan(value):
-        return None
-    return bool(value) if _TYPES[column] == "flag" else round(value) if _TYPES[column] == "integer" else round(value, 4)
+def _rounded(values: Floats, digits: int) -> pa.Array:
+    """By Python, since numpy rounds some halves the other way. Few values have digits to lose."""
+    rounded, is_empty = values.round(digits), np.isnan(values)
+    for at in np.flatnonzero((rounded != values) & ~is_empty).tolist():
+        rounded[at] = round(float(values[at]), digits)
+    return pa.array(rounded, mask=is_empty)

@@ -4,6 +4,7 @@ Each check raises ValueError with the cause.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple
 from datetime import datetime
@@ -11,12 +12,13 @@ from typing import Any
 
 from ifusion.signals.columns import Column
 from ifusion.signals.declarations import EVENT_TYPES
-from ifusion.signals.events import HUGE, Kind
+from ifusion.signals.events import HUGE, Event, Kind
 from ifusion.signals.recording import Rating, Recording
 from ifusion.signals.scale import HIGHEST_POINT, RATING, RATING_POINTS, Scale
 from ifusion.tables.schema import TableSpec, judgment_name
 
 _LARGEST = 2**53  # in an experiment's tables, where seeds are large; every format holds this exactly
+_LAST_DOCUMENT = int(HUGE)
 _TIME = re.compile(r"[12]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|\+00:00)", re.ASCII)
 _NUMBER = (int, float)
 _TYPES: dict[str, tuple[type, ...]] = {
@@ -44,15 +46,26 @@ def check_recording(recording: Recording) -> None:
     if len(pages) < len(recording.pages) or not all(page.strip() for page in pages):
         raise ValueError("a page's id is empty or repeated")
     check_ratings(recording.ratings, pages, [RATING_POINTS])
-    for number, event in enumerate(recording.events, 1):
-        if not (0 <= event.time <= HUGE and 0 <= (event.document or 0) <= HUGE):
-            raise ValueError(f"event {number} has an impossible time or document")
-        if name := EVENT_TYPES[event.kind].impossible_detail(event.details):
-            raise ValueError(f"event {number} ({event.kind}) has an impossible {name}")
-        if event.kind is Kind.OPEN:
-            check_time(event.details["utc"])
-            if event.details["page"] not in pages:
-                raise ValueError(f"event {number} opens a page that is not listed")
+    if _fault_in(recording.events, pages):  # together is quicker, and one by one says which
+        for number, event in enumerate(recording.events, 1):
+            if fault := _fault_in([event], pages):
+                raise ValueError(f"event {number} {fault}")
+
+
+def _fault_in(events: Iterable[Event], pages: Collection[str]) -> str | None:
+    details: defaultdict[str, list[Mapping[str, Any]]] = defaultdict(list)
+    for event in events:
+        if not (0.0 <= event.time <= HUGE and 0 <= (event.document or 0) <= _LAST_DOCUMENT):
+            return "has an impossible time or document"
+        details[event.kind].append(event.details)
+    for kind, of_kind in details.items():
+        if name := EVENT_TYPES[kind].impossible_detail(*of_kind):
+            return f"({kind}) has an impossible {name}"
+    for opening in details[Kind.OPEN]:
+        check_time(opening["utc"])
+        if opening["page"] not in pages:
+            return "opens a page that is not listed"
+    return None
 
 
 def check_ratings(ratings: Sequence[Rating], pages: Collection[str], scales: Sequence[range]) -> None:

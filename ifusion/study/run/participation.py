@@ -19,7 +19,8 @@ from ifusion.store.store import Store
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import copy_study
 from ifusion.study.definition.study import Study
-from ifusion.study.results.bundle import Consent, write_bundle
+from ifusion.study.results.bundle import Consent
+from ifusion.study.results.bundle_file import write_bundle
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.enrolments import DAMAGE, clear_browsing, find_enrolment, stored_progress
 from ifusion.study.run.ids import checked_id, new_session, random_code

@@ -12,7 +12,8 @@ from ifusion.signals.recording import Recording
 from ifusion.store.erasing import Eraser
 from ifusion.store.store import Store
 from ifusion.study.definition.study import Study
-from ifusion.study.results.bundle import STEP, Bundle, bundle_contents
+from ifusion.study.results.bundle import STEP, Bundle
+from ifusion.study.results.bundle_file import bundle_contents
 from ifusion.study.run.enrolments import Enrolment
 from ifusion.study.run.plan import planned_steps
 from ifusion.tables.schema import TABLES

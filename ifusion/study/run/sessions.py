@@ -14,7 +14,8 @@ from ifusion.recording.recorder import Recorder
 from ifusion.signals.recording import Session
 from ifusion.store.store import Store
 from ifusion.study.definition.study import Study
-from ifusion.study.results.bundle import Bundle, write_bundle
+from ifusion.study.results.bundle import Bundle
+from ifusion.study.results.bundle_file import write_bundle
 from ifusion.study.run.enrolments import Enrolment
 from ifusion.study.run.periods import present_period
 from ifusion.study.run.plan import planned_steps

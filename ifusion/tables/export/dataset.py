@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ifusion.atomic import atomic_folder
+from ifusion.batches import collector_paused
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
 from ifusion.signals.recording import Recording
@@ -59,9 +60,10 @@ def export_store(
 def write_dataset(recordings: Iterable[Recording], folder: Path, options: ExportOptions = _DEFAULTS) -> ExportSummary:
     check_dataset_folder(folder, options.public)
     sessions = []
-    for recording in recordings:
-        rules = rules_for(recording.session, options.idle_limit)
-        sessions.append(session_rows(recording, recording.views(rules), rules))
+    with collector_paused():
+        for recording in recordings:
+            rules = rules_for(recording.session, options.idle_limit)
+            sessions.append(session_rows(recording, recording.views(rules), rules))
     return write_sessions(sessions, folder, options, DatasetMetadata(), {})
 
 

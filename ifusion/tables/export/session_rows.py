@@ -15,7 +15,7 @@ from ifusion.signals.columns import PAGE_VIEWS, Column
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.fold import PageView
-from ifusion.signals.recording import Page, Rating, Recording, Session
+from ifusion.signals.recording import Rating, Recording, Session
 from ifusion.signals.rules import CAPTURED_BY, RULES_VERSION, Rules
 from ifusion.signals.scale import Scale
 from ifusion.tables.export.participants import with_answer_columns
@@ -35,6 +35,7 @@ _VIEW_COLUMNS = [column for column in PAGE_VIEWS if column.name not in _OWNERS]
 _RATING_AT = [column.name for column in _VIEW_COLUMNS].index("ER")
 _view_values = attrgetter(*(column.attribute for column in _VIEW_COLUMNS if column.name != "ER"))
 
+_PageRow = tuple[str, str | None, str | None]  # id, address and title
 Judged = Mapping[str, int]  # the judgments of a page, by column
 
 
@@ -61,7 +62,7 @@ class SessionRows:
     """One session's share of every table. Arrow holds it in a fraction of the memory that its events took."""
 
     session: Session  # with the rules that the views were computed by
-    pages: Sequence[Page]
+    pages: Sequence[_PageRow]
     rows: Mapping[str, pa.StructArray]
     judgments: Sequence[tuple[str, Scale]] = ()  # a study's own, each wording with the name of its column
     judged: Mapping[str, Sequence[Judged]] = field(default_factory=dict)  # for each row of the JUDGED_TABLES
@@ -71,6 +72,11 @@ class SessionRows:
         """With further tables, whose rows are given by column name."""
         return replace(self, rows={**self.rows, **{name: _array(name, rows) for name, rows in tables.items()}})
 
+    def adding_columns(self, table: str, columns: Mapping[str, Any]) -> "SessionRows":
+        fields = list(_row_type(table))
+        arrays = [pa.array(columns[each.name], each.type) for each in fields]
+        return replace(self, rows={**self.rows, table: pa.StructArray.from_arrays(arrays, fields=fields)})
+
 
 @cache
 def _row_type(table: str) -> pa.StructType:
@@ -78,8 +84,13 @@ def _row_type(table: str) -> pa.StructType:
     return pa.struct([(column.name, _ARROW_TYPES[column.type]) for column in columns])
 
 
+@cache
+def _no_rows(table: str) -> pa.StructArray:
+    return pa.array([], _row_type(table))
+
+
 def _array(table: str, rows: Sequence[Any]) -> pa.StructArray:
-    return pa.array(rows, _row_type(table))
+    return pa.array(rows, _row_type(table)) if rows else _no_rows(table)
 
 
 def rules_for(session: Session, idle_limit: float | None) -> Rules:
@@ -128,8 +139,9 @@ def session_rows(
         "gaze_samples": samples,
     }
     arrays = {name: _array(name, rows) for name, rows in tables.items()}
+    pages = [(page.id, page.url or None, page.title or None) for page in recording.pages]
     return SessionRows(
-        replace(session, rules=rules), recording.pages, arrays, judged={"ratings": [judged for *_, judged in given]}
+        replace(session, rules=rules), pages, arrays, judged={"ratings": [judged for *_, judged in given]}
     )
 
 
@@ -137,13 +149,13 @@ def _event_rows(recording: Recording) -> tuple[list[tuple[Any, ...]], list[tuple
     pages: dict[int | None, str] = {}
     events: list[tuple[Any, ...]] = []
     samples: list[tuple[Any, ...]] = []
+    opening, gaze, measures = Kind.OPEN, Kind.GAZE, EVENT_TYPES[Kind.GAZE].fields  # too slow to look up each time
     for event in recording.events:
         kind, document, details = event.kind, event.document, event.details
-        if kind is Kind.OPEN:
+        if kind is opening:
             pages[document] = details["page"]
-        if kind is Kind.GAZE:
-            measures = map(details.get, EVENT_TYPES[kind].fields)
-            samples.append((event.time, document, pages.get(document), *measures))
+        if kind is gaze:
+            samples.append((event.time, document, pages.get(document), *map(details.get, measures)))
         else:
             events.append((event.time, kind, document, pages.get(document), to_json(details) if details else None))
     return events, samples
@@ -161,8 +173,7 @@ def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], 
         if name == "pages":
             frames[name] = _frame(name, [_array(name, _page_rows(sessions))])
             continue
-        nothing = _array(name, [])
-        parts = [each.rows.get(name, nothing) for each in sessions]
+        parts = [each.rows.get(name, _no_rows(name)) for each in sessions]
         owner = np.repeat(np.arange(len(parts)), np.array([len(part) for part in parts], int))
         if table.always or len(owner):
             frame = _frame(name, parts).assign(**{column: ids[owner] for column, ids in owners.items()})
@@ -182,16 +193,17 @@ def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], 
 
 
 def _frame(table: str, parts: Sequence[pa.StructArray]) -> pd.DataFrame:
-    rows = pa.Table.from_struct_array(pa.chunked_array(parts or [_array(table, [])], _row_type(table)))
+    filled = [part for part in parts if len(part)] or [_no_rows(table)]
+    rows = pa.Table.from_struct_array(pa.chunked_array(filled, _row_type(table)))
     frame: pd.DataFrame = rows.to_pandas(types_mapper=_PANDAS_TYPES.get)
     return frame
 
 
-def _page_rows(sessions: Sequence[SessionRows]) -> list[tuple[str, str | None, str | None]]:
+def _page_rows(sessions: Sequence[SessionRows]) -> list[_PageRow]:
     """Each page once, with the first title that anybody saw."""
-    pages: dict[str, Page] = {}
+    pages: dict[str, _PageRow] = {}
     for each in sessions:
         for page in each.pages:
-            if page.id not in pages or not pages[page.id].title:
-                pages[page.id] = page
-    return [(page.id, page.url or None, page.title or None) for page in pages.values()]
+            if page[0] not in pages or not pages[page[0]][2]:
+                pages[page[0]] = page
+    return list(pages.values())

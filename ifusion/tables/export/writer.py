@@ -9,6 +9,8 @@ import re
 import sys
 import zipfile
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from typing import IO
 
@@ -21,7 +23,7 @@ from ifusion.tables.csv_escape import escape_formulas
 from ifusion.tables.export import formats
 from ifusion.tables.read.raw_table import as_text
 
-_BATCH_ROWS = 100_000
+_BATCH_ROWS, _THREADS = 50_000, 4
 _ENDINGS = (".csv", ".tsv", ".xlsx", ".sav", ".parquet", ".csv.gz", ".tsv.gz", ".txt")
 
 
@@ -75,12 +77,19 @@ def _write(frame: pd.DataFrame, file: IO[bytes] | gzip.GzipFile, separator: str)
     """pandas' `to_csv` would keep people waiting: docs/speed.md compares the two."""
     names = _fields(pd.Series(frame.columns.map(str), dtype="str"))
     file.write((separator.join(names.to_pylist()) + "\n").encode())
-    for start in range(0, len(frame), _BATCH_ROWS):
-        fields = [_fields(column) for _, column in frame.iloc[start : start + _BATCH_ROWS].items()]
-        lines = pc.binary_join_element_wise(*fields, _text(separator), null_handling="replace").combine_chunks()
-        batch = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-        file.write(pc.binary_join(batch, _text("\n"))[0].as_buffer())
-        file.write(b"\n")
+    with ThreadPoolExecutor(_THREADS) as threads:  # Arrow lets go of the interpreter while it works
+        for first in range(0, len(frame), _THREADS * _BATCH_ROWS):
+            starts = range(first, len(frame), _BATCH_ROWS)[:_THREADS]
+            batches = [frame.iloc[start : start + _BATCH_ROWS] for start in starts]
+            for lines in threads.map(_lines, batches, repeat(separator)):
+                file.write(lines)
+                file.write(b"\n")
+
+
+def _lines(frame: pd.DataFrame, separator: str) -> pa.Buffer:
+    fields = [_fields(column) for _, column in frame.items()]
+    lines = pc.binary_join_element_wise(*fields, _text(separator), null_handling="replace").combine_chunks()
+    return pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _text("\n"))[0].as_buffer()
 
 
 def _text(value: str) -> pa.Scalar:
@@ -89,6 +98,10 @@ def _text(value: str) -> pa.Scalar:
 
 def _fields(column: pd.Series) -> pa.ChunkedArray:
     """Arrow's own writer would put every text in quotes, and `003` is how Li's table spells an id."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and 0 < len(column.cat.categories) < len(column):
+        codes = column.cat.codes.to_numpy()
+        names = pd.Series(as_text(column.cat.categories.to_series()), dtype="str")
+        return _fields(names).take(pa.array(codes, mask=codes < 0))
     text = as_text(column)
     if column.dtype.kind in "biuf":
         return text

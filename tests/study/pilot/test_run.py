@@ -5,7 +5,7 @@ import pytest
 from ifusion.errors import InputError
 from ifusion.study.definition.keys import read_key
 from ifusion.study.pilot import run_pilot
-from ifusion.study.results.bundle import read_bundle
+from ifusion.study.results.bundle_file import read_bundle
 from tests.studies import make_study
 
 

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from ifusion.errors import InputError
 from ifusion.study.definition.keys import create_key, public_key_of, read_key, recipient
-from ifusion.study.results.bundle import MAX_BUNDLE_BYTES, read_bundle, write_bundle
+from ifusion.study.results.bundle import MAX_BUNDLE_BYTES
+from ifusion.study.results.bundle_file import read_bundle, write_bundle
 from ifusion.study.results.merge import merge
 from tests.bundles import bundle
 

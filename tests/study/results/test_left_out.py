@@ -12,7 +12,8 @@ from ifusion.reports.participants import recruitment
 from ifusion.study.definition.keys import create_key, read_key
 from ifusion.study.definition.loading import advice
 from ifusion.study.definition.packing import pack
-from ifusion.study.results.bundle import Plan, read_bundle, write_bundle
+from ifusion.study.results.bundle import Plan
+from ifusion.study.results.bundle_file import read_bundle, write_bundle
 from ifusion.study.results.merge import merge
 from ifusion.study.results.quality import measure
 from ifusion.study.run.consent import consent_form

@@ -12,8 +12,9 @@ from ifusion.cli.main import main
 from ifusion.errors import InputError
 from ifusion.signals.events import Kind
 from ifusion.study.definition.keys import create_key
-from ifusion.study.results import bundle as bundle_module
-from ifusion.study.results.bundle import Consent, QuestionAnswer, write_bundle
+from ifusion.study.results import bundle_file
+from ifusion.study.results.bundle import Consent, QuestionAnswer
+from ifusion.study.results.bundle_file import write_bundle
 from ifusion.study.results.merge import merge
 from ifusion.tables.export.options import ExportOptions
 from ifusion.tables.read.reader import read_table
@@ -110,7 +111,7 @@ def test_each_bad_bundle_is_named_while_the_rest_merge(researcher, tmp_path, mon
     researcher.receives(bundle("p3"), name="foreign", public_key=create_key(tmp_path / "other.key"))
     researcher.receives(bundle("p4", study=replace(STUDY, id="shopping")), name="astray")
     with monkeypatch.context() as future:
-        future.setattr(bundle_module, "BUNDLE_VERSION", 99)
+        future.setattr(bundle_file, "BUNDLE_VERSION", 99)
         researcher.receives(bundle("p5"), name="future")
     result = researcher.runs()
     assert result.exit_code == 1

@@ -8,7 +8,7 @@ from frictionless import validate
 import ifusion
 from ifusion.study.definition.keys import read_key
 from ifusion.study.pilot import run_pilot
-from ifusion.study.results.bundle import read_bundle
+from ifusion.study.results.bundle_file import read_bundle
 from ifusion.study.results.merge import merge
 from ifusion.tables.export.options import ExportOptions
 from ifusion.tables.export.participants import with_answer_columns

@@ -7,7 +7,7 @@ from ifusion.recording.typed_text import Entry
 from ifusion.signals.addresses import page_id
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.keys import read_key
-from ifusion.study.results.bundle import bundle_contents, read_bundle
+from ifusion.study.results.bundle_file import bundle_contents, read_bundle
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.enrolments import enrolments, find_enrolment, studies_here
 from ifusion.study.run.participation import Participation

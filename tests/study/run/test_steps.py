@@ -14,7 +14,7 @@ from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import pack
 from ifusion.study.pilot import run_pilot
 from ifusion.study.reports.ethics import write_ethics_documents
-from ifusion.study.results.bundle import read_bundle
+from ifusion.study.results.bundle_file import read_bundle
 from ifusion.study.results.merge import merge
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.participation import Participation

@@ -10,7 +10,8 @@ from pathlib import Path
 import pyrage
 import pytest
 
-from ifusion.study.results.bundle import QuestionAnswer, read_bundle
+from ifusion.study.results.bundle import QuestionAnswer
+from ifusion.study.results.bundle_file import read_bundle
 from ifusion.study.run.consent import consent_form
 from ifusion.study.run.enrolments import enrolments
 from ifusion.study.run.participation import Participation

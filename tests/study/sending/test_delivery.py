@@ -16,7 +16,7 @@ from ifusion.cli.study import command
 from ifusion.errors import InputError
 from ifusion.i18n.translator import Translator
 from ifusion.study.definition.keys import create_key
-from ifusion.study.results.bundle import write_bundle
+from ifusion.study.results.bundle_file import write_bundle
 from ifusion.study.results.merge import merge
 from ifusion.study.results.text_form import as_text, from_text
 from ifusion.study.run.consent import consent_form

@@ -17,7 +17,7 @@ from ifusion.signals.events import Kind
 from ifusion.study.definition.keys import read_key
 from ifusion.study.definition.loading import load_study
 from ifusion.study.pilot import run_pilot
-from ifusion.study.results.bundle import read_bundle, write_bundle
+from ifusion.study.results.bundle_file import read_bundle, write_bundle
 from ifusion.study.results.merge import merge
 from ifusion.study.run.consent import outline
 from ifusion.study.run.participation import Participation

@@ -17,7 +17,7 @@ from ifusion.signals.recording import Recording, Session
 from ifusion.signals.rules import Rules
 from ifusion.study.definition.keys import read_key
 from ifusion.study.pilot import run_pilot
-from ifusion.study.results.bundle import read_bundle
+from ifusion.study.results.bundle_file import read_bundle
 from ifusion.study.results.merge import merge
 from ifusion.study.run.consent import recorded
 from ifusion.study.run.review import reviewed_details

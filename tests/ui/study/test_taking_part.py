@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
 from ifusion.gaze.source import CameraChoice
 from ifusion.study.definition.keys import read_key
-from ifusion.study.results.bundle import read_bundle
+from ifusion.study.results.bundle_file import read_bundle
 from ifusion.study.run.enrolments import enrolments
 from ifusion.ui.demo.controller import Demo
 from ifusion.ui.home.controller import Home
