@@ -1,6 +1,7 @@
 """The `ifusion` command."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -36,6 +37,14 @@ COMMANDS = (
     "merge",
     "doctor",
 )
+_CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+
+
+def _allow_any_letter() -> None:
+    """Windows would give a pipe or a file its code page. A terminal keeps its encoding, and gets escapes beyond it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 @contextmanager
@@ -49,10 +58,15 @@ def _errors_as_messages() -> Iterator[None]:
     except IFusionError as error:
         raise click.ClickException(str(error)) from error
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
+        is_closed_pipe = error.errno == _CLOSED_PIPE and not error.filename and not getattr(error, "winerror", None)
+        if not is_closed_pipe and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
             raise
         sys.stdout = None  # or Python would fail again as it flushes on exit
-        cause = "the program that was reading it has closed" if error.errno == errno.EPIPE else error.strerror
+        cause = (
+            "the program that was reading it has closed"
+            if error.errno in (errno.EPIPE, _CLOSED_PIPE)
+            else error.strerror
+        )
         raise click.ClickException(
             f"{error.filename or 'The output'} could not be written in full: {cause}."
         ) from error
@@ -60,6 +74,7 @@ def _errors_as_messages() -> Iterator[None]:
 
 class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _allow_any_letter()
         with _errors_as_messages():  # --help and --version print from here
             return super().parse_args(ctx, args)
 

@@ -1,12 +1,14 @@
 """Opening, migrating and scrubbing the SQLite file."""
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ifusion.errors import IFusionError
 from ifusion.i18n import tr
@@ -93,13 +95,18 @@ class _Cursor(sqlite3.Cursor):
             return super().fetchall()
 
 
+def existing_file_uri(path: Path) -> str:
+    """Opens the database and never makes one. SQLite refuses the server that `Path.as_uri` names in a network path."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
+
+
 def connect(path: Path, migrate: bool) -> sqlite3.Connection:
     """Only the holder of the folder's lock may migrate."""
     with translate_sqlite_errors(path), ExitStack() as on_failure:
         if migrate:
             path.touch(0o600)
         connection = sqlite3.connect(
-            f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None, timeout=BUSY_SECONDS, factory=_Connection
+            existing_file_uri(path), uri=True, isolation_level=None, timeout=BUSY_SECONDS, factory=_Connection
         )
         connection.path = path
         on_failure.callback(connection.close)

@@ -6,7 +6,7 @@ It may be a folder of the user's own, so only files of iFusion's making are ever
 import secrets
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,8 +75,11 @@ class Folder:
                 if folder.is_relative_to(self.root):
                     folder.mkdir(OWNER_ONLY, exist_ok=True)
             lock = sqlite3.connect(self.path / _LOCK, timeout=0, isolation_level=None)
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
+            with ExitStack() as on_failure:
+                on_failure.callback(lock.close)  # Windows could not delete the folder while the file is open
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+                on_failure.pop_all()
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise AlreadyOpenError(tr("storage.already_running", folder=self.root)) from error

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ifusion.atomic import atomic_file
 from ifusion.errors import IFusionError
+from ifusion.store.database import existing_file_uri
 from ifusion.store.folders import RECEIPTS, RESULTS, SPARES, STUDY_COPY, Folder
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import file_stem
@@ -100,7 +101,7 @@ def kept_receipts(folder: Folder) -> Progress | None:
 
 def _progress_in(folder: Folder) -> Progress | None:
     """Neither migrates nor locks, since the folder may not be iFusion's at all."""
-    with suppress(*DAMAGE), closing(sqlite3.connect(f"{folder.database.as_uri()}?mode=rw", 1, uri=True)) as sql:
+    with suppress(*DAMAGE), closing(sqlite3.connect(existing_file_uri(folder.database), 1, uri=True)) as sql:
         return stored_progress(sql, folder)
     with suppress(*DAMAGE):
         if receipts := kept_receipts(folder):

@@ -1,9 +1,11 @@
 """Downloads, and saving a page."""
 
 import re
+import sys
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -156,6 +158,8 @@ class Downloads(QObject):
                 listed.state = _ENDS[state]
                 advance()
             if state == _State.DownloadCompleted:
+                if sys.platform == "win32":
+                    _drop_addresses_from_mark(file)
                 self.report_saved(file)
             elif state == _State.DownloadInterrupted:
                 on_disk = download.interruptReason().name.startswith("File")
@@ -176,6 +180,14 @@ class Downloads(QObject):
 
     def report_failure(self, file: Path, reason: str) -> None:
         self._notices.add(tr("browser.file_failed", name=shorten(file.name, 80), reason=reason), topic="failed")
+
+
+def _drop_addresses_from_mark(file: Path) -> None:
+    """Chromium's mark of origin travels with the file, tokens and all. Its zone stays, so that Windows still warns."""
+    mark = Path(f"{file}:Zone.Identifier")
+    with suppress(OSError):  # a saved page has none, and nor has a file on a FAT drive
+        lines = mark.read_bytes().splitlines(keepends=True)
+        mark.write_bytes(b"".join(line for line in lines if not line.startswith((b"HostUrl=", b"ReferrerUrl="))))
 
 
 def _is_copy_of(tab: Tab, url: QUrl) -> bool:

@@ -8,6 +8,7 @@ from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile
 
 from ifusion.ui.browser.engine import SCHEME
 from ifusion.ui.browser.unplayable import SIGN
+from ifusion.ui.browser.user_agent import SignInUserAgent
 
 NavigationType = QWebEnginePage.NavigationType
 
@@ -43,6 +44,7 @@ class WebPage(QWebEnginePage):
         # Given the origin, the message and a prompt's default; None is "Cancel".
         self.ask: Callable[[QUrl, str, str | None], str | None] = lambda origin, message, default: None
         self._profile, self._allows = profile, allows
+        self._user_agent = SignInUserAgent()
 
     def profile(self) -> QWebEngineProfile:
         """Workaround: in Qt 6.12.1, PySide's own takes the page for the profile's owner, and disowns both together."""
@@ -70,6 +72,7 @@ class WebPage(QWebEnginePage):
         if not self.may_show(url):
             self.refused.emit(url)
             return False
+        self._user_agent.before_visit(self, url)
         self.navigating.emit(url, kind)
         return True
 

@@ -1,9 +1,8 @@
 """Whether the person can be reading: the window active and not minimised, the browser in it, the screen unlocked."""
 
-import sys
 import time
 
-from PySide6.QtCore import SLOT, QEvent, QObject, QTimer, Signal, Slot
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from ifusion.recording.recorder import Recorder
@@ -19,13 +18,6 @@ _INPUT = {
 }
 _STATE = {_Type.ActivationChange, _Type.WindowStateChange, _Type.Show, _Type.Hide, _Type.WinIdChange}
 _MOVEMENT_GAP = 0.25  # seconds; a pointer that rests longer has stopped
-_SCREEN_SAVERS = (
-    "org.freedesktop.ScreenSaver",
-    "org.gnome.ScreenSaver",
-    "org.cinnamon.ScreenSaver",
-    "org.mate.ScreenSaver",
-    "org.xfce.ScreenSaver",
-)
 
 
 class FocusTracker(QObject):
@@ -40,8 +32,7 @@ class FocusTracker(QObject):
         self._window.installEventFilter(self)
         browser.installEventFilter(self)
         self._update()
-        if sys.platform == "linux":  # elsewhere, locking the screen makes the window inactive
-            QTimer.singleShot(1500, self, self._watch_screen_lock)
+        QTimer.singleShot(1500, self, self._watch_screen_lock)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -71,12 +62,11 @@ class FocusTracker(QObject):
         self.changed.emit()
 
     def _watch_screen_lock(self) -> None:
-        from PySide6.QtDBus import QDBusConnection
+        from ifusion.ui.capture.screen_lock import screen_lock  # not needed for the first page
 
-        for saver in _SCREEN_SAVERS:
-            QDBusConnection.sessionBus().connect("", "", saver, "ActiveChanged", self, SLOT("lock(bool)"))  # type: ignore[call-overload]
+        screen_lock().changed.connect(self.lock)
+        self.lock(screen_lock().locked)
 
-    @Slot(bool)
     def lock(self, locked: bool) -> None:
         self._recorder.away("locked", locked)
         self.changed.emit()

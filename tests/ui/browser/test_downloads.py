@@ -1,3 +1,4 @@
+import sys
 import threading
 from pathlib import PurePosixPath, PureWindowsPath
 
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from ifusion.ui.browser.downloads import MOST_DOWNLOADS_A_MINUTE, file_name
 from ifusion.ui.widgets import has_keyboard
@@ -48,13 +49,24 @@ def test_downloads_never_overwrite_and_leave_the_page(person, web, downloads):
     tab = person.visit(f"{web.root}/a")
     person.browser.go(web.page("/file", "theirs", **ATTACHMENT))
     person.notice("Saved notes (1).zip")
-    assert {file.name: file.read_text() for file in downloads.iterdir()} == {
+    assert {file.name: file.read_text() for file in downloads.glob("*.zip")} == {
         "notes.zip": "mine",
         "notes (1).zip": "theirs",
     }
     person.until(lambda: person.address == f"{web.root}/a")
     assert not tab.shows_placeholder
     assert not person.heard["saved"]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows marks a file's origin")
+def test_a_download_is_marked_as_from_the_internet_without_its_address(open_browser, web, downloads, tmp_path):
+    person = open_browser(tmp_path / "profile")  # a private window's marks have no address to begin with
+    web.page("/file", "theirs", **ATTACHMENT)
+    person.visit(web.page("/a", f"<a href='/file?token=secret' {FILL}>file</a>") + "?token=secret")
+    person.click()
+    person.notice("Saved notes.zip")
+    assert (downloads / "notes.zip:Zone.Identifier").read_text() == "[ZoneTransfer]\nZoneId=3\n"
+    assert (downloads / "notes.zip").read_text() == "theirs"
 
 
 def test_a_download_shows_progress_and_can_be_cancelled(person, halting, downloads):
@@ -160,8 +172,11 @@ def test_a_page_cannot_print_itself_but_the_person_can_agree(person, web, tmp_pa
     assert not person.heard["printed"]
     person.choose(notice, "Print…")
     dialog = person.dialog()
-    dialog.printer().setOutputFileName(str(tmp_path / "ticket.pdf"))  # never a real printer
-    dialog.done(1)
+    if isinstance(dialog, QFileDialog):  # Windows and macOS have no print dialog without a printer
+        person.save_to(tmp_path / "ticket.pdf")
+    else:
+        dialog.printer().setOutputFileName(str(tmp_path / "ticket.pdf"))  # never a real printer
+        dialog.done(1)
     person.notice("Saved ticket.pdf")
     assert "A ticket" in text_in(tmp_path / "ticket.pdf")
     assert person.heard["printed"] == [tab]

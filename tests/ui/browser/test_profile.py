@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -6,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from ifusion.errors import IFusionError
 from ifusion.recording.forgetting import Site, forget
+from ifusion.ui.browser import user_agent
 from ifusion.ui.browser.profile import accept_language, open_profile
 
 MARK = "zq8secret"
@@ -114,6 +116,21 @@ def test_sites_see_an_ordinary_browser(person, web):
     assert "Chrome/" in headers["User-Agent"]
     assert "Qt" not in headers["User-Agent"]
     assert "en" in headers["Accept-Language"]
+
+
+@pytest.mark.parametrize("redirected", [False, True])
+def test_only_a_sign_in_that_refuses_embedded_browsers_sees_firefox(person, web, monkeypatch, redirected):
+    monkeypatch.setattr(user_agent, "REFUSES_EMBEDDED", "localhost")
+    web.page("/sign-in", f"<title>/sign-in</title><script src=/own.js></script><img src={web.root}/other.png>")
+    sign_in = f"http://localhost:{web.port}/sign-in"
+    person.browser.go(web.page("/start", "", 302, Location=sign_in) if redirected else sign_in)
+    person.until(lambda: web.asked_for("/own.js") and web.asked_for("/other.png"))
+    person.visit(f"{web.root}/after")
+    agents = {path: headers["User-Agent"] for path, headers in web.requests if path != "/favicon.ico"}
+    if redirected:  # Qt 6.12.1 ignores a user agent that is set on a redirect
+        del agents["/sign-in"]
+    assert {path for path, agent in agents.items() if "Chrome" not in agent} == {"/sign-in", "/own.js"} & set(agents)
+    assert re.fullmatch(r"Mozilla/5\.0 \([^()]+; rv:(\d+\.0)\) Gecko/20100101 Firefox/\1", agents["/own.js"])
 
 
 def test_languages_are_sent_in_order():
