@@ -11,12 +11,14 @@ from ifusion.i18n.catalogs import languages
 
 # Qt offers all of these under the LGPL. Charts, Graphs, Quick 3D, Virtual Keyboard and others are GPL only.
 QT_BINDINGS = {
+    "Positioning",  # never imported, but PyInstaller collects its plug-ins only with it
     *("Core", "DBus", "Gui", "Network", "OpenGL", "PrintSupport", "Qml", "Quick", "QuickWidgets", "Svg"),
     *("Test", "WebChannel", "WebEngineCore", "WebEngineWidgets", "Widgets"),
 }
-QT_LIBRARIES = QT_BINDINGS | {"Positioning", "QmlMeta", "QmlModels", "QmlWorkerScript", "WaylandClient", "XcbQpa"}
+QT_LIBRARIES = QT_BINDINGS | {"QmlMeta", "QmlModels", "QmlWorkerScript", "WaylandClient", "XcbQpa"}
 _QT_PLUGINS = re.compile(
     r"""iconengines/ | printsupport/ | styles/ | xcbglintegrations/ | wayland-decoration-client/
+    | position/(lib)?qtposition_(cl|geoclue2|winrt)\.
     | imageformats/(lib)?q(gif|ico|jpeg|svg|webp)\.
     | platforms/(lib)?q(cocoa|offscreen|wayland|windows|xcb)\.
     | platforminputcontexts/lib(compose|ibus) | platformthemes/libqxdgdesktopportal

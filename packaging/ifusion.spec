@@ -27,7 +27,7 @@ qt_modules = [module.name for module in pkgutil.iter_modules(PySide6.__path__) i
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[*modules, "PySide6.QtOpenGL", "PySide6.QtQml", "PySide6.QtQuick"],
+    hiddenimports=[*modules, "PySide6.QtOpenGL", "PySide6.QtPositioning", "PySide6.QtQml", "PySide6.QtQuick"],
     hookspath=[str(HERE / "hooks")],
     datas=[(str(ROOT / path), str(path.parent)) for path in package if path.suffix != ".py"]
     + [(str(ROOT / folder), f"ifusion/assets/{folder}") for folder in ("capture", "data", "models")]
@@ -89,6 +89,13 @@ if sys.platform == "darwin":
             "NSCameraUsageDescription": "If you agree, iFusion measures whether you are looking at the screen. "
             "The pictures are never saved or sent.",
             "NSMicrophoneUsageDescription": "Only for a site that you allow to use it. iFusion itself never listens.",
+            # macOS ends an app that touches these without a reason given here, and Chromium does on sign-in pages.
+            "NSBluetoothAlwaysUsageDescription": "Some sign-in pages look for a security key or a phone nearby. "
+            "iFusion itself never uses Bluetooth.",
+            **dict.fromkeys(
+                (f"NSLocation{when}UsageDescription" for when in ("", "WhenInUse", "AlwaysAndWhenInUse")),
+                "Only for a site that you allow to know it. iFusion itself never records your location.",
+            ),
             "CFBundleDocumentTypes": [
                 {
                     "CFBundleTypeName": "iFusion study",

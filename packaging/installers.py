@@ -30,11 +30,16 @@ def linux_archive(app: Path, compression: int) -> Path:
 
 
 def _sign_for_windows(*files: Path) -> None:
-    """WINDOWS_SIGNING_THUMBPRINT names a certificate in the user's store, where a hardware token's also appears."""
-    if thumbprint := os.environ.get("WINDOWS_SIGNING_THUMBPRINT"):
-        tool = max(Path(os.environ["PROGRAMFILES(X86)"]).glob("Windows Kits/10/bin/*/x64/signtool.exe"))
-        stamp = ["/tr", "http://timestamp.digicert.com", "/td", "SHA256"]
-        _run(tool, "sign", "/sha1", thumbprint, "/fd", "SHA256", *stamp, *files)
+    """A new certificate's key cannot be exported: it is on a hardware token, or with a service that signs."""
+    if metadata := os.environ.get("WINDOWS_SIGNING_METADATA"):  # Microsoft's Artifact Signing
+        key = ["/dlib", os.environ["WINDOWS_SIGNING_DLIB"], "/dmdf", metadata]
+        clock = "http://timestamp.acs.microsoft.com"
+    elif thumbprint := os.environ.get("WINDOWS_SIGNING_THUMBPRINT"):  # in the user's store, as a token's is too
+        key, clock = ["/sha1", thumbprint], "http://timestamp.digicert.com"
+    else:
+        return
+    tool = max(Path(os.environ["PROGRAMFILES(X86)"]).glob("Windows Kits/10/bin/*/x64/signtool.exe"))
+    _run(tool, "sign", *key, "/fd", "SHA256", "/tr", clock, "/td", "SHA256", *files)
 
 
 def windows_installer(app: Path, icon: Path) -> Path:

@@ -15,11 +15,12 @@ jobs:
       fail-fast: false
       matrix:
         # The Linux app runs on any system whose C library is as new as its builder's, so build on the oldest.
-        os: [ubuntu-22.04, windows-2025, macos-15]
+        os: [ubuntu-22.04, windows-2025, macos-15, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     env:
       SIGN_WINDOWS: ${{ secrets.WINDOWS_CERTIFICATE != '' }}
+      SIGN_WINDOWS_BY_SERVICE: ${{ secrets.ARTIFACT_SIGNING_METADATA != '' }}
       SIGN_MACOS: ${{ secrets.MACOS_CERTIFICATE != '' }}
     steps:
       - uses: actions/checkout@v5
@@ -45,6 +46,17 @@ jobs:
           Remove-Item $file
           "WINDOWS_SIGNING_THUMBPRINT=$($certificate.Thumbprint)" >> $env:GITHUB_ENV
 
+      - name: Prepare Artifact Signing
+        if: runner.os == 'Windows' && env.SIGN_WINDOWS_BY_SERVICE == 'true'
+        shell: pwsh
+        env:
+          METADATA: ${{ secrets.ARTIFACT_SIGNING_METADATA }}
+        run: |
+          nuget install Microsoft.ArtifactSigning.Client -ExcludeVersion -NonInteractive -OutputDirectory $env:RUNNER_TEMP
+          Set-Content "$env:RUNNER_TEMP\signing.json" $env:METADATA
+          "WINDOWS_SIGNING_METADATA=$env:RUNNER_TEMP\signing.json" >> $env:GITHUB_ENV
+          "WINDOWS_SIGNING_DLIB=$env:RUNNER_TEMP\Microsoft.ArtifactSigning.Client\bin\x64\Azure.CodeSigning.Dlib.dll" >> $env:GITHUB_ENV
+
       - name: Take in the macOS certificate
         if: runner.os == 'macOS' && env.SIGN_MACOS == 'true'
         env:
@@ -69,6 +81,10 @@ jobs:
           printf '%s\n' "MACOS_SIGNING_IDENTITY=$IDENTITY" "MACOS_NOTARY_KEYCHAIN=$keychain" >> "$GITHUB_ENV"
 
       - name: Build and try the app
+        env: # what Artifact Signing signs in with
+          AZURE_TENANT_ID: ${{ runner.os == 'Windows' && secrets.AZURE_TENANT_ID || '' }}
+          AZURE_CLIENT_ID: ${{ runner.os == 'Windows' && secrets.AZURE_CLIENT_ID || '' }}
+          AZURE_CLIENT_SECRET: ${{ runner.os == 'Windows' && secrets.AZURE_CLIENT_SECRET || '' }}
         run: python packaging/bootstrap.py app
 
       - name: Build the wheel and the source archive
@@ -77,7 +93,7 @@ jobs:
 
       - uses: actions/upload-artifact@v5
         with:
-          name: ${{ runner.os }}
+          name: ${{ matrix.os }}
           if-no-files-found: error
           path: |
             dist/*.tar.*

@@ -41,6 +41,13 @@ def test_a_library_left_behind_fails_the_build(contents, tmp_path):
     assert "libc.so.6" not in faults
 
 
+def test_the_app_carries_this_systems_source_of_location(contents):
+    site = Path(PySide6.__file__).parents[1]
+    plugins = site.glob("PySide6/**/plugins/position/*")
+    (kept,) = [file.name for file in plugins if contents.wanted(str(file.relative_to(site)), str(file))]
+    assert {"linux": "geoclue2", "win32": "winrt", "darwin": "_cl."}[sys.platform] in kept
+
+
 def test_the_app_leaves_out_nothing_that_the_program_imports(contents, checkout):
     source = "\n".join(path.read_text("utf-8") for path in (checkout / "ifusion").rglob("*.py"))
     assert set(re.findall(r"PySide6\.Qt(\w+)", source)) <= contents.QT_BINDINGS
