@@ -49,7 +49,7 @@ class Quality:
     failed_checks: int
     median_item_time: float | None
     incomplete: bool
-    is_timed: bool = True  # False if the person chose how long to browse, or the period had no task
+    is_timed: bool = True  # False if the person chose how long to browse, or missed the period
     after_missed: bool = False
     days: int | None = None  # on which pages were read
     open_days: int = 0
@@ -118,7 +118,7 @@ def measure(bundle: Bundle, views: Sequence[PageView]) -> Quality:
     number = bundle.session_number
     return replace(
         quality,
-        is_timed=bundle.study.minutes is not None,
+        is_timed=period.days is None and number not in period.missed,
         after_missed=not {number - 1, number}.isdisjoint(period.missed),
         days=period.days_with(view.document for view in views),
         open_days=period.open_days(number),

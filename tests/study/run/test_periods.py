@@ -237,7 +237,7 @@ def test_a_wrong_clock_closes_nothing_and_asks_no_more(join):
     assert len(person.part.whole_bundle(person.part.session).recording.pages) == 21
 
 
-def test_a_period_s_end_skips_its_tasks_and_keeps_its_questions(join):
+def test_a_period_s_end_skips_its_tasks_and_keeps_its_questions(join, tmp_path):
     asks = '[[steps]]\ntype = "questions"\n[[steps.questions]]\nid = "{}"\ntext = "Well?"\nask = "{}"\n'
     person = join(
         periods("day = 1; repeat = 2") + BROWSE + BROWSE + asks.format("a", "every") + asks.format("z", "last")
@@ -248,6 +248,8 @@ def test_a_period_s_end_skips_its_tasks_and_keeps_its_questions(join):
     assert [step.id for step in bundle.steps] == ["browse-1", "questions-1"] and bundle.period.days is None
     person.part.next_session()
     assert [step.id for step in person.finish().steps] == ["questions-2"]
+    merged = merge([file.path for file in person.part.outbox()], person.study.folder / "researcher.key", tmp_path / "m")
+    assert [each.flags for each in merged.sessions] == [["short session", "late"], ["missed period"]]
 
 
 def test_a_page_that_was_unticked_once_begins_unticked_in_later_periods(join):
