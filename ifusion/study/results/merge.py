@@ -72,7 +72,7 @@ def merge(
     check_dataset_folder(folder, options.public, [ANY_STUDY])
     inbox, bundles = _read_all(list(paths), key, options.idle_limit, progress)
     check_dataset_folder(folder, options.public, {bundle.study.id for bundle in bundles} or [ANY_STUDY])
-    lists = [place / REMOVED_LIST for place in (key.parent, *sorted(inbox.folders))]
+    lists = withdrawal_lists(key, inbox)
     withdrawals = WithdrawalList([*lists, folder / REMOVED_LIST])
     problems, known = inbox.problems, len(withdrawals)
     notes: list[str] = []
@@ -80,7 +80,7 @@ def merge(
     if pilots:
         notes.append(f"Pilot bundles left out: {len(pilots)}. Give --include-pilot to merge them.")
         bundles = [bundle for bundle in bundles if not bundle.pilot]
-    bundles = _of_one_study(bundles, study, key, problems, notes)
+    bundles = of_one_study(bundles, study, key, problems, notes)
 
     joined = joined_ids(bundles, same_person, separate, withdrawals)
     for request in remove:
@@ -89,7 +89,7 @@ def merge(
     users = user_ids(bundles, joined)  # before anybody leaves, so that the others keep their ids
     decided = len(withdrawals) > known
     gone = withdrawn_users(bundles, users, joined, withdrawals)
-    unsaved = _save(withdrawals, lists, decided)
+    unsaved = save_withdrawals(withdrawals, lists, decided)
     if remove:
         notes.append(
             f"The removal is kept in {REMOVED_LIST}, beside the key and with the bundles; keep that file with both. "
@@ -97,16 +97,16 @@ def merge(
         )
     withdrew = sum(map(withdrawals.people, set(map(sample_of, bundles))))
     withdrawn = [bundle for bundle in bundles if users[bundle.enrolment] in gone]
-    bundles = _latest([bundle for bundle in bundles if users[bundle.enrolment] not in gone], notes)
+    bundles = latest_bundles([bundle for bundle in bundles if users[bundle.enrolment] not in gone], notes)
     notes += shared_id_notes(bundles, users)
     if one := sorted({users[bundle.enrolment] for bundle in bundles if bundle.participant.casefold() in joined}):
         notes.append(f"Each taken as one person, by --same-person: {', '.join(one)}. --separate undoes that.")
     if gone:
         notes.append(f"People left out because they withdrew: {len(gone)}.")
-    bundles, excluded = _part_excluded(bundles, users, withdrawals, notes)
+    bundles, excluded = part_excluded(bundles, users, withdrawals, notes)
     if options.public:
         bundles = _agreed(bundles, users, notes)
-    bundles = _on_one_scale(bundles, problems)
+    bundles = on_one_scale(bundles, problems)
     if not (bundles or withdrawn or excluded):
         raise InputError(
             "\n".join(["No bundle could be merged.", *problems, *notes, *_skipped_file_notes(inbox, key, folder)])
@@ -153,7 +153,11 @@ def _skipped_file_notes(inbox: Inbox, key: Path, folder: Path) -> list[str]:
     return [f"{file}: not a bundle, so passed over. If it holds bundles, take them out of it." for file in others]
 
 
-def _save(withdrawals: WithdrawalList, lists: Sequence[Path], must: bool) -> list[str]:
+def withdrawal_lists(key: Path, inbox: Inbox) -> list[Path]:
+    return [place / REMOVED_LIST for place in (key.parent, *sorted(inbox.folders))]
+
+
+def save_withdrawals(withdrawals: WithdrawalList, lists: Sequence[Path], must: bool) -> list[str]:
     """A place may be read-only, but a new decision has to be kept in at least one."""
     failures = []
     for path in lists:
@@ -174,7 +178,7 @@ def _study_beside(key: Path) -> object:
         return None
 
 
-def _of_one_study(
+def of_one_study(
     bundles: Sequence[ReturnedBundle], study: str | None, key: Path, problems: list[str], notes: list[str]
 ) -> list[ReturnedBundle]:
     """Two studies share a key when one began as a copy of the other's folder."""
@@ -193,7 +197,7 @@ def _of_one_study(
     return kept
 
 
-def _on_one_scale(bundles: Sequence[ReturnedBundle], problems: list[str]) -> list[ReturnedBundle]:
+def on_one_scale(bundles: Sequence[ReturnedBundle], problems: list[str]) -> list[ReturnedBundle]:
     """A column cannot hold two scales, which it would if a study's judgments were changed while it ran."""
 
     def scales(bundle: ReturnedBundle) -> tuple[tuple[str, tuple[str, range]], ...]:
@@ -213,7 +217,7 @@ def _on_one_scale(bundles: Sequence[ReturnedBundle], problems: list[str]) -> lis
     return kept
 
 
-def _latest(bundles: Sequence[ReturnedBundle], notes: list[str]) -> list[ReturnedBundle]:
+def latest_bundles(bundles: Sequence[ReturnedBundle], notes: list[str]) -> list[ReturnedBundle]:
     """One bundle per session. The later wins, as its participant may have removed more pages."""
     latest: dict[tuple[str, int], ReturnedBundle] = {}
     for bundle in sorted(bundles, key=lambda each: each.made, reverse=True):
@@ -224,7 +228,7 @@ def _latest(bundles: Sequence[ReturnedBundle], notes: list[str]) -> list[Returne
     return list(latest.values())
 
 
-def _part_excluded(
+def part_excluded(
     bundles: Sequence[ReturnedBundle], users: Mapping[str, str], withdrawals: WithdrawalList, notes: list[str]
 ) -> tuple[list[ReturnedBundle], list[ReturnedBundle]]:
     """Those that are kept, and those that are excluded."""
