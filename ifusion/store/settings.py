@@ -69,6 +69,7 @@ class State(_Section):
     dismissed = Stored[Sequence[str]]([])  # addresses that are not to be suggested again
     forgetting = Stored[Sequence[Any]]([])  # what is left to do of a request to forget
     forgotten = Stored(0)  # counts the times that something was taken back; results from before are void
+    recent_studies = Stored[Sequence[Mapping[str, str]]]([])  # opened at the desk, the latest first
     progress = Stored[Mapping[str, Any] | None](None)  # through a study
 
     def keep_tabs(self, is_kept: Callable[[str], bool]) -> None:

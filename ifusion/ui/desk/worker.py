@@ -1,47 +1,58 @@
 """The work of the researcher's desk, done in a child process. Each job imports what it alone needs."""
 
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ifusion.errors import IFusionError, InputError
 from ifusion.i18n import tr
-from ifusion.study.definition.loading import advice, load_study
+from ifusion.study.definition.errors import StudyError
+from ifusion.study.definition.loading import advice, load_study, parse_study
 from ifusion.study.definition.packing import BACKUP_REMINDER, pack
-from ifusion.study.definition.study import Study
-from ifusion.study.pilot import run_pilot
+from ifusion.study.pilot import run_pilot, send_pilot
+from ifusion.study.preview import Preview, Start, prepare_preview
+from ifusion.study.results.bundle import SUFFIX
+from ifusion.study.results.roster_rows import Roster
+from ifusion.study.settings import Mistake
 from ifusion.tables.export.options import ExportOptions
 from ifusion.worker import Channel
+
+if TYPE_CHECKING:
+    from ifusion.study.results.roster import RosterReader
 
 ProgressCallback = Callable[..., None]  # takes a message's key and, where they are known, the steps done and in all
 
 
 @dataclass(frozen=True)
-class Job:
-    """Its name, and all that the desk's controls hold."""
+class Returns:
+    """Where results are, and how they are merged."""
 
-    name: str
-    study: Path
-    participants: int
-    behaviour: str
     bundles: Path
     key: Path
-    options: ExportOptions
-    withdrawn: str
-    same_person: list[str]
+    home: Path  # of the data set, the report and the release
+    options: ExportOptions = field(default_factory=ExportOptions)
+    same_person: Sequence[str] = ()
+    is_pilot: bool = False
 
-    def folder(self, name: str) -> Path:
-        return self.study.parent / name
+    @property
+    def dataset(self) -> Path:
+        return self.home / "dataset"
+
+    @property
+    def report(self) -> Path:
+        return self.home / "report" / "report.html"
 
 
 @dataclass(frozen=True)
 class Outcome:
-    text: str
+    text: str = ""
     made: Path | None = None  # a folder or a report
     failed: bool = False
+    roster: Roster | None = None
+    preview: Preview | None = None
+    mistakes: Sequence[Mistake] = ()
 
 
 class Progress(NamedTuple):
@@ -50,112 +61,116 @@ class Progress(NamedTuple):
     total: int = 0
 
 
-Stop = Literal["stop"]
+Job = Callable[[ProgressCallback], Outcome]  # one of the functions below, with its other arguments given
+Request = Job | Literal["stop", "quit"]
 
 
-def _notes(study: Study) -> list[str]:
-    return [tr("desk.note", note=note) for note in advice(study)]
+def check(source: str, path: Path, tell: ProgressCallback) -> Outcome:
+    try:
+        return Outcome("\n".join(f"{note}." for note in advice(parse_study(source, path, path.parent))))
+    except StudyError as error:
+        return Outcome(mistakes=error.mistakes)
 
 
-def _check(job: Job, tell: ProgressCallback) -> Outcome:
-    return Outcome("\n".join([tr("desk.no_mistakes"), *_notes(load_study(job.study))]), job.study.parent)
+def pack_study(path: Path, tell: ProgressCallback) -> Outcome:
+    study = load_study(path)
+    notes = (tr("desk.note", note=note) for note in advice(study))
+    return Outcome("\n".join([tr("desk.packed", file=pack(study)), BACKUP_REMINDER, *notes]), path.parent)
 
 
-def _pack(job: Job, tell: ProgressCallback) -> Outcome:
-    study = load_study(job.study)
-    return Outcome("\n".join([tr("desk.packed", file=pack(study)), BACKUP_REMINDER, *_notes(study)]), job.study.parent)
-
-
-def _ethics(job: Job, tell: ProgressCallback) -> Outcome:
+def ethics(path: Path, tell: ProgressCallback) -> Outcome:
     from ifusion.study.reports.ethics import write_ethics_documents
 
-    files = write_ethics_documents(load_study(job.study), job.folder("ethics"))
-    return Outcome("\n".join(tr("desk.wrote", file=file) for file in files), job.folder("ethics"))
+    files = write_ethics_documents(load_study(path), folder := path.with_name("ethics"))
+    return Outcome("\n".join(tr("desk.wrote", file=file) for file in files), folder)
 
 
-def _pilot(job: Job, tell: ProgressCallback) -> Outcome:
-    from ifusion.study.results.merge import merge
+def preview(path: Path, folder: Path, start: Start, tell: ProgressCallback) -> Outcome:
+    return Outcome(preview=prepare_preview(load_study(path), folder, start))
 
-    study, dataset = load_study(job.study), job.folder("pilot") / "dataset"
-    with tempfile.TemporaryDirectory(prefix="ifusion-pilot-") as bundles:
-        files = run_pilot(study, job.participants, Path(bundles), 0, job.behaviour, partial(tell, "desk.piloting"))
-        merged = merge(files, job.key, dataset, include_pilot=True, progress=partial(tell, "desk.merging"))
-    return _with_report(
-        Outcome(tr("desk.scripted", summary=merged.written)), dataset, dataset.with_name("report"), tell
+
+def pilot(path: Path, people: int, behaviour: str, send: bool, returns: Returns, tell: ProgressCallback) -> Outcome:
+    study, lines, failures = load_study(path), [tr("desk.scripted")], []
+    if send and not study.settings.send.is_on:
+        raise InputError(tr("desk.nowhere_to_send"))
+    files = run_pilot(study, people, returns.bundles, 0, behaviour, partial(tell, "desk.piloting"))
+    for earlier in set(returns.bundles.glob(f"pilot-*{SUFFIX}")) - set(files):
+        earlier.unlink()
+    if send:
+        failures = send_pilot(study, files, partial(tell, "desk.sending"))
+        arrived = tr("desk.arrived", host=study.settings.send.host, done=len(files) - len(failures), total=len(files))
+        lines = [arrived, *failures, *lines]
+    reported = report(returns, tell)
+    return replace(reported, text="\n".join([*lines, reported.text]), failed=reported.failed or bool(failures))
+
+
+@cache
+def _reader() -> "RosterReader":
+    from ifusion.study.results.roster import RosterReader
+
+    return RosterReader()
+
+
+def look(returns: Returns, tell: ProgressCallback, exclude: Sequence[str] = (), include: Sequence[str] = ()) -> Outcome:
+    roster = _reader().read(
+        returns.bundles,
+        returns.key,
+        returns.dataset,
+        idle_limit=returns.options.idle_limit,
+        include_pilot=returns.is_pilot,
+        exclude=exclude,
+        include=include,
+        progress=partial(tell, "desk.reading"),
     )
+    lines = [tr("desk.merge_again")] if (exclude or include) and returns.dataset.exists() else []
+    return Outcome("\n".join([*lines, *roster.notes]), roster=roster)
 
 
-def _merge(
-    job: Job, tell: ProgressCallback, into: str = "dataset", public: bool = False, remove: tuple[str, ...] = ()
+def merge_results(
+    returns: Returns, tell: ProgressCallback, public: bool = False, remove: Sequence[str] = ()
 ) -> Outcome:
     from ifusion.study.results.merge import merge
 
-    if not job.bundles.exists():
-        raise InputError(tr("desk.no_results_folder"), job.bundles)
-    options = replace(job.options, public=public)
+    if not returns.bundles.exists():
+        raise InputError(tr("desk.no_results_folder"), returns.bundles)
+    folder = returns.home / "release" if public else returns.dataset
     merged = merge(
-        [job.bundles],
-        job.key,
-        job.folder(into),
-        options,
+        [returns.bundles],
+        returns.key,
+        folder,
+        replace(returns.options, public=public),
+        include_pilot=returns.is_pilot,
         remove=remove,
-        same_person=job.same_person,
+        same_person=returns.same_person,
         progress=partial(tell, "desk.merging"),
     )
-    lines = [
-        *(tr("desk.not_merged", problem=problem) for problem in merged.problems),
-        str(merged.written),
-        *merged.notes,
-    ]
-    for each in merged.sessions:
-        session = tr("desk.session", receipt=each.receipt, user=each.user, number=each.number, count=each.views)
-        lines.append(", ".join([session, *each.flags]))
-    return Outcome("\n".join(lines), job.folder(into), failed=bool(merged.problems))
+    lines = [str(merged.written), *(tr("desk.not_merged", problem=each) for each in merged.problems), *merged.notes]
+    return Outcome("\n".join(lines), folder, bool(merged.problems), look(returns, tell).roster)
 
 
-def _remove(job: Job, tell: ProgressCallback) -> Outcome:
-    if not job.withdrawn:
-        raise InputError(tr("desk.no_withdrawn"))
-    return _merge(job, tell, remove=(job.withdrawn,))
-
-
-def _report(job: Job, tell: ProgressCallback) -> Outcome:
-    return _with_report(_merge(job, tell), job.folder("dataset"), job.folder("report"), tell)
-
-
-def _with_report(merged: Outcome, dataset: Path, folder: Path, tell: ProgressCallback) -> Outcome:
+def report(returns: Returns, tell: ProgressCallback) -> Outcome:
     from ifusion.evaluation import evaluate
 
+    merged = merge_results(returns, tell)
     tell("desk.writing_report")
     try:
-        evaluate(dataset, folder, progress=partial(tell, "desk.evaluating"))
+        evaluate(returns.dataset, returns.report.parent, progress=partial(tell, "desk.evaluating"))
     except InputError as error:
-        return Outcome(tr("desk.no_report", cause=error, summary=merged.text), dataset, failed=True)
-    report = folder / "report.html"
-    return replace(merged, text="\n".join([tr("desk.wrote", file=report), merged.text]), made=report)
+        return replace(merged, text=tr("desk.no_report", cause=error, summary=merged.text), failed=True)
+    return replace(merged, text="\n".join([tr("desk.wrote", file=returns.report), merged.text]), made=returns.report)
 
 
-JOBS: dict[str, Callable[[Job, ProgressCallback], Outcome]] = {
-    "check": _check,
-    "pack": _pack,
-    "ethics": _ethics,
-    "pilot": _pilot,
-    "merge": _merge,
-    "report": _report,
-    "release": partial(_merge, into="release", public=True),
-    "remove": _remove,
-}
-
-
-def serve(channel: Channel[Stop, Progress | Outcome], job: Job) -> None:
+def serve(channel: Channel[Request, Progress | Outcome]) -> None:
     def tell(key: str, done: int = 0, total: int = 0) -> None:
         if channel.has_request():
-            channel.receive()
             raise IFusionError(tr("desk.stopped"))
         channel.send(Progress(tr(key, done=done, total=total), done, total))
 
-    try:
-        outcome = JOBS[job.name](job, tell)
-    except IFusionError as error:
-        outcome = Outcome(str(error), failed=True)
-    channel.send(outcome)
+    while (request := channel.receive()) != "quit":
+        if callable(request):
+            try:
+                channel.send(request(tell))
+            except StudyError:
+                channel.send(Outcome(tr("desk.mend_first"), failed=True))
+            except IFusionError as error:
+                channel.send(Outcome(str(error), failed=True))

@@ -179,4 +179,4 @@ class Home(QObject):
     def _desk(self) -> None:
         from ifusion.ui.desk.controller import open_desk
 
-        open_desk(self._shell, self.show)
+        open_desk(self._shell, self.show, self.personal.store.state)

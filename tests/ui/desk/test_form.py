@@ -9,24 +9,23 @@ import pytest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
 from ifusion.i18n.translator import Translator
-from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.errors import table_in
 from ifusion.study.definition.format1 import PROTOCOLS, Format1Settings, protocol_table
 from ifusion.study.definition.loading import load_study
-from ifusion.study.definition.templates import new_study
 from ifusion.study.definition.texts import study_texts
 from ifusion.study.steps.question import Question
-from ifusion.ui.desk.screen import DeskScreen
-from tests.studies import task_of
+from tests.studies import make_study, task_of
 
 AWKWARD = 'Prix\xa0: "5 €", it\'s S:\\new\\team # {a} = [b]; 日本'
-NOT_IN_THE_FORM = {"format", "id", "public_key", "protocol", "before", "after", "texts"}
+NOT_IN_THE_FORM = {"format", "id", "public_key", "protocol", "before", "after", "texts", "instructions"}
 
 
 def settings_of(model, under=(), skip=()):
     for name, info in model.model_fields.items():
         if name not in skip:
             inner = table_in(info.annotation)
+            if inner and get_origin(info.annotation) is list:
+                continue
             yield from settings_of(inner, (*under, name)) if inner else [((*under, name), info.annotation)]
 
 
@@ -66,38 +65,63 @@ def touch(form):
         widget.currentIndexChanged.emit(widget.currentIndex())
 
 
-def opened(qtbot, path):
-    qtbot.addWidget(screen := DeskScreen(path, tomllib.loads(path.read_text("utf-8")), []))
-    return screen
+def forms(researcher, path, template):
+    """Each in turn, since choosing another step replaces the form."""
+    screen = researcher.open(path, "advanced")
+    yield screen.settings.form
+    yield screen.advanced.form
+    researcher.turn("steps")
+    screen.steps.outline.choose((template,))
+    yield researcher.form
+    screen.steps.outline.choose(("after",))
+    yield researcher.form.widgets["after",].form
 
 
 @pytest.mark.parametrize("template", PROTOCOLS)
-def test_every_setting_survives_an_edit(qtbot, tmp_path, template):
-    screen = opened(qtbot, path := new_study(tmp_path, template))
-    settings = [
-        *settings_of(Format1Settings, skip=NOT_IN_THE_FORM),
-        *settings_of(protocol_table(template), (template,)),
-    ]
-    expected = {key: edit(screen.settings.form.widgets[key], annotation) for key, annotation in settings}
-    screen.questions.add.click()
-    question = screen.questions.area.widget().widgets
-    expected |= {("before", -1, *key): edit(question[key], annotation) for key, annotation in settings_of(Question)}
-    expected["texts", "study", next(iter(study_texts(Translator())["study"]))] = edit(screen.texts.replacement, str)
+def test_every_setting_survives_an_edit(researcher, tmp_path, template):
+    path = make_study(tmp_path, template, after=[{"id": "q", "text": "Q"}]).path
+    settings = {
+        **dict(settings_of(Format1Settings, skip=NOT_IN_THE_FORM)),
+        **dict(settings_of(protocol_table(template), (template,))),
+        **dict(settings_of(Question, ("after", 0))),
+        ("instructions",): str,
+    }
+    expected = {
+        key: edit(widget, settings[key])
+        for form in forms(researcher, path, template)
+        for key, widget in form.widgets.items()
+        if key in settings
+    }
+    assert set(expected) == set(settings)
+    researcher.turn("texts")
+    text = ("texts", "study", next(iter(study_texts(Translator())["study"])))
+    expected[text] = edit(researcher.screen.texts.replacement, str)
     for _ in range(2):
-        edit_study(path, screen.changes)
+        researcher.click("Close this study")
         content = tomllib.loads(path.read_text("utf-8"))
         assert {key: repr(reduce(getitem, key, content)) for key in expected} == {
             key: repr(value) for key, value in expected.items()
         }
-        screen = opened(qtbot, path)
-        screen.questions.list.setCurrentRow(screen.questions.list.count() - 1)
-        touch(screen.settings.form)
-        touch(screen.questions.area.widget())
+        for form in forms(researcher, path, template):
+            touch(form)
 
 
-def test_a_label_added_beside_another_reaches_participants(qtbot, tmp_path):
-    edit_study(path := new_study(tmp_path, "basket"), {("basket", "labels"): {"author": "Written by"}})
-    screen = opened(qtbot, path)
-    screen.settings.form.widgets["basket", "labels"].appendPlainText("price = Price, in euros")
-    edit_study(path, screen.changes)
+@pytest.mark.parametrize("template", PROTOCOLS)
+def test_each_field_writes_back_what_it_showed(researcher, tmp_path, template):
+    weights = {"pairs__weights": {"author": 3, "price": 0.5}} if template == "pairs" else {}
+    after = [{"id": "q", "text": "Q"}]
+    study = make_study(tmp_path, template, release__authors=["A, B", "C"], after=after, **weights)
+    for form in forms(researcher, study.path, template):
+        touch(form)
+    researcher.shell.closing.emit()
+    again = load_study(study.path)
+    assert again.content != study.content
+    assert (again.settings, task_of(again).model_dump()) == (study.settings, task_of(study).model_dump())
+
+
+def test_a_label_added_beside_another_reaches_participants(researcher, tmp_path):
+    path = make_study(tmp_path, "basket", basket__labels={"author": "Written by"}).path
+    researcher.open(path, "steps").steps.outline.choose(("basket",))
+    researcher.form.widgets["basket", "labels"].appendPlainText("price = Price, in euros")
+    researcher.checked()
     assert task_of(load_study(path)).labels == {"author": "Written by", "price": "Price, in euros"}
