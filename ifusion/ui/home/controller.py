@@ -149,6 +149,7 @@ class Home(QObject):
                     tr("home.reopen" if study.finished else "home.resume"),
                     home_text(study),
                     partial(self._reopen, study),
+                    is_due=study.standing is not None and study.standing.state != "early",
                 )
                 for study in studies_here(self._data_dir)
             ]

@@ -18,6 +18,7 @@ class Choice:
     name: str
     about: str
     action: Callable[[], object]
+    is_due: bool = False  # then it is the obvious next step, so that a participant does not browse outside their study
 
 
 class StartScreen(Screen):
@@ -38,8 +39,9 @@ class StartScreen(Screen):
         grid = QGridLayout()
         grid.setSpacing(14)
         self.column.addLayout(grid)
+        due = next((choice for choice in unfinished if choice.is_due), None)
         for index, choice in enumerate(choices):
-            go = _button(choice, primary=index == 0)
+            go = _button(choice, primary=index == 0 and not due)
             go.setMinimumWidth(max(170, go.sizeHint().width()))
             card = Card()
             if index == 0:
@@ -56,7 +58,10 @@ class StartScreen(Screen):
         if unfinished:
             card = Card(label(tr("home.unfinished"), "heading"))
             for choice in unfinished:
-                _beside(card, label(choice.about), _button(choice))
+                go = _button(choice, primary=choice is due)
+                _beside(card, label(choice.about), go)
+                if choice is due:
+                    self.first = go
             self.column.addWidget(card)
         self.language = language_chooser(language)
         self.language.activated.connect(lambda: self.language_chosen.emit(self.language.currentData()))

@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt
 from ifusion.signals.recording import Page
 from ifusion.study import schedule
 from ifusion.study.run.enrolments import studies_here
+from ifusion.ui.home.controller import Home
 from ifusion.ui.study.period_texts import home_text
 from ifusion.ui.study.review import ReviewScreen
 from tests.studies import study_with, take_steps
@@ -71,6 +72,15 @@ def test_before_a_window_the_screens_say_when_to_come_back(user, study, clock):
     clock.now = datetime(2031, 3, 5, 19)  # it was wrong
     user.press("Continue")
     user.wait_for("Ready to begin")
+
+
+def test_the_start_screen_leads_to_a_period_that_is_due(user, study, clock):
+    Diarist(study("day = 2"), user.data).part.close()
+    home = Home(user.shell, user.data, "none")
+    for main in ("Browse", "Resume"):
+        home.show()
+        assert user.screen.first.text() == main
+        clock.now += schedule.DAY
 
 
 def test_nobody_joins_a_study_that_is_over(user, study, clock):
