@@ -44,6 +44,14 @@ def test_no_data_gives_a_valid_empty_summary(store):
     assert Preferences().find(store, PageQuery("anything")).total == 0
 
 
+def test_a_site_of_one_page_has_that_page_s_number(store):
+    visits = [(f"https://site{n}.example/", f"Page {n}", 10 + 9 * n) for n in range(6)]
+    add_session(store, EARLIER, visits, ratings=[(visits[0][0], 5, "session"), (visits[5][0], 1, "session")])
+    summary = Preferences().summary(store)
+    of_pages = {page["site"]: page["interest"] for page in summary["pages"]}
+    assert {site["name"]: site["interest"] for site in summary["sites"]} == pytest.approx(of_pages, abs=0.006)
+
+
 def test_the_planted_taste_is_found_again(summary):
     assert [topic["name"] for topic in summary["topics"][:4]] == ["Telescopes", "Sourdough", "Hiking", "Jazz piano"]
     assert not {"Taxes", "Celebrities"} & {topic["name"] for topic in summary["topics"]}
