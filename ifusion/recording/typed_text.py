@@ -28,6 +28,7 @@ _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "�
 _REMOVED_IN_A_ROW = re.compile(rf"{REMOVED}(?:\W{{0,3}}{REMOVED})+")
 _ESCAPE = re.compile(r"[%\\]u([0-9a-fA-F]{4})")
 _PATH_PART = re.compile(r"[^/#!]+")
+_SPELLS_NO_EMAIL = re.compile(r"[a-z\d:/._?=+-]*")  # an @ needs an escape, or in Base64 a capital
 
 
 @lru_cache(maxsize=4096)
@@ -227,6 +228,8 @@ class TypedText:
     def out_of_address(self, url: str, near: Collection[Entry], action: str | None = None) -> tuple[str, list[str]]:
         """Without the parameters and path segments that hold typed text or an email address; and what those said."""
         removed: list[str] = []
+        if not (self._entries or near) and _SPELLS_NO_EMAIL.fullmatch(url):  # as for most of an import
+            return url, removed
         whole_values = {each for entry in near for each in entry.words | entry.spellings}
         submitted = {entry.name for entry in near if entry.name and action}
         # The form's own address was there before anything was typed.
