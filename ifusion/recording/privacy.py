@@ -34,6 +34,7 @@ class RecordablePage:
     near: frozenset[Entry]  # what was entered on the way here
     may_print: bool  # the page may well show what must not be kept
     real_url: str = field(repr=False)
+    leads_back: bool  # opening `url` shows this page again
 
 
 @dataclass
@@ -89,7 +90,10 @@ class PrivacyFilter:
             page = page_id(repr((address.url, address.hidden, posted)), self._key)
         may_print = bool(untyped.removed or (folders and kept.endswith("/")) or (near and form and form.action))
         removed = untyped.removed + folders + tuple(each.text for each in near if form and form.action)
-        return RecordablePage(self.item_of(url) or page, kept, host, removed, near, may_print, address.url)
+        # The report of a form's method may come late, but only a posted form leaves its address without a query.
+        is_answer = form and (form.is_posted or (form.action == url and "?" not in url))
+        leads_back = kept == address.url and not (address.hidden or is_answer)
+        return RecordablePage(self.item_of(url) or page, kept, host, removed, near, may_print, address.url, leads_back)
 
     def without_typed(self, address: Address, form: Form | None = None) -> tuple[Address, frozenset[Entry]]:
         """Also gives the entries whose words the page may repeat."""

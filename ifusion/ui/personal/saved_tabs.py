@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from ifusion.signals.addresses import host_of
+from ifusion.signals.addresses import host_of, shortened
 from ifusion.store.store import Store
 from ifusion.store.visits import Visits
 from ifusion.ui.browser.tab import Tab
@@ -91,7 +91,12 @@ class SavedTabs(QObject):
         page = document.page
         if not (page and page.host):  # a local file is kept without the folders that would lead back to it
             return ""
-        return page.url if document.buffer or not document.withheld or page.url == known else ""
+        url = page.url
+        if (
+            not page.leads_back
+        ):  # it needs a secret or what was typed, so the page before it or the front page stands in
+            url = known if host_of(known) == page.host else shortened(url, "site")
+        return url if document.buffer or not document.withheld or url == known else ""
 
     def close(self) -> None:
         """Call before the browser closes its tabs."""

@@ -1,6 +1,7 @@
 """Tabs, zoom and the window's size at the next start."""
 
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 import pytest
 from PySide6.QtCore import QSize
@@ -63,6 +64,25 @@ def test_a_start_with_no_connection_or_quitting_at_once_loses_no_tab(owner):
     owner.until(lambda: owner.tab.shows_placeholder and len(owner.labels) == 2)
     owner.start(browse=False)
     assert owner.store.state.tabs == urls
+
+
+def test_a_tab_whose_address_lost_what_it_needs_comes_back_at_a_page_that_works(owner, web):
+    def open_at(url, new_tab=True):
+        owner.browser.go(url, new_tab)
+        owner.until(lambda: owner.document and owner.document.real_title == urlsplit(url).path)
+
+    send = "<button style='position: fixed; inset: 0; width: 100%; height: 100%'>Send</button>"
+    web.page("/form", f"<title>/form</title><form method=post action=/answer>{send}</form>")
+    owner.start()
+    open_at(f"{web.root}/reset/a1b2c3d4e5f6a7b8c9d0e1f2")
+    open_at(f"{web.root}/files")
+    open_at(f"{web.root}/shared?rlkey=zzsecret123", new_tab=False)
+    open_at(f"{web.root}/story?id=7&utm_source=mail&jsessionid=zzsecret456")
+    open_at(f"{web.root}/form")
+    owner.until(lambda: owner.tab.title() != "/form" or owner.click())
+    owner.until(lambda: owner.document and owner.document.real_title == "/answer")
+    owner.start(browse=False)
+    assert owner.store.state.tabs == [web.root + path for path in ("/", "/files", "/story?id=7", "/form")]
 
 
 def test_zoom_belongs_to_the_site_and_comes_back_with_the_window_s_size(owner, web):
