@@ -1,14 +1,15 @@
 """Taking forgotten sites and pages out of the closed browser profile, while other sites keep their sign-ins.
 
-Qt 6.12.1 has no call for it, so this knows the three places where Chromium 140 keeps a sign-in: cookies, local storage
-and IndexedDB. Whatever else is in the profile goes, and so does a place that cannot be read.
+Qt 6.12.1 has no call for it, so this knows the places where Chromium 140 keeps a sign-in or a person's work: cookies,
+local storage, IndexedDB and sites' private files. Whatever else is in the profile goes, and so does a place that
+cannot be read.
 """
 
 import re
 import shutil
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,9 +19,10 @@ from ifusion.recording import leveldb
 from ifusion.signals.addresses import host_of, site_of, within
 
 _FROM_1601 = 11_644_473_600  # seconds
-_MOST_LOCAL_STORAGE = 200_000_000  # bytes; more would take minutes
+_MOST_READ = 200_000_000  # bytes of one database; more would take minutes
 _ORIGIN = re.compile(r"\w+://(?:\[([\w:]+)\]|([\w.-]*))")
-_INDEXED_DB = re.compile(r"[a-z-]+_(.*)_\d+\.indexeddb\.\w+")
+_STORAGE_NAME = re.compile(r"[a-z-]+_(.*)_\d+")  # an origin as a file's name
+_NO_TEXT = bytes.maketrans(bytes([*range(1, 32), *b"$"]), b" " * 32)  # what ends a string in a stored record
 _ADDRESS = re.compile(r"(?://([\w.-]+)(?::\d+)?)?(/[^\s\"'<>,;|{}\[\]]*)")
 
 
@@ -64,7 +66,12 @@ class Traces:
 
 def remove_traces(profile: Path, traces: Traces) -> None:
     """It can be cut short and run again."""
-    keepers = {"Cookies": _clean_cookies, "Local Storage": _clean_local_storage, "IndexedDB": _clean_indexed_db}
+    keepers = {
+        "Cookies": _clean_cookies,
+        "Local Storage": _clean_local_storage,
+        "IndexedDB": _clean_indexed_db,
+        "File System": _clean_private_files,
+    }
     kept = {name for name, clean in keepers.items() if (profile / name).exists() and clean(profile / name, traces)}
     for path in list(profile.glob("*")):
         if path.name not in kept:
@@ -100,21 +107,28 @@ def _clean_cookies(file: Path, traces: Traces) -> bool:
 
 def _clean_local_storage(folder: Path, traces: Traces) -> bool:
     """All sites share one database. A key names its origin and any site that embedded it, then the item after a 0."""
-    old, new = folder / "leveldb", folder / "cleaned"
-    if old.exists() or not (new / "CURRENT").exists():  # else only the renaming was left to do
+    if not _filter_database(folder / "leveldb", lambda key, value: not _is_trace(key, value, traces)):
+        return False
+    for path in set(folder.iterdir()) - {folder / "leveldb"}:
+        _remove(path)
+    return True
+
+
+def _filter_database(database: Path, stays: Callable[[bytes, bytes], bool]) -> bool:
+    """Returns whether it could be read. The caller removes what is left beside it."""
+    new, old = database.with_name("cleaned"), database.with_name("old")
+    if database.exists() or not (new / "CURRENT").exists():  # else only the renaming was left to do
         _remove(new)
         try:
-            if sum(file.stat().st_size for file in old.iterdir()) > _MOST_LOCAL_STORAGE:
+            if sum(file.stat().st_size for file in database.iterdir()) > _MOST_READ:
                 return False
-            entries = leveldb.read(old)
+            entries = leveldb.read(database)
         except leveldb.FAULTS:
             return False
-        leveldb.write(new, {key: value for key, value in entries.items() if not _is_trace(key, value, traces)})
-        _remove(folder / "old")
-        old.rename(folder / "old")
-    new.rename(old)
-    for path in set(folder.iterdir()) - {old}:
-        _remove(path)
+        leveldb.write(new, {key: value for key, value in entries.items() if stays(key, value)})
+        _remove(old)
+        database.rename(old)
+    new.rename(database)
     return True
 
 
@@ -130,12 +144,53 @@ def _is_trace(key: bytes, value: bytes, traces: Traces) -> bool:
 
 
 def _clean_indexed_db(folder: Path, traces: Traces) -> bool:
-    """Each origin has its own. Its records cannot be searched, so all of a forgotten page's site goes."""
+    """Each origin has its own, which may be the person's work. One record cannot be taken out, so it goes whole."""
+    for origin in {path.name.partition(".indexeddb.")[0] for path in folder.iterdir()}:
+        parts = [path for path in folder.iterdir() if path.name.partition(".indexeddb.")[0] == origin]
+        host = _host_named(origin)
+        if (
+            host is None
+            or traces.is_of_site(host)
+            or (traces.may_be_with(host) and any(traces.is_named_in(text, host) for text in _texts_in(parts)))
+        ):
+            for path in sorted(parts):  # the database last, so that a second run comes to the same verdict
+                _remove(path)
+    return True
+
+
+def _texts_in(parts: Sequence[Path]) -> Iterator[str]:
+    """An IndexedDB's strings, of one byte a character or two. Its files also hold records that the site deleted."""
+
+    def text(data: bytes) -> str:
+        return data.translate(_NO_TEXT, b"\0").decode(errors="replace")
+
+    for part in parts:
+        files = [file for file in part.rglob("*") if file.is_file()]
+        if sum(file.stat().st_size for file in files) <= _MOST_READ:
+            yield from (text(file.read_bytes()) for file in files)
+            with suppress(*leveldb.FAULTS):  # older records are compressed
+                yield from (text(key + b" " + value) for key, value in leveldb.read(part).items())
+
+
+def _clean_private_files(folder: Path, traces: Traces) -> bool:
+    """Each origin has a numbered folder, which one database names. They are the person's files, not a history."""
+
+    def stays(key: bytes, _: bytes) -> bool:
+        return not traces.is_of_site(_host_named(key.decode("latin-1").removeprefix("ORIGIN:")) or "")
+
+    if not _filter_database(folder / "Origins", stays):
+        return False
+    kept = {"Origins"} | {name.decode() for key, name in leveldb.read(folder / "Origins").items() if b":" in key}
     for path in list(folder.iterdir()):
-        origin = _INDEXED_DB.fullmatch(path.name)
-        if not origin or traces.may_be_with(origin[1].replace("_", ":")[1:-1] if "[" in origin[1] else origin[1]):
+        if path.name not in kept:
             _remove(path)
     return True
+
+
+def _host_named(name: str) -> str | None:
+    if not (origin := _STORAGE_NAME.fullmatch(name)):
+        return None
+    return origin[1].replace("_", ":")[1:-1] if "[" in origin[1] else origin[1]
 
 
 def _remove(path: Path) -> None:

@@ -12,7 +12,7 @@ from ifusion.recording.forgetting import DateRange, Everything, Imported, OnePag
 from ifusion.ui.preferences import words
 from ifusion.ui.widgets import Card, button, escape_mnemonic, label, narrow, row, shorten
 
-_SIGN_INS = {
+_COSTS = {
     OnePage: "preferences.forget_page_cost",
     Site: "preferences.forget_site_cost",
     DateRange: "preferences.forget_period_cost",
@@ -86,7 +86,8 @@ class ForgetPanel(Card):
 
     def _warn(self, is_chosen: bool) -> None:
         if is_chosen:
-            self._warning.setText(f"{tr(_SIGN_INS[type(self.target())])} {tr('preferences.forget_warning')}")
+            keys = _COSTS[type(self.target())], "preferences.forget_tabs_cost", "preferences.forget_warning"
+            self._warning.setText("\n".join(map(tr, keys)))
 
     def _offer(self, text: str, make: Callable[[], Target]) -> None:
         choice = QRadioButton(escape_mnemonic(text))

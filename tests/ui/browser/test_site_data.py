@@ -21,17 +21,23 @@ sessionStorage.seen = location.href;
 const opening = indexedDB.open('mail');
 opening.onupgradeneeded = () => opening.result.createObjectStore('s').put(name + 'indexed', 'login');
 opening.onsuccess = async () => {
+  const file = await (await navigator.storage.getDirectory()).getFileHandle('draft', {create: true});
+  const writing = await file.createWritable();
+  await writing.write(name + 'file');
+  await writing.close();
   await (await caches.open('pages')).put(location.href, new Response('offline'));
   await navigator.serviceWorker.register('/worker.js');
   await navigator.serviceWorker.ready;
   document.title = 'stored';
 };
 </script>"""
-READ = """<script>
+READ = """<script type=module>
+const draft = await (await navigator.storage.getDirectory()).getFileHandle('draft')
+  .then(async (file) => (await file.getFile()).text(), () => '');
 const opening = indexedDB.open('mail');
 opening.onupgradeneeded = () => opening.result.createObjectStore('s');
 opening.onsuccess = () => opening.result.transaction('s').objectStore('s').get('login').onsuccess = (event) =>
-  document.title = ['read', document.cookie.match(/login=(\\w+)/)?.[1], localStorage.login, event.target.result]
+  document.title = ['read', document.cookie.match(/login=(\\w+)/)?.[1], localStorage.login, event.target.result, draft]
     .filter(Boolean).join(' ');
 </script>"""
 
@@ -65,9 +71,31 @@ def test_other_sites_stay_signed_in(open_browser, web, store, kind):
     assert [file for file in files if any(form in file.read_bytes() + bytes(file) for form in forms)] == []
     assert store.state.signed_in == digests[: 2 if kind == "page" else 1]
     person = open_browser(store.folder.profile)
-    assert title_at("kept", "/read", "read") == "read keptcookie keptlocal keptindexed"
-    assert title_at("zzsite", "/read", "read") == ("read zzsitecookie zzsitelocal" if kind == "page" else "read")
+    assert title_at("kept", "/read", "read") == "read keptcookie keptlocal keptindexed keptfile"
+    all_of_it = "read zzsitecookie zzsitelocal zzsiteindexed zzsitefile"
+    assert title_at("zzsite", "/read", "read") == (all_of_it if kind == "page" else "read")
     person.close()
+
+
+@pytest.mark.parametrize(
+    ("record", "stays"),
+    [
+        ("{seen: location.href, next: 1}, 1", False),
+        ("['Ω ' + location.pathname], 1", False),
+        ("1, location.href", False),
+        ("{seen: location.href + '-and-more'}, 1", True),
+    ],
+)
+def test_a_site_s_database_goes_with_a_page_only_if_it_holds_the_address(open_browser, web, store, record, stays):
+    script = f"""<script>const opening = indexedDB.open('notes');
+    opening.onupgradeneeded = () => opening.result.createObjectStore('s').put({record});
+    opening.onsuccess = () => document.title = 'stored'</script>"""
+    person = open_browser(store.folder.profile)
+    tab = person.visit(url := web.page("/zzpath", script))
+    person.until(lambda: tab.title() == "stored")
+    person.close()
+    forget(store, OnePage(url))
+    assert bool(list(store.folder.profile.glob("IndexedDB/*"))) == stays
 
 
 def test_large_local_storage_is_read_and_written_as_the_engine_does(open_browser, web, store):
