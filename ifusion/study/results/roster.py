@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 
 from ifusion.errors import InputError
@@ -16,6 +17,8 @@ from ifusion.study.results.returned import ReturnedBundle, read_returned
 from ifusion.study.results.roster_rows import Person, Roster
 from ifusion.study.results.withdrawals import WithdrawalList
 from ifusion.tables.export.existing_dataset import REMOVED_LIST
+
+_FIRST_SHOWN = 20  # files
 
 
 class RosterReader:
@@ -34,47 +37,63 @@ class RosterReader:
         include_pilot: bool = False,
         exclude: Collection[str] = (),
         include: Collection[str] = (),
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        progress: Callable[[int, int, Roster | None], None] = lambda done, total, so_far: None,
     ) -> Roster:
-        """`exclude` and `include` are kept as a merge keeps them. `dataset` is only read, for its withdrawals."""
-        inbox, found = self._read_all(folder, key, idle_limit, progress)
-        lists, problems = merge.withdrawal_lists(key, inbox), inbox.problems
-        withdrawals, notes = WithdrawalList([*lists, dataset / REMOVED_LIST]), list[str]()
-        bundles = [bundle for bundle in found if include_pilot or not bundle.pilot]
-        pilots = len(found) - len(bundles)
-        bundles = merge.of_one_study(bundles, None, key, problems, notes)
-        joined = joined_ids(bundles, (), (), withdrawals)
-        if exclude or include:
-            decide_exclusions(exclude, include, bundles, joined, withdrawals)
-            notes += merge.save_withdrawals(withdrawals, lists, must=True)
-        users = user_ids(bundles, joined)
-        gone = withdrawn_users(bundles, users, joined, withdrawals)
-        bundles = merge.latest_bundles([each for each in bundles if users[each.enrolment] not in gone], notes)
-        kept, excluded = merge.part_excluded(bundles, users, withdrawals, [])
-        kept = merge.on_one_scale(kept, problems)
-        # Some flags compare with the other participants, of whom the excluded are not part.
-        out = {users[each.enrolment] for each in excluded}
-        people = [*_people(kept, users, ()), *(each for each in _people(bundles, users, out) if each.excluded)]
-        notes += shared_id_notes(bundles, users)
-        return Roster(sorted(people, key=lambda each: each.user), problems, notes, len(gone), pilots)
+        """`exclude` and `include` are kept as a merge keeps them. `dataset` is only read, for its withdrawals.
 
-    def _read_all(
-        self, folder: Path, key: Path, idle_limit: float | None, progress: Callable[[int, int], None]
-    ) -> tuple[Inbox, list[ReturnedBundle]]:
-        identity, read = read_key(key), {}
+        `progress` gets a roster of the files so far each time that their number has doubled.
+        """
+        identity, read, due = read_key(key), {}, _FIRST_SHOWN
         with tempfile.TemporaryDirectory(prefix="ifusion-") as unzipped:
             inbox = Inbox([folder] if folder.exists() else [], Path(unzipped))
+            roster = partial(_roster, folder, inbox, key, dataset, include_pilot)
             for done, found in enumerate(inbox.bundles, 1):
                 try:
                     name = (found.name, _digest(found), public_key_of(identity), idle_limit)
-                    if name not in self._known:
+                    is_new = name not in self._known
+                    if is_new:
                         self._known[name] = read_returned(found, identity, idle_limit)
-                        progress(done, len(inbox.bundles))
                     read[name] = self._known[name]
                 except InputError as error:
                     inbox.problems.append(str(error))
+                    continue
+                if is_new:
+                    due -= 1
+                    progress(done, len(inbox.bundles), None if due else roster(list(read.values())))
+                    due = due or done
         self._known = read
-        return inbox, list(read.values())
+        return roster(list(read.values()), exclude, include)
+
+
+def _roster(
+    folder: Path,
+    inbox: Inbox,
+    key: Path,
+    dataset: Path,
+    include_pilot: bool,
+    found: Sequence[ReturnedBundle],
+    exclude: Collection[str] = (),
+    include: Collection[str] = (),
+) -> Roster:
+    lists, problems = merge.withdrawal_lists(key, inbox), list(inbox.problems)
+    withdrawals, notes = WithdrawalList([*lists, dataset / REMOVED_LIST]), list[str]()
+    bundles = [bundle for bundle in found if include_pilot or not bundle.pilot]
+    pilots = len(found) - len(bundles)
+    bundles = merge.of_one_study(bundles, None, key, problems, notes)
+    joined = joined_ids(bundles, (), (), withdrawals)
+    if exclude or include:
+        decide_exclusions(exclude, include, bundles, joined, withdrawals)
+        notes += merge.save_withdrawals(withdrawals, lists, must=True)
+    users = user_ids(bundles, joined)
+    gone = withdrawn_users(bundles, users, joined, withdrawals)
+    bundles = merge.latest_bundles([each for each in bundles if users[each.enrolment] not in gone], notes)
+    kept, excluded = merge.part_excluded(bundles, users, withdrawals, [])
+    kept = merge.on_one_scale(kept, problems)
+    # Some flags compare with the other participants, of whom the excluded are not part.
+    out = {users[each.enrolment] for each in excluded}
+    people = [*_people(kept, users, ()), *(each for each in _people(bundles, users, out) if each.excluded)]
+    notes += shared_id_notes(bundles, users)
+    return Roster(folder, sorted(people, key=lambda each: each.user), problems, notes, len(gone), pilots)
 
 
 def _digest(found: BundleFile) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Roster:
+    folder: Path  # of the files
     people: Sequence[Person] = ()
     problems: Sequence[str] = ()  # each names a file that cannot be merged, and why
     notes: Sequence[str] = ()

@@ -25,7 +25,7 @@ from ifusion.ui.desk.document import Document
 from ifusion.ui.desk.previewing import PreviewFlow
 from ifusion.ui.desk.runner import Runner
 from ifusion.ui.desk.screen import DeskScreen, show_file
-from ifusion.ui.desk.worker import Job, Outcome, Progress, Returns
+from ifusion.ui.desk.worker import Job, Outcome, Progress
 from ifusion.ui.shell import Shell
 from ifusion.ui.widgets import MessageScreen
 
@@ -75,7 +75,7 @@ class Desk(QObject):
         self._is_look_due = False
         recent = state.recent_studies if state else ()
         self.screen = DeskScreen(self.document, next((each for each in recent if each["path"] == str(path)), {}))
-        self.runner.progressed.connect(self.screen.show_progress)
+        self.runner.progressed.connect(self._show_progress)
         self.screen.prepare.asked.connect(self.start)
         self.screen.results.asked.connect(self.start)
         self.screen.steps.previewed.connect(self._preview_step)
@@ -114,7 +114,7 @@ class Desk(QObject):
                 Start(prepare.conditions["between"].currentText(), prepare.conditions["within"].currentText())
             )
         elif name == "withdraw":
-            self._confirm_withdrawal(chosen[0].user, partial(worker.merge_results, returns, remove=receipts), returns)
+            self._confirm_withdrawal(chosen[0].user, partial(worker.merge_results, returns, remove=receipts))
         else:
             pilot = prepare.participants.value(), prepare.behaviour.currentText(), prepare.send.isChecked()
             jobs: dict[str, Job] = {
@@ -128,7 +128,7 @@ class Desk(QObject):
                 "report": partial(worker.report, returns),
                 "release": partial(worker.merge_results, returns, public=True),
             }
-            self._run(jobs[name], partial(self._finish, returns))
+            self._run(jobs[name], self._finish)
 
     def _run(self, job: Job, then: Callable[[Outcome], None]) -> None:
         """The last job that is asked for during another follows it, unless that fails."""
@@ -140,7 +140,7 @@ class Desk(QObject):
                 waiting()
             elif self._is_look_due:
                 self._is_look_due, returns = False, self.screen.results.returns()
-                self._run(partial(worker.look, returns), partial(self._finish, returns, earlier=outcome))
+                self._run(partial(worker.look, returns), partial(self._finish, earlier=outcome))
 
         if self.runner.is_busy:
             self._waiting = partial(self._run, job, then)
@@ -148,24 +148,29 @@ class Desk(QObject):
             self.runner.run(job, finish)
             self.screen.show_progress(Progress(tr("desk.working")))
 
+    def _show_progress(self, progress: Progress) -> None:
+        self.screen.show_progress(progress)
+        if progress.roster and progress.roster.folder == self.screen.results.returns().bundles:
+            self.screen.results.show_roster(progress.roster)
+
     def _stop(self) -> None:
         self._waiting, self._is_look_due = None, False
         self.runner.stop()
 
-    def _finish(self, returns: Returns, outcome: Outcome, earlier: Outcome | None = None) -> None:
+    def _finish(self, outcome: Outcome, earlier: Outcome | None = None) -> None:
         """What an `earlier` job had to say stays in sight."""
         results = self.screen.results
-        if outcome.roster and returns == results.returns():
+        if outcome.roster and outcome.roster.folder == results.returns().bundles:
             results.show_roster(outcome.roster)
             if not outcome.made:
                 lines = [*(tr("desk.not_merged", problem=each) for each in outcome.roster.problems), outcome.text]
                 outcome = replace(outcome, text="\n".join(filter(None, lines)))
         self.screen.show_outcome(earlier if earlier and earlier.text else outcome)
 
-    def _confirm_withdrawal(self, user: str, job: Job, returns: Returns) -> None:
+    def _confirm_withdrawal(self, user: str, job: Job) -> None:
         def withdraw() -> None:
             self._present()
-            self._run(job, partial(self._finish, returns))
+            self._run(job, self._finish)
 
         choices = (tr("desk.go_back"), self._present), (tr("desk.remove_person"), withdraw)
         self._shell.present(MessageScreen(tr("desk.withdraw_title", user=user), tr("desk.withdraw_note"), *choices))

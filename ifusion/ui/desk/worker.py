@@ -59,6 +59,7 @@ class Progress(NamedTuple):
     text: str
     done: int = 0
     total: int = 0
+    roster: Roster | None = None  # of the files read so far
 
 
 Job = Callable[[ProgressCallback], Outcome]  # one of the functions below, with its other arguments given
@@ -161,10 +162,10 @@ def report(returns: Returns, tell: ProgressCallback) -> Outcome:
 
 
 def serve(channel: Channel[Request, Progress | Outcome]) -> None:
-    def tell(key: str, done: int = 0, total: int = 0) -> None:
+    def tell(key: str, done: int = 0, total: int = 0, roster: Roster | None = None) -> None:
         if channel.has_request():
             raise IFusionError(tr("desk.stopped"))
-        channel.send(Progress(tr(key, done=done, total=total), done, total))
+        channel.send(Progress(tr(key, done=done, total=total), done, total, roster))
 
     while (request := channel.receive()) != "quit":
         if callable(request):

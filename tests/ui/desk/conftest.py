@@ -85,7 +85,7 @@ class Researcher:
 
     def work(self, target):
         self.click(target)
-        assert self.desk.runner.is_busy, "the work is done by another process"
+        assert self.desk.runner.child, "the work is done by another process"
         return self.finished()
 
 
