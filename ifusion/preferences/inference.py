@@ -1,7 +1,9 @@
 """From the store's views and ratings, through the personal model, to every page's inferred interest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +17,6 @@ from ifusion.store.store import Store
 
 _MEAN_WEIGHT = 0.25
 _READING = ["session", "PageID"]
-_TYPES = dict.fromkeys(VIEW_COLUMNS, "float64") | {"session": "int64", "PageID": "str"}
 
 
 def fold_due_sessions(store: Store) -> None:
@@ -29,17 +30,23 @@ def fold_due_sessions(store: Store) -> None:
             store.sessions.cache_views(session, views)
 
 
+def _view_table(rows: Sequence[Sequence[Any]]) -> pd.DataFrame:
+    """With the types given, since pandas takes longer to guess them than SQLite to read the rows."""
+    values = np.array(rows, [(name, object if name == "PageID" else np.float64) for name in VIEW_COLUMNS])
+    return pd.DataFrame(values).astype({"session": "int64", "PageID": "str"})
+
+
 class Views:
     """Every view, in time order. An update reads only the sessions that have changed."""
 
     def __init__(self) -> None:
         self.sessions: dict[int, SessionState] = {}
-        self.table = pd.DataFrame(columns=list(VIEW_COLUMNS)).astype(_TYPES)
+        self.table = _view_table([])
 
     def update(self, history: History) -> None:
         known, self.sessions = self.sessions, history.session_states()
         same = {number for number, state in self.sessions.items() if state.folded and known.get(number) == state}
-        fresh = pd.DataFrame(history.views(self.sessions.keys() - same), columns=list(VIEW_COLUMNS)).astype(_TYPES)
+        fresh = _view_table(history.views(self.sessions.keys() - same))
         table = pd.concat([self.table[self.table["session"].isin(same)], fresh])
         self.table = table.sort_values("Time", kind="stable", ignore_index=True)
 

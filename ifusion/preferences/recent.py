@@ -20,7 +20,7 @@ _WEEKS_TOPICS = 3
 def half_read(readings: pd.DataFrame, pages: pd.DataFrame) -> list[HalfRead]:
     """Long pages of the last two weeks that were begun in earnest, the latest first."""
     pages = pages[(pages["last"] >= time.time() - 2 * _WEEK) & (pages["left_out"] == "") & ~(pages["ER"] <= 2)]
-    own = readings[readings["PageID"].isin(pages.index)].groupby("PageID")[["ScrollDepth", "Words", "SC"]].max()
+    own = readings[readings["page"].isin(pages["page"])].groupby("PageID")[["ScrollDepth", "Words", "SC"]].max()
     pages = pages.join(own)
     begun = (pages["Words"] >= _LONG_ARTICLE) & (pages["seconds"] >= _BEGUN) & (pages["SC"] > 0)
     unfinished = pages["ScrollDepth"].between(_LEAST_SHOWN, _MOST_SHOWN)
@@ -41,7 +41,8 @@ def week_in_brief(readings: pd.DataFrame, topics: list[Topic]) -> Week | None:
     if week.empty:
         return None
     seconds = week.groupby("PageID")["RT"].sum()
-    by_topic = {topic.name: seconds[seconds.index.isin(topic.pages)].sum() for topic in topics if not topic.hidden}
+    shown = [topic for topic in topics if not topic.hidden]
+    by_topic = {topic.name: seconds[topic.pages.get_indexer(seconds.index) >= 0].sum() for topic in shown}
     return Week(
         until=date.today().isoformat(),
         pages=len(seconds),

@@ -5,6 +5,7 @@ Ratings that the model asked for, and corrections, are about its hardest pages. 
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtr
 
 from ifusion.fusion.api import predict
 from ifusion.preferences.types import FEWEST_TO_SCORE, ModelScore
@@ -34,15 +35,18 @@ def score_of(held: pd.DataFrame, prompt: str) -> ModelScore:
     own = held[held["Prompt"] == prompt]
     if len(own) < FEWEST_TO_SCORE:
         return ModelScore(ratings=len(own), model=None, constant=None, verdict="too few")
-    from scipy import stats  # slow to import, and a new person's summary does without it
-
     # The constant has the benefit of hindsight, and none is nearer than the median. So beating it means something.
     model, constant = (own["PR"] - own["ER"]).abs(), (own["ER"].median() - own["ER"]).abs()
     lead = constant - model
-    clear = stats.ttest_1samp(lead, 0).pvalue < 0.05 if lead.nunique() > 1 else lead.any()
+    clear = _p_value(lead) < 0.05 if lead.nunique() > 1 else lead.any()
     return ModelScore(
         ratings=len(own),
         model=round(float(model.mean()), 3),
         constant=round(float(constant.mean()), 3),
         verdict="unclear" if not clear else "better" if lead.mean() > 0 else "worse",
     )
+
+
+def _p_value(differences: "pd.Series[float]") -> float:
+    """Of the two-sided t-test against 0. Importing scipy.stats for it would take half a second."""
+    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean() / differences.sem())))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ifusion.batches import collector_paused
 from ifusion.fusion.arrays import Integers
 from ifusion.preferences.cache import (
     catalog_version,
@@ -94,7 +95,7 @@ class Preferences:
     def summary(self, store: Store) -> Summary:
         if kept := current_summary(store):
             return kept
-        with self._up_to_date(store) as inference:
+        with collector_paused(), self._up_to_date(store) as inference:
             summary = self._summarise(store, inference) if inference else empty_summary()
         keep_summary(store, summary, self._stamp, self._forgotten)
         return summary

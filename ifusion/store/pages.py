@@ -7,12 +7,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from ifusion.signals.addresses import host_of
+from ifusion.signals.events import IMPORTED_FROM
 from ifusion.signals.recording import Page
 from ifusion.store.erasing import Eraser
 
 _OF_DOMAIN = "SELECT id FROM pages WHERE host = :domain OR substr(host, -length(:domain) - 1) = '.' || :domain"
 _CANDIDATES = 300
-_SUGGEST_FROM = 10_000  # the latest pages; looking through more would stall typing
+_SUGGEST_FROM = 10_000  # pages, and views; looking through more would stall typing
+# An import can add any number of pages at once, so those that were read here are looked up by themselves.
+_READ_HERE = (
+    "(SELECT DISTINCT page FROM (SELECT page FROM sessions CROSS JOIN documents ON session = number "
+    f"WHERE json_extract(provenance, '$.{IMPORTED_FROM}') IS NULL ORDER BY number DESC, document DESC LIMIT ?)) "
+    "CROSS JOIN pages ON id = page"
+)
+_NEWEST = "(SELECT url, title FROM pages ORDER BY rowid DESC LIMIT ?)"
 
 
 class Pages:
@@ -36,7 +44,7 @@ class Pages:
         return [page for (page,) in self._sql.execute(_OF_DOMAIN, {"domain": domain})]
 
     def suggestions(self, text: str, limit: int) -> list[tuple[str, str]]:
-        """Address and title of bookmarks, then recent pages, that hold every word typed.
+        """Address and title of bookmarks, then pages read here lately, then other new ones, that hold every word typed.
 
         Those in which more of the words begin a word come first.
         """
@@ -44,12 +52,11 @@ class Pages:
         match = " AND ".join(["url || ' ' || title LIKE ? ESCAPE '!'"] * len(words)) or "0"
         rows = self._sql.execute(f"SELECT url, title FROM bookmarks WHERE {match} LIMIT ?", (*words, _CANDIDATES))
         found = dict(rows)
-        for url, title in self._sql.execute(
-            f"SELECT url, title FROM pages WHERE rowid > (SELECT max(rowid) FROM pages) - ? AND {match} "
-            "AND url NOT LIKE 'file:%' ORDER BY rowid DESC LIMIT ?",  # without its folders, a file cannot be opened
-            (_SUGGEST_FROM, *words, _CANDIDATES),
-        ):
-            found.setdefault(url, title)
+        for pages in (_READ_HERE, _NEWEST):
+            # Without its folders, a file cannot be opened.
+            query = f"SELECT url, title FROM {pages} WHERE {match} AND url NOT LIKE 'file:%' LIMIT ?"
+            for url, title in self._sql.execute(query, (_SUGGEST_FROM, *words, _CANDIDATES)):
+                found.setdefault(url, title)
         beginnings = [re.compile(rf"(?<![^\W_]){re.escape(word)}", re.IGNORECASE) for word in text.split()[:8]]
         return sorted(found.items(), key=lambda page: sum(not each.search(" ".join(page)) for each in beginnings))[
             :limit

@@ -1,8 +1,11 @@
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from ifusion.signals.events import IMPORTED_FROM
+from ifusion.store import pages as stored_pages
 from ifusion.store import visits
 from ifusion.store.visits import Visits
 from tests.histories import add_session
@@ -41,3 +44,12 @@ def test_suggestions_in_which_a_word_begins_so_come_first(store):
     news = [(f"https://a.example/{number}", "News", 1) for number in range(20)]
     add_session(store, datetime.now(UTC), [("https://www.wsj.example/", "Markets", 1), *news])
     assert [title for _, title in store.pages.suggestions("ws", 3)] == ["Markets", "News", "News"]
+
+
+def test_an_import_does_not_crowd_out_suggestions_of_what_was_read_here(store, monkeypatch):
+    monkeypatch.setattr(stored_pages, "_SUGGEST_FROM", 10)
+    now = datetime.now(UTC)
+    add_session(store, now, [(f"https://own.example/{n}", f"Tide {n}", 1) for n in (1, 2, 1)], "own")
+    add_session(store, now, [(f"https://other.example/{n}", f"Tide table {n}", 1) for n in range(30)], "other")
+    store.sessions.add(replace(store.sessions.get("other"), provenance={IMPORTED_FROM: "Firefox"}))
+    assert [title for _, title in store.pages.suggestions("tide", 3)] == ["Tide 1", "Tide 2", "Tide table 29"]

@@ -1,6 +1,7 @@
 """Groups pages by their terms: Louvain communities of nearest neighbours, refined as in spherical k-means."""
 
 import math
+from collections.abc import Iterator
 
 import networkx  # type: ignore[import-untyped]
 import numpy as np
@@ -45,6 +46,8 @@ def group_pages(terms: Terms, count: int | None = None) -> Integers:
         moved = _nearest_groups(vectors, shared, found)
         while count and (emptied := (found != NO_GROUP) & ~np.isin(found, moved)).any():
             moved[emptied] = found[emptied]
+        if np.array_equal(moved, found):
+            break
         found = moved
     if count is None:
         found = _without_small_groups(_joined_by_term(vectors[:, np.flatnonzero(is_specific)].sign(), found))
@@ -132,29 +135,31 @@ def _joined(groups: list[Integers], likeness: Floats) -> list[Integers]:
 
 def _nearest_groups(vectors: "csr_array[np.float64]", shared: "csr_array[np.float64]", groups: Integers) -> Integers:
     """A page that is like no other page of any group keeps to itself."""
-    sums = [group_sums(each, groups) for each in (vectors, shared)]
-    if not sums[0].shape[0]:
+    if groups.max() == NO_GROUP:
         return groups
     nearest = np.empty_like(groups)
-    for start in range(0, len(groups), _BATCH):
-        batch = slice(start, start + _BATCH)
-        is_alike = _cosines(vectors[batch], sums[0], groups[batch]) >= _ALIKE
-        cosines = _cosines(shared[batch], sums[1], groups[batch]) * is_alike
-        nearest[batch] = np.where(is_alike.any(axis=1), cosines.argmax(axis=1), NO_GROUP)
+    batches = zip(range(0, len(groups), _BATCH), _cosines(vectors, groups), _cosines(shared, groups), strict=True)
+    for start, by_all_terms, by_shared_terms in batches:
+        is_alike = by_all_terms >= _ALIKE
+        best = (by_shared_terms * is_alike).argmax(axis=1)
+        nearest[start : start + _BATCH] = np.where(is_alike.any(axis=1), best, NO_GROUP)
     is_alone = (groups != NO_GROUP) & (np.bincount(groups + 1)[groups + 1] == 1)
     return np.where(is_alone & (nearest == NO_GROUP), groups, nearest)
 
 
-def _cosines(vectors: "csr_array[np.float64]", sums: "csr_array[np.float64]", groups: Integers) -> Floats:
-    """Of pages with groups. A page is taken out of its own group first, or it would always seem to belong."""
-    products: Floats = (vectors @ sums.T).toarray()
-    squares: Floats = np.tile(sums.power(2).sum(axis=1), (len(groups), 1))
-    rows = np.flatnonzero(groups != NO_GROUP)
-    own = rows, groups[rows]
-    length: Floats = vectors.power(2).sum(axis=1)[rows]
-    squares[own] += length - 2 * products[own]
-    products[own] -= length
-    return np.asarray(products / np.sqrt(np.maximum(squares, 1e-6)), np.float64)
+def _cosines(vectors: "csr_array[np.float64]", groups: Integers) -> Iterator[Floats]:
+    """Of each batch of pages with the groups. A page is first taken out of its own, or would always seem to belong."""
+    sums = group_sums(vectors, groups)
+    by_term, group_squares, page_squares = csr_array(sums.T), sums.power(2).sum(axis=1), vectors.power(2).sum(axis=1)
+    for start in range(0, len(groups), _BATCH):
+        batch = slice(start, start + _BATCH)
+        products: Floats = (vectors[batch] @ by_term).toarray()
+        squares: Floats = np.tile(group_squares, (len(products), 1))
+        rows = np.flatnonzero(groups[batch] != NO_GROUP)
+        own, length = (rows, groups[batch][rows]), page_squares[batch][rows]
+        squares[own] += length - 2 * products[own]
+        products[own] -= length
+        yield np.asarray(products / np.sqrt(np.maximum(squares, 1e-6)), np.float64)
 
 
 def _joined_by_term(holds: "csr_array[np.float64]", groups: Integers) -> Integers:

@@ -16,6 +16,7 @@ from ifusion.store.history import History
 Item = dict[str, str | float]
 
 MAX_TERMS, MAX_LINKS, MAX_ITEMS, MAX_TEXT, MAX_COUNT = 100, 60, 10, 200, 1000
+_NUMBER = (int, float)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +44,9 @@ class Contents:
 
     def put(self, page: str, content: object, version: int = 0) -> None:
         terms = {
-            term: min(count, MAX_COUNT)
+            term: count if count < MAX_COUNT else MAX_COUNT
             for term, count in islice(_part(content, "terms", dict).items(), MAX_TERMS)
-            if isinstance(count, int | float) and count >= 1
+            if isinstance(count, _NUMBER) and count >= 1
         }
         self.pages[page] = Content(
             version,

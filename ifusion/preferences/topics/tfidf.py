@@ -109,6 +109,9 @@ def _bare_titles(titles: list[str], sites: list[str]) -> Iterator[str]:
     endings = Counter(part for parts in split.values() for part in parts[1:])
     for title, site in zip(titles, sites, strict=True):
         first, *rest = split[title]
+        if not rest:
+            yield first
+            continue
         address = site.partition(".")[0]
         parts = [first, *(part for part in rest if endings[part] < 2 or len(part) > _LONGEST_SITE_NAME)]
         unnamed = [
@@ -116,7 +119,7 @@ def _bare_titles(titles: list[str], sites: list[str]) -> Iterator[str]:
             for part in parts
             if not address or len(part) > len(address) + 10 or address not in part.lower().replace(" ", "")
         ]
-        yield ", ".join(unnamed if rest else parts)
+        yield ", ".join(unnamed)
 
 
 def _boilerplate(
@@ -136,7 +139,7 @@ def _boilerplate(
     pairs = pd.factorize(site * (len(numbers) + 1) + keys)[0]
     pages = np.bincount(pairs)
     spread = np.bincount(pairs, counts**2) / pages - (np.bincount(pairs, counts) / pages) ** 2
-    with_text = np.bincount(codes[np.unique(rows)])
+    with_text = np.bincount(codes[np.flatnonzero(np.bincount(rows))])
     everywhere = pages[pairs] >= np.maximum(_BOILERPLATE_PAGES, _BOILERPLATE_SHARE * with_text[site])
     names = map(key_of, (name.partition(".")[0] for name in sites.tolist()), languages)
     own_name = np.array([numbers.get(name, -1) for name in names], np.intp)

@@ -116,22 +116,32 @@ def _is_usable(spelling: str) -> bool:
     return is_term and _USELESS.isdisjoint(_words(spelling)) and spelling.lower() not in _WEAK
 
 
+class _Numbers(dict[str, int]):
+    """Adds what it lacks, so that millions of terms are looked up with no step in Python."""
+
+    def __init__(self, add: Callable[[str], int]) -> None:
+        self._add = add
+
+    def __missing__(self, spelling: str) -> int:
+        number = self[spelling] = self._add(spelling)
+        return number
+
+
 class Vocabulary:
     """Numbers each spelling, and each key that spellings share."""
 
     def __init__(self) -> None:
         self.spellings: list[str] = []
         self.keys: dict[str, int] = {}
-        self._numbers: dict[str, int] = {}
+        self._numbers = _Numbers(self._add)
         self._meanings: dict[tuple[int, str], tuple[int, float]] = {}  # by spelling and language
         self._stops: list[tuple[int, int]] = []  # spelling, language
 
     def numbers(self, spellings: Iterable[str]) -> list[int]:
-        known = self._numbers
-        return [known[spelling] if spelling in known else self._add(spelling) for spelling in spellings]
+        return list(map(self._numbers.__getitem__, spellings))
 
     def _add(self, spelling: str) -> int:
-        number = self._numbers[spelling] = len(self.spellings)
+        number = len(self.spellings)
         self.spellings.append(spelling)
         if not (spelling.isupper() and len(spelling) == 2):  # AI and EU are on the English list, as country codes
             stops, words = _stop_languages(), _words(spelling)
@@ -163,7 +173,7 @@ class Vocabulary:
         languages = of_pages[rows]
         said = ~stops[spellings, languages]
         keys, rarity = np.full(len(rows), -1, np.intp), np.zeros(len(rows))
-        for language in np.unique(languages[said]):
+        for language in np.flatnonzero(np.bincount(languages[said])):
             chosen = (languages == language) & said
             places, distinct = pd.factorize(spellings[chosen])
             meanings = np.array([self._meaning(each, _LANGUAGES[language]) for each in distinct.tolist()])

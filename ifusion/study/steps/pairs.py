@@ -106,6 +106,9 @@ class Pairs(Experiment[PairsState]):
         pairs = [CatalogPage("pair", pair.sides, n, len(state.pairs)) for n, pair in enumerate(state.pairs, 1)]
         return [*self._item_pages(state), CatalogPage("halfway"), *pairs]
 
+    def takes_long(self, state: PairsState, action: Action) -> bool:
+        return action.leaves_page and state.at == len(state.order)  # the last training page, which the ranking follows
+
     def act(self, study: StudyContext, state: PairsState, action: Action, seconds: Mapping[str, float]) -> PairsState:
         state = super().act(study, state, action, seconds)
         if action.do == "choose":

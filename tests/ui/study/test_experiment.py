@@ -1,6 +1,7 @@
 """Both experiments in the real window, from consent to the merged data set."""
 
 import shutil
+import threading
 
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from ifusion.evaluation import evaluate
 from ifusion.study.definition.editing import edit_study
 from ifusion.study.definition.loading import load_study
 from ifusion.study.results.merge import merge
+from ifusion.study.steps.catalog.ranking import Ranker
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.controller import StudyFlow
 from tests.experiments import experiment
@@ -194,3 +196,25 @@ def test_from_right_to_left_the_left_item_is_still_on_the_left(shopper, tmp_path
     (pair,) = shopper.state.pairs
     across = float(shopper.ask(MIDDLE % f"[data-do=choose][data-item='{pair.high}']").split()[0])
     assert ("left" if across < 640 else "right") == pair.high_side
+
+
+def test_the_window_goes_on_while_pairs_are_ranked_and_closing_it_keeps_them(shopper, tmp_path, monkeypatch):
+    began, may_end, ranking = threading.Event(), threading.Event(), Ranker.ranking
+
+    def slow_ranking(ranker):
+        began.set()
+        assert may_end.wait(60)
+        return ranking(ranker)
+
+    monkeypatch.setattr(Ranker, "ranking", slow_ranking)
+    study = experiment(tmp_path / "study", "pairs", items=2, pairs=1, control_pairs=0)
+    shopper.open(study)
+    for key in (Qt.Key.Key_Return, "n"):
+        shopper.go_on(shopper.key, key)
+    shopper.key("n")
+    shopper.until(began.is_set)
+    shopper.key("n")
+    assert shopper.ask("document.body.dataset.at") == "2" and not shopper.state.pairs
+    may_end.set()
+    shopper.open(study)
+    assert shopper.state.at == 3 and len(shopper.state.pairs) == 1 and len(shopper.state.seconds) == 2

@@ -5,7 +5,7 @@ The state is never changed in place, so the caller can commit each new one befor
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
@@ -210,16 +210,25 @@ class Experiment(Task[State], Generic[State]):
             update={"seconds": dict(seconds), "at": state.at + action.leaves_page, "details": [*state.details, *opened]}
         )
 
-    def commit(self, run: StepRun[State], recorder: Recorder, action: Action) -> bool:
-        """Act and save, unless the present page does not offer the action."""
+    def takes_long(self, state: State, action: Action) -> bool:
+        """Whether `act` could stall a window."""
+        return False
+
+    def outcome(self, run: StepRun[State], recorder: Recorder, action: Action) -> Callable[[], State] | None:
+        """What works out the next state, on any thread. None unless the present page offers the action."""
         state = run.state
         if not self.allows(state, action):
-            return False
+            return None
         page, seconds = self.page(state), state.seconds
         if page and page.is_recorded and action.leaves_page:
             seconds = {**seconds, **_final_time(run, recorder, page.id)}
-        run.save(self.act(run.study, state, action, seconds))
-        return True
+        return lambda: self.act(run.study, state, action, seconds)
+
+    def commit(self, run: StepRun[State], recorder: Recorder, action: Action) -> bool:
+        """Act and save, unless the present page does not offer the action."""
+        if outcome := self.outcome(run, recorder, action):
+            run.save(outcome())
+        return outcome is not None
 
     def simulate(self, run: StepRun[State], participant: SimulatedParticipant) -> None:
         recorder = participant.recorder
