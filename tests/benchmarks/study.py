@@ -1,4 +1,4 @@
-"""Checking, packing and piloting a study, and the two screens that handle a whole session."""
+"""Checking, packing and piloting a study, the two screens that handle a whole session, and its results."""
 
 import subprocess
 import sys
@@ -7,16 +7,18 @@ import tomllib
 from functools import partial
 from pathlib import Path
 
+from ifusion.evaluation import evaluate
 from ifusion.study.definition.loading import load_study
 from ifusion.study.definition.packing import pack
 from ifusion.study.pilot import run_pilot
+from ifusion.study.results.merge import merge
 from ifusion.study.run.participation import Participation
 from ifusion.ui.application import application
 from ifusion.ui.desk.controller import Desk
 from ifusion.ui.shell import Shell
 from ifusion.ui.study.review import ReviewScreen
 from tests.benchmarks.timing import Figure, median_seconds
-from tests.studies import make_study, take_steps
+from tests.studies import PACKABLE, make_study, study_with, take_steps
 
 
 def command(*arguments):
@@ -64,6 +66,44 @@ def pilot_figures(folder):
         yield Figure("study pilot (command)", f"{count} participants", median_seconds(piloting, 1))
 
 
+TEN_STEPS = """
+    [conditions]
+    between = ["plain", "styled"]
+    within = ["first", "second", "third"]
+    [[steps]]
+    type = "group"
+    within = "repeat"
+    order = "latin-square"
+    [[steps.steps]]
+    type = "browse"
+    id = "task"
+    start_page = "ifusion://demo/search.html"
+    search = "ifusion://demo/search.html?q={query}"
+    minutes = 3
+    [[steps.steps]]
+    type = "rate"
+    id = "judging"
+    [[steps.steps]]
+    type = "questions"
+    id = "workload"
+    questions = [{id = "mental", text = "How demanding?", type = "slider", options = ["Low", "High"]}]
+    [[steps]]
+    type = "questions"
+    id = "after"
+    questions = [{id = "liking", text = "How much?", type = "scale"}]
+"""
+
+
+def result_figures(folder):
+    study = study_with(folder / "ten-steps", TEN_STEPS, **PACKABLE)
+    bundles = run_pilot(study, 500, folder / "returned")
+    for count in (50, 500):
+        size, merged = f"{count} participants, ten steps", folder / f"merged-{count}"
+        merging = partial(merge, bundles[:count], study.file("researcher.key"), merged, include_pilot=True)
+        yield Figure("Merge (Python)", size, median_seconds(merging, 1))
+        yield Figure("Report (Python)", size, median_seconds(partial(evaluate, merged, folder / "report"), 1))
+
+
 def figures():
     application()
     shell = Shell()
@@ -71,3 +111,4 @@ def figures():
         yield from file_figures(Path(scratch), shell)
         yield from session_figures(Path(scratch), shell)
         yield from pilot_figures(Path(scratch))
+        yield from result_figures(Path(scratch))

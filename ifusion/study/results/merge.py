@@ -24,7 +24,7 @@ from ifusion.study.results.identity import (
 )
 from ifusion.study.results.inbox import Inbox
 from ifusion.study.results.merged_rows import MergedSession, labelled, left_out_rows
-from ifusion.study.results.returned import ReturnedBundle, read_returned
+from ifusion.study.results.returned import ReturnedBundle, read_all
 from ifusion.study.results.withdrawals import WithdrawalList
 from ifusion.tables.export.codebook import mixed_capture_note
 from ifusion.tables.export.dataset import ExportSummary, ProgressCallback, write_sessions
@@ -131,18 +131,12 @@ def _read_all(
     paths: Sequence[Path], key: Path, idle_limit: float | None, progress: ProgressCallback | None
 ) -> tuple[Inbox, list[ReturnedBundle]]:
     identity = read_key(key)
-    bundles = []
     with tempfile.TemporaryDirectory(prefix="ifusion-") as unzipped:
         inbox = Inbox(paths, Path(unzipped))
         if not inbox.bundles and not inbox.problems and not inbox.others:
             raise InputError(f"there are no {SUFFIX} files here.", ", ".join(map(str, paths)))
-        for done, found in enumerate(inbox.bundles, 1):
-            try:
-                bundles.append(read_returned(found, identity, idle_limit))
-            except InputError as error:
-                inbox.problems.append(str(error))
-            if progress:
-                progress(done, len(inbox.bundles))
+        bundles, problems = read_all(inbox.bundles, identity, idle_limit, progress)
+    inbox.problems += problems
     return inbox, bundles
 
 

@@ -12,7 +12,7 @@ from ifusion.cli.main import main
 from ifusion.errors import InputError
 from ifusion.signals.events import Kind
 from ifusion.study.definition.keys import create_key
-from ifusion.study.results import bundle_file
+from ifusion.study.results import bundle_file, returned
 from ifusion.study.results.bundle import Consent, QuestionAnswer
 from ifusion.study.results.bundle_file import write_bundle
 from ifusion.study.results.merge import merge
@@ -310,3 +310,16 @@ def test_an_empty_folder_and_a_missing_key_are_explained(researcher):
     assert "no .ifusion files" in researcher.runs().stderr
     researcher.key.unlink()
     assert "the key cannot be read" in researcher.runs().stderr
+
+
+def test_several_processes_merge_as_one_does(researcher, monkeypatch):
+    for number in range(5):
+        researcher.receives(bundle(f"p{number}"), name=f"p{number}")
+    researcher.receives(bundle("p5"), name="cut").write_bytes(b"age-encryption.org/")
+    alone = merge([researcher.inbox], researcher.key, researcher.inbox.with_name("alone"))
+    monkeypatch.setattr(returned, "BUNDLES_PER_PROCESS", 2)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    shared = merge([researcher.inbox], researcher.key, researcher.inbox.with_name("shared"))
+    assert len(alone.problems) == 1 and shared.problems == alone.problems and shared.written.sessions == 5
+    for table in alone.written.folder.glob("*.csv"):
+        assert table.read_bytes() == (shared.written.folder / table.name).read_bytes()

@@ -31,18 +31,18 @@ def screen(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> Screen |
 def _show_pages(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> None:
     from ifusion.study.steps.catalog.render import render, requested_action  # brings pandas, which browsing lacks
 
+    state = run.state  # kept, since each reading of it checks a ranking of the whole catalog
     pending: Future[Any] | None = None  # the next state, while a thread works it out
 
     def is_due(url: str) -> bool:
-        page = step.page(run.state)
+        page = step.page(state)
         return page is not None and page.is_at(url)
 
     def answer(path: str) -> tuple[bytes, str] | None:
-        if (page := step.page(run.state)) and page.is_at(f"{SCHEME}://{HOST}{path}"):
-            return render(run.study, step, run.state, page).encode(), "text/html"
+        if (page := step.page(state)) and page.is_at(f"{SCHEME}://{HOST}{path}"):
+            return render(run.study, step, state, page).encode(), "text/html"
         if not path.startswith("/act?"):
             return None
-        state = run.state
         if not pending and (action := requested_action(path, state)):
             take(action, step.takes_long(state, action))
         return b"", "text/plain"
@@ -58,9 +58,14 @@ def _show_pages(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> Non
                 thread.shutdown(wait=False)
                 await_pending()
             elif outcome:
-                run.save(outcome())
+                save(outcome())
                 if action.leaves_page:
                     turn_page()
+
+    def save(next_state: Any) -> None:
+        nonlocal state
+        run.save(next_state)
+        state = next_state
 
     def await_pending() -> None:
         if pending and pending.done():
@@ -74,7 +79,7 @@ def _show_pages(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> Non
         nonlocal pending
         next_state, pending = pending, None
         if next_state:
-            run.save(next_state.result())
+            save(next_state.result())
 
     @contextmanager
     def starting_over() -> Iterator[None]:
@@ -90,7 +95,7 @@ def _show_pages(host: StepHost, step: Experiment[Any], run: StepRun[Any]) -> Non
         QTimer.singleShot(0, host, show_page)
 
     def show_page() -> None:
-        if page := step.page(run.state):
+        if page := step.page(state):
             browser.go(page.url)
         else:
             host.finish()
