@@ -1,5 +1,6 @@
 """Who has returned what, as a merge would find it, without writing a data set."""
 
+import csv
 import hashlib
 import tempfile
 from collections.abc import Callable, Collection, Sequence
@@ -39,7 +40,7 @@ class RosterReader:
         include: Collection[str] = (),
         progress: Callable[[int, int, Roster | None], None] = lambda done, total, so_far: None,
     ) -> Roster:
-        """`exclude` and `include` are kept as a merge keeps them. `dataset` is only read, for its withdrawals.
+        """`exclude` and `include` are kept as a merge keeps them. `dataset` is only read.
 
         `progress` gets a roster of the files so far each time that their number has doubled.
         """
@@ -93,7 +94,16 @@ def _roster(
     out = {users[each.enrolment] for each in excluded}
     people = [*_people(kept, users, ()), *(each for each in _people(bundles, users, out) if each.excluded)]
     notes += shared_id_notes(bundles, users)
-    return Roster(folder, sorted(people, key=lambda each: each.user), problems, notes, len(gone), pilots)
+    is_newer = _merged_receipts(dataset) not in (None, {each.receipt for each in kept})
+    return Roster(folder, sorted(people, key=lambda each: each.user), problems, notes, len(gone), pilots, is_newer)
+
+
+def _merged_receipts(dataset: Path) -> set[str] | None:
+    try:
+        with (dataset / "receipts.csv").open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            return {row.get("Receipt", "") for row in csv.DictReader(file)}
+    except (OSError, csv.Error):
+        return None
 
 
 def _digest(found: BundleFile) -> bytes:

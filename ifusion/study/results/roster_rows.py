@@ -26,3 +26,4 @@ class Roster:
     notes: Sequence[str] = ()
     withdrawn: int = 0  # people whose files are still there
     pilots: int = 0  # files that were passed over
+    outdates_dataset: bool = False  # whether the last merge had other sessions

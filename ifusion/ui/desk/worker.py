@@ -123,7 +123,7 @@ def look(returns: Returns, tell: ProgressCallback, exclude: Sequence[str] = (), 
         include=include,
         progress=partial(tell, "desk.reading"),
     )
-    lines = [tr("desk.merge_again")] if (exclude or include) and returns.dataset.exists() else []
+    lines = [tr("desk.merge_again")] if roster.outdates_dataset else []
     return Outcome("\n".join([*lines, *roster.notes]), roster=roster)
 
 

@@ -13,7 +13,8 @@ def returned(study, folder, *names):
     folder.mkdir(exist_ok=True)
     for name in names:
         person = Participation.enrol(study, folder.parent / "data", camera=False, publication=True, participant=name)
-        take_steps(person)
+        if not take_steps(person, 2 if name == "P3" else None):
+            person.stop_early()
         person.seal().rename(folder / f"{name}.ifusion")
         person.close()
 
@@ -67,12 +68,15 @@ def test_people_are_listed_excluded_included_and_withdrawn(researcher, tmp_path)
     assert "Not merged" in researcher.work("Refresh")
     assert "3 people included: snippets 2, titles 1" in page.summary.text() and "1 file cannot" in page.summary.text()
     assert not dataset.exists()
+    assert "incomplete" in page.table.shown[2].flags
     researcher.work("Merge")
+    assert "merge again" not in researcher.work("Refresh")
     assert merged(dataset) == {each.user: (each.condition, ";".join(each.flags)) for each in page.table.shown}
 
     researcher.enter(page.search, "TITLES")
     page.table.selectRow(0)
     assert "until you merge again" in researcher.work("Exclude")
+    assert "until you merge again" in researcher.work("Refresh")
     assert [(each.user, each.excluded) for each in page.table.shown] == [("P2", True)]
     researcher.work("Merge")
     assert set(merged(dataset)) == {"P1", "P3"}

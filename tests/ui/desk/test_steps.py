@@ -235,3 +235,27 @@ def test_a_preview_starts_at_any_step_in_any_condition_and_keeps_nothing(researc
     assert (progress.plan.condition, progress.place) == ("titles", "before")
     researcher.click(researcher.desk.preview.bar.end)
     assert screen.isVisible() and set(tmp_path.rglob("*")) == files
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "conditions = 5\nsteps = 'x'\nsend = []\ntexts = 1\nperiods = [1]",
+        "conditions.between = [1, 'a']\nsteps = [{ type = 3, when = 1, only = 'a' }, { type = 'group', steps = [2] }]",
+        "[[steps]]\ntype = 'questions'\nminuts = 1\nquestions = { id = 1 }\nwhen.gone.questions = [{ options = 3 }]",
+    ],
+)
+def test_each_mistake_of_a_file_written_by_hand_can_be_shown(researcher, tmp_path, damage):
+    (path := tmp_path / "study.toml").write_text(source := f"format = 2\n{damage}\n", "utf-8")
+    screen = researcher.open(path)
+    assert "mistakes." in researcher.checked()
+    for _ in researcher.desk.document.mistakes:
+        researcher.click(screen.next_mistake)
+    assert path.read_text("utf-8") == source
+    researcher.turn("prepare")
+    researcher.turn("steps")
+    screen.steps.outline.choose(("conditions",))
+    researcher.click(researcher.form.add["within"])
+    add_step(researcher, "camera")
+    content = tomllib.loads(path.read_text("utf-8"))
+    assert (content["conditions"]["within"], content["steps"][0]["type"]) == (["condition1"], "camera")
