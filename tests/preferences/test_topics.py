@@ -57,6 +57,18 @@ def table_of(language, pages=30):
     return pd.DataFrame(rows, columns=["PageID", "Title", "Text", "Subject"])
 
 
+def test_a_topic_is_not_named_or_described_by_the_words_of_one_of_its_pages(store):
+    titles = ["Mourinho agrees deal at Tottenham", "Friday deal on AirPods", "Kayak paddles", "A kayak on the Rhine"]
+    titles += ["Mourinho faces Chelsea", "Kayak rental in Oslo"]
+    add_session(store, datetime.now(UTC), [(f"https://a.example/{n}", title, 9) for n, title in enumerate(titles)])
+    summary = Preferences().summary(store)
+    topics = summary["topics"] + summary["other_topics"]
+    words = {
+        word.lower() for each in topics if each["pages"] > 1 for word in (*each["name"].split(", "), *each["related"])
+    }
+    assert {"kayak", "mourinho"} <= words <= {"kayak", "mourinho", "deal"}
+
+
 def run(tmp_path, table, *options):
     table.to_csv(tmp_path / "pages.csv", index=False)
     return CliRunner().invoke(main, ["topics", str(tmp_path), *options])

@@ -68,7 +68,7 @@ def _naming_keys(terms: Terms, stems: list[str], scores: Floats, held: Floats) -
         is_particular = (name[0].isupper() and not is_german) or terms.rarity[key] == 1
         return float(scores[key] * (_POOR_NAME if is_poor else _PARTICULAR if is_particular else 1))
 
-    present = np.flatnonzero(scores)
+    present = np.flatnonzero(scores * (held >= min(2, held.max(initial=0))))  # one page's word names only that page
     best = sorted(present[np.argsort(-scores[present])[:_CANDIDATES]].tolist(), key=lambda k: (-worth(k), stems[k]))
     chosen: list[int] = []
     for key in best:
