@@ -25,7 +25,7 @@ QPushButton[role=primary], QPushButton:checked {{
 }}
 QPushButton[role=primary]:focus, QPushButton:checked:focus {{ border-color: {c.text}; }}
 QPushButton:disabled {{ background: {c.window}; border-color: {c.line}; color: {c.quiet}; }}
-QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked, QRadioButton::indicator:unchecked {{
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked, QRadioButton::indicator:unchecked {{
     width: 12px; height: 12px; background: {c.base}; border: 1px solid {c.quiet}; border-radius: 2px;
 }}
 QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
