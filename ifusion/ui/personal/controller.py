@@ -5,7 +5,7 @@ Screens and analysis are imported when first shown, to keep them out of the time
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
@@ -227,10 +227,12 @@ class PersonalBrowsing(QObject):
             browser.notify(notice)
 
     def _add_digest(self, page: PlaceholderPage) -> None:
-        from ifusion.ui.preferences.new_tab import reading_digest
+        from ifusion.ui.preferences.new_tab import LateDigest, is_digest_due, reading_digest
 
-        if self.recorded and (digest := reading_digest(self.store, self.recorded.browser.go, self.show_preferences)):
-            page.column.addWidget(digest)
+        if self.recorded:
+            make = partial(reading_digest, self.store, self.recorded.browser.go, self.show_preferences)
+            if digest := LateDigest(self.preferences_worker, make) if is_digest_due(self.store) else make():
+                page.column.addWidget(digest)
 
     def _new_session(self) -> Session:
         assert self._choice

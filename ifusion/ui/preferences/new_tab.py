@@ -1,21 +1,53 @@
-"""What the new tab shows of the person's reading. It comes from the stored summary, so it starts no process."""
+"""What the new tab shows of the person's reading. It comes from the stored summary, so it need not wait."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ifusion.i18n import tr
 from ifusion.preferences.cache import last_summary
 from ifusion.preferences.durations import duration
 from ifusion.preferences.types import HalfRead, Suggestion, Week
+from ifusion.preferences.worker import PreferencesReply, Summarise, Summarised
+from ifusion.store.history import History
 from ifusion.store.store import Store
 from ifusion.ui.preferences import words
 from ifusion.ui.preferences.suggestion_entry import SuggestionActions, SuggestionEntry
+from ifusion.ui.preferences.worker import PreferencesWorker
 from ifusion.ui.widgets import Card, beside, button, narrow, stacked, titled
 
 _HALF_READ, _SUGGESTIONS = 2, 3
 _WEEK_LASTS = timedelta(days=2)  # an older brief is not of this week
+_STAYS_MS = 1500  # a new tab that is left at once starts no process
+
+
+class LateDigest(QWidget):
+    """In place of a digest that has yet to be worked out, as after an import, forgetting, or some days away."""
+
+    def __init__(self, worker: PreferencesWorker, digest: Callable[[], QWidget | None]) -> None:
+        super().__init__()
+        self._digest, self._column = digest, QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        worker.answered.connect(self._show)
+        QTimer.singleShot(_STAYS_MS, self, lambda: worker.ask(Summarise()) if self.isVisible() else None)
+
+    def _show(self, answer: PreferencesReply) -> None:
+        if isinstance(answer, Summarised) and self._column.isEmpty() and (digest := self._digest()):
+            self._column.addWidget(digest)
+
+
+def is_digest_due(store: Store) -> bool:
+    """Whether there is a history, but no summary of it that is recent enough to show."""
+    summary = last_summary(store)
+    if summary is None or not summary["pages"]:
+        return History(store.sql).has_views()
+    return bool(summary["week"] and not _is_this_week(summary["week"]))
+
+
+def _is_this_week(week: Week) -> bool:
+    return date.today() - date.fromisoformat(week["until"]) < _WEEK_LASTS
 
 
 def reading_digest(
@@ -28,7 +60,7 @@ def reading_digest(
     if (summary := last_summary(store)) is None:
         return None
     actions, cards = SuggestionActions(store, open_url), []
-    if (week := summary["week"]) and date.today() - date.fromisoformat(week["until"]) < _WEEK_LASTS:
+    if (week := summary["week"]) and _is_this_week(week):
         cards.append(_week(week, show_preferences))
     if begun := actions.wanted(map(_as_suggestion, summary["half_read"]))[:_HALF_READ]:
         entries = [SuggestionEntry(each, actions, can_save=False) for each in begun]

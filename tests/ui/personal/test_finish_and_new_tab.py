@@ -91,6 +91,12 @@ def test_the_new_tab_shows_the_digest_below_the_bookmarks(shell, store, start, u
     assert isinstance(shell.currentWidget(), PreferencesScreen)
 
 
+def test_the_new_tab_fills_by_itself_when_nothing_has_been_worked_out_yet(shell, store, start, until):
+    fill(store, 50)
+    start().browse()
+    until(lambda: "Your week" in said(shell))
+
+
 def test_the_demo_and_private_windows_show_no_digest(shell, store, start):
     fill(store, 200)
     Preferences().summary(store)
