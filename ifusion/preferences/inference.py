@@ -10,7 +10,14 @@ import pandas as pd
 
 from ifusion.fusion.api import predict
 from ifusion.fusion.arrays import PROBABILITY_COLUMNS
-from ifusion.preferences.page_kinds import ERROR_TITLE, SIGN_IN_ADDRESS, SIGN_IN_TITLE, TOUCHES, UNTOUCHED_SECONDS
+from ifusion.preferences.page_kinds import (
+    ERROR_TITLE,
+    SEARCH_ADDRESS,
+    SIGN_IN_ADDRESS,
+    SIGN_IN_TITLE,
+    TOUCHES,
+    UNTOUCHED_SECONDS,
+)
 from ifusion.signals.addresses import site_of
 from ifusion.store.history import RATING_COLUMNS, VIEW_COLUMNS, History, SessionState
 from ifusion.store.store import Store
@@ -127,7 +134,8 @@ def _left_out(readings: pd.DataFrame, known: pd.DataFrame) -> "pd.Series[str]":
     is_untouched = is_silent & (readings["SC"] == 0) & (readings["RT"] >= UNTOUCHED_SECONDS) & bool(is_touched.any())
     why = pd.Series("", readings.index, dtype="str").mask(is_silent & readings["RT"].isna(), "untimed")
     why = why.mask(is_untouched, "untouched").mask(is_sign_in.to_numpy()[readings["page"]], "sign_in")
-    return why.mask(is_error, "error")
+    is_search = known["url"].str.contains(SEARCH_ADDRESS).to_numpy()[readings["page"]]
+    return why.mask(is_search, "search").mask(is_error, "error")
 
 
 def _pages(readings: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
@@ -159,5 +167,5 @@ def _pages(readings: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
 
 
 def content_pages(pages: pd.DataFrame) -> pd.DataFrame:
-    """Without error pages, sign-in forms and untouched tabs."""
+    """Without error pages, sign-in forms, lists of results and untouched tabs."""
     return pages[pages["standing"] > 0]

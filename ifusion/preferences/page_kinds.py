@@ -22,6 +22,11 @@ SIGN_IN_ADDRESS = (
     r"(?i)://(?:accounts|auth|login|signin|sso)\.[^/.]+\.|"
     r"/(?:(?:wp-)?log[-_]?in|sign[-_]?(?:in|up)|oauth2?/authorize)(?:\.(?:php|aspx?|jsp))?/?(?:\?|$)"
 )
+# A list of results is only the way to a page, yet people come back to it often and stay long.
+SEARCH_ADDRESS = (
+    r"(?i)(?:/(?:search|suche|results|scholar|s)(?:\.(?:php|aspx?|html))?|[/.](?:duckduckgo|qwant)\.com(?:/html)?)/?"
+    r"\?(?:[^#]*&)?(?:[qkp]|query|search_query|text|wd)=[^&]"
+)
 
 # With no scroll, click or pointer for this long, a tab was left open. A shorter view may just be of a short page.
 UNTOUCHED_SECONDS = 20

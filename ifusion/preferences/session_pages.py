@@ -4,7 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ifusion.preferences.page_kinds import ERROR_TITLE, SIGN_IN_ADDRESS, SIGN_IN_TITLE, TOUCHES, UNTOUCHED_SECONDS
+from ifusion.preferences.page_kinds import (
+    ERROR_TITLE,
+    SEARCH_ADDRESS,
+    SIGN_IN_ADDRESS,
+    SIGN_IN_TITLE,
+    TOUCHES,
+    UNTOUCHED_SECONDS,
+)
 from ifusion.recording.rating_queue import RatingRequest, rating_requests, unanswered
 from ifusion.signals.addresses import host_of
 from ifusion.signals.columns import PAGE_VIEWS
@@ -44,7 +51,7 @@ def choose_pages_to_rate(
     """At most `most` of them, in the same order, and the same ones each time. To offer more, call it on the rest.
 
     They run from the briefest to the longest read, since the model learns from the contrast, and vary in site.
-    Error pages, sign-in forms, untouched tabs and mere glimpses come only when there is nothing else.
+    Error pages, sign-in forms, searches, untouched tabs and mere glimpses come only when there is nothing else.
     """
     if len(requests) <= most:
         return list(requests)
@@ -62,7 +69,8 @@ def choose_pages_to_rate(
             continue
         pages.add(page.id)
         is_error = errors[request] if request in errors else re.search(ERROR_TITLE, page.title)
-        if not (is_error or re.search(SIGN_IN_ADDRESS, page.url) or re.search(SIGN_IN_TITLE, page.title)):
+        is_sign_in = re.search(SIGN_IN_ADDRESS, page.url) or re.search(SIGN_IN_TITLE, page.title)
+        if not (is_error or is_sign_in or re.search(SEARCH_ADDRESS, page.url)):
             hosts[request] = host_of(page.url)
 
     longest_first, chosen, taken = list(hosts), set(), Counter[str]()

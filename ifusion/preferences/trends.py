@@ -109,7 +109,7 @@ def _groups(members: list[tuple[str, list[str], pd.DataFrame]], timeline: Timeli
                 related=related,
                 pages=len(pages),
                 seconds=rounded(pages["seconds"].sum(min_count=1), 1),
-                interest=rounded(pages["interest"][pages["left_out"] == ""].mean(), 2),  # of the numbers on screen
+                interest=rounded(pages["interest"][pages["left_out"] == ""].mean(), 3),  # as the pages show it
                 strength=round(float(strengths[index] / strengths.max()), 4),
                 shares=shares,
                 trend=trend,

@@ -9,7 +9,7 @@ FEWEST_TO_SCORE = 8
 
 PageOrder = Literal["interest", "rating", "unsure", "latest", "time"]
 PageFilter = Literal["all", "rated", "unrated", "kept"]
-LeftOut = Literal["", "error", "sign_in", "untouched", "untimed"]
+LeftOut = Literal["", "error", "sign_in", "search", "untouched", "untimed"]
 
 
 class PageRow(TypedDict):

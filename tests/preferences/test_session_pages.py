@@ -7,6 +7,7 @@ from tests.histories import add_session
 DULL = [
     ("https://a.example/gone", "404 Not Found", 900),
     ("https://a.example/login", "Gazette", 900),
+    ("https://a.example/search?q=comets", "Comets", 900),
     ("https://a.example/open", "Untouched", 900, 0),
     ("https://a.example/glimpse", "Glimpse", 1),
 ]

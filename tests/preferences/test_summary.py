@@ -49,7 +49,7 @@ def test_a_site_of_one_page_has_that_page_s_number(store):
     add_session(store, EARLIER, visits, ratings=[(visits[0][0], 5, "session"), (visits[5][0], 1, "session")])
     summary = Preferences().summary(store)
     of_pages = {page["site"]: page["interest"] for page in summary["pages"]}
-    assert {site["name"]: site["interest"] for site in summary["sites"]} == pytest.approx(of_pages, abs=0.006)
+    assert {site["name"]: site["interest"] for site in summary["sites"]} == of_pages
 
 
 def test_the_planted_taste_is_found_again(summary):
@@ -296,6 +296,20 @@ def test_error_pages_sign_in_forms_and_untouched_tabs_rank_last_and_join_no_topi
     assert {page["title"] for page in summary["pages"][:2]} == {title for _, title, _ in alike}
     assert sum(topic["pages"] for topic in summary["topics"] + summary["other_topics"]) <= 8
     assert summary["week"]["pages"] == 8
+
+
+def test_lists_of_search_results_are_no_favourites(store):
+    lists = [
+        "https://duckduckgo.com/?t=h_&q=comets",
+        "https://www.google.com/search?q=comets",
+        "https://www.startpage.com/sp/search?query=comets",
+        "https://www.youtube.com/results?search_query=comets",
+        "https://www.amazon.de/s?k=comets",
+    ]
+    others = ["https://a.example/?q=node/12", "https://a.example/research?p=2", "https://a.example/search/how-it-works"]
+    add_session(store, EARLIER, [(url, "Comets", 60) for url in lists + others])
+    found = {page["url"]: page["left_out"] for page in Preferences().summary(store)["pages"]}
+    assert found == dict.fromkeys(lists, "search") | dict.fromkeys(others, "")
 
 
 def test_pages_with_only_a_title_and_no_time_have_topics_and_no_figures(store, monkeypatch):
