@@ -5,6 +5,7 @@
                          the arguments go to pytest
   benchmark [AREAS]      time every feature, or the named areas
   app [ARGUMENTS]        build and try the self-contained app, in dist/
+  wine ARGUMENTS         run Python for Windows under Wine, as root on Linux: wine -m pytest tests/store
   install                nothing more: for working on the code
 
 The first time takes a few minutes and about 2 GB. Needs only Python 3.11 or later.
@@ -38,6 +39,7 @@ if not Path("/etc/dpkg/origins/ubuntu").exists():  # Ubuntu has these only as sn
 TEST_TOOLS |= {"dbus-daemon": "dbus", "fcitx5": "fcitx5"}  # a real input method
 PHP_MODULES = {"intl": "php-intl", "mbstring": "php-mbstring", "pdo_sqlite": "php-sqlite3", "xml": "php-xml"}
 BUILD_TOOLS = {"objdump": "binutils", "xz": "xz-utils"}
+WINE_TOOLS = {"Xvfb": "xvfb", "openbox": "openbox", "debootstrap": "debootstrap", "ip": "iproute2"}
 
 # Command: (extras of pyproject.toml, Linux programs with their Debian packages).
 NEEDS = {
@@ -45,6 +47,7 @@ NEEDS = {
     "test": ({"test"}, TEST_TOOLS),
     "benchmark": ({"test", "benchmark"}, TEST_TOOLS),
     "app": ({"test", "app"}, BUILD_TOOLS),
+    "wine": (set(), WINE_TOOLS),
     "install": ({"test"}, TEST_TOOLS),
 }
 
@@ -133,11 +136,13 @@ def test(arguments: list[str]) -> None:
 
 
 def main(command: str = "", *arguments: str) -> None:
-    if command not in NEEDS:
+    if command not in NEEDS or (command == "wine" and not arguments):
         say(f"Usage: python3 packaging/bootstrap.py COMMAND\n\n{__doc__}")
         sys.exit(0 if command in ("-h", "--help") else 2)
     extras, tools = NEEDS[command]
     install_system_parts(tools)
+    if command == "wine":  # it has a Python of its own
+        hand_over(sys.executable, ROOT / "packaging" / "wine.py", *arguments)
     install_environment(extras)
     if command == "run":
         run(list(arguments))

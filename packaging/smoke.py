@@ -1,4 +1,7 @@
-"""Tries an installed iFusion from the outside, as a user would, in a folder away from the checkout."""
+"""Tries an installed iFusion from the outside, as a user would, in a folder away from the checkout.
+
+Run as a script, it tries the iFusion of this Python, on the display and with the settings that it finds.
+"""
 
 import csv
 import os
@@ -27,13 +30,15 @@ def _expect(condition: object, what: str) -> None:
 
 def try_program(program: Path, sandboxed: bool = False) -> None:
     """To be `sandboxed`, root runs the program as an ordinary user, since Chromium has no sandbox for root."""
-    with tempfile.TemporaryDirectory(prefix="ifusion smoke é ") as scratch:
+    plain = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "QT", "XDG", "LD_"))}
+    _try_command([program], plain | {"QT_QPA_PLATFORM": "offscreen"}, sandboxed)
+
+
+def _try_command(command: list[str | Path], variables: dict[str, str], sandboxed: bool = False) -> None:
+    with tempfile.TemporaryDirectory(prefix="ifusion smoke é 研究 ") as scratch:
         home = Path(scratch)
         face_video(home / "face.mp4")
-        variables = {
-            name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "QT", "XDG", "LD_"))
-        }
-        variables |= {"IFUSION_DATA_DIR": str(home / "data"), "QT_QPA_PLATFORM": "offscreen"}
+        variables |= {"IFUSION_DATA_DIR": str(home / "data")}
         account = {}
         if sandboxed and os.geteuid() == 0:
             os.chown(home, _NOBODY, _NOBODY)
@@ -43,7 +48,7 @@ def try_program(program: Path, sandboxed: bool = False) -> None:
         def run(line: str) -> str:
             print(f"Trying: ifusion {line}", flush=True)
             options = {"cwd": home, "env": variables, "timeout": 600, "encoding": "utf-8", "errors": "replace"}
-            result = subprocess.run([program, *line.split()], capture_output=True, **options, **account)
+            result = subprocess.run([*command, *line.split()], capture_output=True, **options, **account)
             said = result.stdout + result.stderr
             _expect(result.returncode == 0, f"success, but got status {result.returncode} after:\n{said}")
             _expect("Traceback" not in said, f"no fault along the way, but got:\n{said}")  # a window outlives one
@@ -70,3 +75,7 @@ def try_program(program: Path, sandboxed: bool = False) -> None:
         run("evaluate merged -o report")
         _expect((home / "report" / "report.html").is_file(), "a report")
     print("The smoke test passed.")
+
+
+if __name__ == "__main__":
+    _try_command([sys.executable, "-m", "ifusion"], dict(os.environ))

@@ -104,6 +104,13 @@ def test_without_apt_they_are_named(bootstrap):
     assert result.stdout == "ifusion doctor\n"
 
 
+def test_wine_gets_its_tools_and_the_arguments_and_no_environment(bootstrap):
+    (bootstrap.folder / "packaging/wine.py").write_text("import sys; print(*sys.argv[1:])")
+    result = bootstrap("wine", "-m", "pytest")
+    assert (result.stdout, "debootstrap" in result.stderr, "pip" in result.stderr) == ("-m pytest\n", True, False)
+    assert bootstrap("wine").returncode == 2
+
+
 def test_every_requirement_is_pinned(checkout):
     def names(lines):
         return {re.match(r"[\w.-]*", line)[0].lower().replace("_", "-") for line in lines}

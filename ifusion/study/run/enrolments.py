@@ -101,7 +101,7 @@ def kept_receipts(folder: Folder) -> Progress | None:
 
 def _progress_in(folder: Folder) -> Progress | None:
     """Neither migrates nor locks, since the folder may not be iFusion's at all."""
-    with suppress(*DAMAGE), closing(sqlite3.connect(existing_file_uri(folder.database), 1, uri=True)) as sql:
+    with suppress(*DAMAGE), closing(sqlite3.connect(existing_file_uri(folder.database), timeout=1, uri=True)) as sql:
         return stored_progress(sql, folder)
     with suppress(*DAMAGE):
         if receipts := kept_receipts(folder):

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,13 +15,17 @@ from tests.ui.preferences.test_my_preferences import buttons, press, said, shell
 # ruff: noqa: F811 (fixtures)
 
 OFFER = "history and bookmarks from Chrome"
+CHROME = {"win32": "AppData/Local/Google/Chrome/User Data", "darwin": "Library/Application Support/Google/Chrome"}
 
 
 @pytest.fixture
 def profile(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    return chromium_profile(tmp_path / ".config/google-chrome/Default", reading(90, sites=3))
+    for variable in ("XDG_CONFIG_HOME", "LOCALAPPDATA", "APPDATA"):
+        monkeypatch.delenv(variable, raising=False)
+    return chromium_profile(
+        tmp_path / CHROME.get(sys.platform, ".config/google-chrome") / "Default", reading(90, sites=3)
+    )
 
 
 @pytest.fixture
