@@ -3,7 +3,6 @@
 It prints "browsed" and keeps the browser running until its input ends. Then it quits the browser by its keys.
 """
 
-import fcntl
 import os
 import queue
 import socket
@@ -69,6 +68,8 @@ def command(browser, folder):
 
 
 def main(browser, folder):
+    import fcntl  # Windows has none, and must still be able to collect the test
+
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "the browser must have no way out"
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, 0x8914, struct.pack("16sH22x", b"lo", 0x41))  # SIOCSIFFLAGS: up and running
