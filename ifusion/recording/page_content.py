@@ -10,7 +10,7 @@ from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
 from ifusion.recording.withheld import Withheld
 from ifusion.signals.addresses import EMAIL, clean_title, host_of, site_of, within
-from ifusion.signals.recording import Page
+from ifusion.signals.recording import Page, QueryText
 from ifusion.store.store import Store
 
 THUMBNAIL_DAYS = 14
@@ -60,6 +60,13 @@ class PageContentWriter:
         """Let the rating card tell apart searches that are stored alike."""
         if page.near and page.may_print and self._privacy.keeps_title(page):
             self._as_seen[page.page] = Page(page.page, page.real_url, clean_title(title, ()))
+
+    def query(self, page: RecordablePage, document: int, number: int, text: str) -> None:
+        """Like a title, and only where the title is kept."""
+        privacy, session = self._privacy, self._buffer().session.id
+        if privacy.keeps_queries and privacy.keeps_title(page):
+            kept = QueryText(document, number, privacy.text(text, page.removed, page.near))
+            self._buffer().change(lambda store: store.sessions.put_query(session, kept))
 
     def wants_thumbnail(self, page: RecordablePage) -> bool:
         """A picture cannot be cleaned."""

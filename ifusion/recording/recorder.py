@@ -3,44 +3,25 @@
 import platform
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from ifusion import __version__
+from ifusion.recording.document import Document
 from ifusion.recording.event_buffer import EventBuffer, clock_with_sleep, timestamp
 from ifusion.recording.page_content import PageContentWriter
+from ifusion.recording.pending_input import INPUT_EVERY, PendingInput
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
 from ifusion.recording.variants import Variants
 from ifusion.signals.declarations import CAPTURED_SINCE, EVENT_TYPES
 from ifusion.signals.events import Kind, OpenDetails
-from ifusion.signals.recording import QueryText, Session
+from ifusion.signals.recording import Session
 from ifusion.signals.rules import CAPTURE_VERSION, CAPTURED_BY
 from ifusion.store.store import Store
 from ifusion.store.writer import Writer
 
 _SLEEP_GAP = 3.0  # `tick` is called about twice a second; a longer silence is a sleep
-_INPUT_EVERY = 1.0
 _SAVE_EVERY = 0.9
-
-
-@dataclass(eq=False)
-class Document:
-    """A page in a tab. It stays in memory, and reaches the store only if it is read while recording is on."""
-
-    how: str
-    committed: float
-    source: int | None
-    page: RecordablePage | None
-    withheld: bool  # it was opened while paused or excluded
-    title: str = ""  # as it may be stored
-    real_title: str = field(default="", repr=False)
-    states: dict[str, Mapping[str, Any]] = field(default_factory=dict)  # by kind, then by its `state_of`
-    on_entry: list[Callable[[], None]] = field(default_factory=list)
-    buffer: EventBuffer | None = None  # where it has been entered, with its number and the states entered
-    number: int = 0
-    lists_results: bool = False  # of a search
-    entered: dict[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 def software() -> dict[str, str]:
@@ -87,9 +68,7 @@ class Recorder:
         self._away: set[str] = set()
         self._being_read: Document | None = None
         self._beat = self._present = self._saved = clock()
-        self._input_entered = float("-inf")
-        self._input_due: float | None = None
-        self._mouse = 0.0
+        self._input = PendingInput()
         self._buffer.flush().result()
 
     @property
@@ -174,19 +153,18 @@ class Recorder:
             self._running = True
             self._update("left")
         if self._being_read:
-            self._mouse += mouse
-            self._input_due = self._buffer.seconds
-            if now - self._input_entered >= _INPUT_EVERY:
-                self._enter_input()
+            self._input.add(self._buffer.seconds, mouse)
+            if self._input.is_due(now):
+                self._input.enter(self._buffer, self._being_read.number, now)
 
     def note(self, document: Document, kind: str, **details: Any) -> None:
         self._now()
         if CAPTURED_SINCE.get(kind, 1) > self.privacy.events_version:
             return
-        if (event_type := EVENT_TYPES[kind]).is_state:
-            document.states[" ".join([kind, *(str(details[name]) for name in event_type.state_of)])] = details
+        if EVENT_TYPES[kind].is_state:
+            document.set_state(kind, details)
             if self.may_keep(document):
-                self._enter_states(document)
+                document.enter_states(self._buffer)
         elif self._may_record(document) and (self._is_entered(document) or kind is not Kind.RELOAD):
             self._enter(document)  # a wheel also turns over a window that is not active
             self._buffer.add(kind, document.number, **details)
@@ -196,13 +174,6 @@ class Recorder:
         document.on_entry.append(action)
         if self.may_keep(document):
             action()
-
-    def keep_query(self, document: Document, number: int, text: str) -> None:
-        """Like a title, and only where the title is kept."""
-        privacy, session = self.privacy, self.session.id
-        if privacy.keeps_queries and (page := document.page) and privacy.keeps_title(page):
-            kept = QueryText(document.number, number, privacy.text(text, page.removed, page.near))
-            self._buffer.change(lambda store: store.sessions.put_query(session, kept))
 
     def describe(self, document: Document, title: str, form: Form | None = None) -> None:
         """`form` is what has been entered in the document itself."""
@@ -228,8 +199,8 @@ class Recorder:
         now = self._now()
         if self._being_read and self._being_read.states.get(Kind.MEDIA, {}).get("playing"):
             self._present = now
-        if now - self._input_entered >= _INPUT_EVERY:
-            self._enter_input()
+        if self._being_read and self._input.is_due(now):
+            self._input.enter(self._buffer, self._being_read.number, now)
         self._end_if_idle(now)
         # A study's clock is saved even between pages, as it times the session.
         clock_matters = self._being_read or (self._running and not self._renew)
@@ -299,14 +270,14 @@ class Recorder:
         if reading is self._being_read:
             return
         if self._being_read:
-            self._enter_input()
+            self._input.enter(self._buffer, self._being_read.number, now)
             self._buffer.add(Kind.HIDE, self._being_read.number, reason=reason)
         self._being_read = reading
         if reading:
             returning = self._is_entered(reading)
             self._enter(reading)
             self._buffer.add(Kind.SHOW, reading.number)
-            if returning and now - self._present < _INPUT_EVERY:
+            if returning and now - self._present < INPUT_EVERY:
                 self._buffer.add(Kind.INPUT, reading.number)
 
     def _enter(self, document: Document) -> None:
@@ -324,17 +295,4 @@ class Recorder:
             buffer.add(Kind.OPEN, document.number, None, **opening)
             for action in document.on_entry:
                 action()
-        self._enter_states(document)
-
-    def _enter_states(self, document: Document) -> None:
-        for key, details in document.states.items():
-            if document.entered.get(key) != details:
-                document.entered[key] = details
-                self._buffer.add(EVENT_TYPES[key.partition(" ")[0]].kind, document.number, **details)
-
-    def _enter_input(self) -> None:
-        if self._being_read and self._input_due is not None:
-            mouse = {"mouse": round(self._mouse, 3)} if self._mouse else {}
-            self._buffer.add(Kind.INPUT, self._being_read.number, self._input_due, **mouse)
-            self._input_entered = self._beat
-        self._input_due, self._mouse = None, 0.0
+        document.enter_states(self._buffer)

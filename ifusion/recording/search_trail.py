@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ifusion.recording.recorder import Document
+from ifusion.recording.document import Document
 from ifusion.recording.results_pages import ResultsPage, SearchAddress, Turn, is_same_query
 from ifusion.recording.searches import Query, Searches
 from ifusion.recording.typed_text import Entry, Form

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ifusion.recording.recorder import Document, Recorder
+from ifusion.recording.document import Document
+from ifusion.recording.recorder import Recorder
 from ifusion.signals.events import Kind
 from ifusion.store.store import Store
 
@@ -94,5 +95,5 @@ class Searches:
         if not (query.asked_in and query.asked_in.page):  # a redirect hop loses its page, and its events
             query.asked_in = document
             recorder.note(document, Kind.QUERY, number=query.number)
-            if may_keep_text:
-                recorder.keep_query(document, query.number, query.text[:MOST_QUERY])
+            if may_keep_text and document.page:
+                recorder.page_content.query(document.page, document.number, query.number, query.text[:MOST_QUERY])

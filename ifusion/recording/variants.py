@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
 
+from ifusion.recording.document import Document
 from ifusion.recording.privacy import PrivacyFilter, RecordablePage
 from ifusion.recording.typed_text import Form
 from ifusion.signals.canonical import Trust, trust_in
@@ -14,15 +14,11 @@ _MOST_CLAIMS = 12  # of one link
 _ENOUGH_TEXT = 200  # characters. With less, any two pages of an app that is still loading look alike
 
 
-class _Document(Protocol):
-    page: RecordablePage | None
-
-
 @dataclass(eq=False)
 class _Claim:
     """A document that gives the canonical link."""
 
-    document: _Document
+    document: Document
     own: RecordablePage
     canonical: RecordablePage
     trust: Trust
@@ -47,13 +43,13 @@ class Variants:
         store: Store,
         privacy: PrivacyFilter,
         session: Callable[[], str],
-        move: Callable[[Any, RecordablePage], None],
+        move: Callable[[Document, RecordablePage], None],
     ) -> None:
         """`move` makes a document one of another page."""
         self._store, self._privacy, self._session, self._move = store, privacy, session, move
         self._claims: dict[str, list[_Claim]] = {}  # by the canonical page's id, the latest last
 
-    def claim(self, document: _Document, url: str, form: Form, link: str, title: str, gist: Mapping[str, int]) -> None:
+    def claim(self, document: Document, url: str, form: Form, link: str, title: str, gist: Mapping[str, int]) -> None:
         """The document at `url` gives this link. It may say so again when it has changed."""
         privacy = self._privacy
         own, canonical = privacy.admit(url, form), privacy.admit(link, form)

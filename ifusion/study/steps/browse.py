@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from ifusion.recording.recorder import Document
+from ifusion.recording.document import Document
 from ifusion.signals.addresses import site_of
 from ifusion.study.schedule import MOST_BROWSING_DAYS, windows_from
 from ifusion.study.settings import PARTICIPANT, FilledLine, Line, Mistake

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from urllib.parse import quote_plus
 
-from ifusion.recording.recorder import Document
+from ifusion.recording.document import Document
 from ifusion.recording.searches import Query, Searches
 from ifusion.recording.typed_text import Entry, Form
 from ifusion.signals.events import Kind

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from ifusion.recording.recorder import Document, Recorder
+from ifusion.recording.document import Document
+from ifusion.recording.recorder import Recorder
 from ifusion.signals.events import Kind
 from ifusion.study.steps.run import StepRun
 

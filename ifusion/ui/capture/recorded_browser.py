@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from ifusion.gaze.source import CameraChoice
 from ifusion.i18n import tr
 from ifusion.recording.bookmarks import StoredLibrary
-from ifusion.recording.recorder import Document, Recorder, software
+from ifusion.recording.document import Document
+from ifusion.recording.recorder import Recorder, software
 from ifusion.recording.searches import Searches
 from ifusion.signals.addresses import site_of
 from ifusion.signals.events import Kind

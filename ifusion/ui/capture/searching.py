@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QUrl
 
-from ifusion.recording.recorder import Document
+from ifusion.recording.document import Document
 from ifusion.recording.search_trail import Arrival, SearchTrail
 from ifusion.recording.searches import Searches
 from ifusion.ui.browser.page import NavigationType, WebPage, address_of

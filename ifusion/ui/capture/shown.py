@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from ifusion.recording.recorder import Document
+from ifusion.recording.document import Document
 from ifusion.recording.typed_text import Form
 from ifusion.ui.capture.main_text import TextSource
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer
 
 from ifusion.i18n import tr
+from ifusion.recording.document import Document
 from ifusion.recording.rating_queue import RatingRequest
-from ifusion.recording.recorder import Document
 from ifusion.store.database import StorageError
 from ifusion.study.steps.browse import BrowseState
 from ifusion.study.steps.judgments import JudgmentQueue
