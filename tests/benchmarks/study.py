@@ -42,6 +42,8 @@ def file_figures(folder, shell):
             yield Figure(f"study {name} (command)", size, median_seconds(partial(command, name, study.path)))
         opening = partial(Desk, shell, study.path, lambda: None)
         yield Figure("Open a study at the desk (window)", size, median_seconds(partial(drawn, shell, opening)))
+        for desk in shell.findChildren(Desk):  # each would go on watching its file during the later figures
+            desk.document.close()
 
 
 def session_figures(folder, shell):
