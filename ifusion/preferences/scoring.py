@@ -49,4 +49,5 @@ def score_of(held: pd.DataFrame, prompt: str) -> ModelScore:
 
 def _p_value(differences: "pd.Series[float]") -> float:
     """Of the two-sided t-test against 0. Importing scipy.stats for it would take half a second."""
-    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean() / differences.sem())))
+    count = len(differences)
+    return float(2 * stdtr(count - 1, -abs(differences.mean()) / differences.std() * count**0.5))

@@ -150,7 +150,9 @@ def _nearest_groups(vectors: "csr_array[np.float64]", shared: "csr_array[np.floa
 def _cosines(vectors: "csr_array[np.float64]", groups: Integers) -> Iterator[Floats]:
     """Of each batch of pages with the groups. A page is first taken out of its own, or would always seem to belong."""
     sums = group_sums(vectors, groups)
-    by_term, group_squares, page_squares = csr_array(sums.T), sums.power(2).sum(axis=1), vectors.power(2).sum(axis=1)
+    by_term = csr_array(sums.T)
+    group_squares: Floats = sums.power(2).sum(axis=1)
+    page_squares: Floats = vectors.power(2).sum(axis=1)
     for start in range(0, len(groups), _BATCH):
         batch = slice(start, start + _BATCH)
         products: Floats = (vectors[batch] @ by_term).toarray()
