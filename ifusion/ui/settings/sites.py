@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ifusion.i18n import tr
@@ -14,6 +14,8 @@ from ifusion.store.store import Store
 from ifusion.store.visits import Visits
 from ifusion.ui.browser.address_bar import web_address
 from ifusion.ui.widgets import Alert, Card, button, field, narrow, row
+
+_SLICE = 500  # hosts looked at in one go, since each takes several digests
 
 SiteChoices = Callable[[], AbstractContextManager[PageContentWriter]]
 """What is changed inside the context has been saved, and is obeyed, once it ends."""
@@ -79,14 +81,26 @@ class SignedInSites(_SiteCard):
     def __init__(self, store: Store, choices: SiteChoices) -> None:
         super().__init__(tr("settings.signed_in"), tr("settings.signed_in_note"), tr("settings.none_signed_in"))
         self._choices = choices
-        privacy, allowed = PrivacyFilter(signed_in=set(store.state.signed_in)), set(store.settings.allowed_sites)
-        hosts = Visits(store.sql).hosts() if privacy.signed_in else []
-        for site in allowed | set(map(site_of, filter(privacy.is_signed_in, hosts))):
-            item = QListWidgetItem(site)
-            item.setCheckState(Qt.CheckState.Checked if site in allowed else Qt.CheckState.Unchecked)
-            self.list.addItem(item)
+        self._privacy = PrivacyFilter(signed_in=set(store.state.signed_in))
+        self._hosts = Visits(store.sql).hosts() if self._privacy.signed_in else []
+        self._listed: set[str] = set()
+        self._add(set(store.settings.allowed_sites), Qt.CheckState.Checked)
         self.list.itemChanged.connect(self._allow)
+        self._look_further()
+
+    def _look_further(self) -> None:
+        hosts, self._hosts = self._hosts[:_SLICE], self._hosts[_SLICE:]
+        self._add(set(map(site_of, filter(self._privacy.is_signed_in, hosts))), Qt.CheckState.Unchecked)
         self._show_list()
+        if self._hosts:
+            QTimer.singleShot(0, self, self._look_further)
+
+    def _add(self, sites: set[str], state: Qt.CheckState) -> None:
+        for site in sites - self._listed:
+            item = QListWidgetItem(site)
+            item.setCheckState(state)
+            self.list.addItem(item)
+        self._listed |= sites
 
     def _allow(self, item: QListWidgetItem) -> None:
         with self._choices() as sites:

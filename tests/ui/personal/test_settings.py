@@ -3,7 +3,9 @@ from PySide6.QtWidgets import QApplication
 
 from ifusion.palette import DARK, LIGHT
 from ifusion.recording.privacy import PrivacyFilter
+from ifusion.signals.recording import Page
 from ifusion.ui.settings.screen import SEARCH_ENGINES, search_template
+from ifusion.ui.settings.sites import SignedInSites
 from ifusion.ui.theme import colours
 from tests.histories import fill
 from tests.studies import make_study
@@ -90,3 +92,12 @@ def test_the_lists_of_sites_change_what_is_recorded_with_or_without_an_open_brow
     owner.press("Esc")
     owner.read(f"http://bank.localhost:{web.port}/a")
     assert owner.browser.indicator.state == "unrecorded"
+
+
+def test_signed_in_sites_are_found_among_many_hosts_a_slice_at_a_time(qtbot, store):
+    for number in range(1200):
+        store.pages.put(Page(f"p{number}", f"https://www.site{number:04}.example/"))
+    store.state.signed_in = [PrivacyFilter().digest(f"site{number:04}.example") for number in (0, 1199)]
+    qtbot.addWidget(card := SignedInSites(store, None))
+    assert card.list.count() == 1
+    qtbot.waitUntil(lambda: card.list.count() == 2)
