@@ -306,7 +306,7 @@ def test_what_the_real_browser_kept_of_a_page_is_in_no_file_after_forgetting(she
     screen.pages.search.setText("zzpath")
     until(lambda: screen.pages.list.pages.total == 1)
     buttons(screen)["Forget this…"].click()
-    assert "stay signed in to other sites" in said(screen)
+    assert all(cost in said(screen) for cost in ("stay signed in", "drafts or notes", "typed and not sent"))
     buttons(screen)["Forget it"].click()
     until(lambda: screen.status.text() == "Forgotten.")
     assert [page["title"] for page in screen.summary["pages"]] == ["Other"]
