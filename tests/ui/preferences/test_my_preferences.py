@@ -273,7 +273,7 @@ PLANTING = """<title>zztitle</title><p>The zzterm is a zzterm, and nothing but a
 document.cookie = "c=zzcookie; max-age=999999";
 localStorage.setItem("k", "zzlocal");
 const opening = indexedDB.open("zzindexed");
-opening.onupgradeneeded = () => opening.result.createObjectStore("s").put("zzstored", 1);
+opening.onupgradeneeded = () => opening.result.createObjectStore("s").put("zzstored", location.href);
 opening.onsuccess = () => fetch("/planted");
 </script>"""
 
