@@ -64,6 +64,13 @@ function followDepth(text) {
   reportDepth();
 }
 
+// What was scrolled through while recording was off is no part of the view.
+function restartDepth() {
+  if (!depth?.text) return;
+  Object.assign(depth, { shown: new WeakMap(), isResumed: false, wasScrolled: false, share: undefined });
+  followDepth(depth.text);
+}
+
 function stretchesOf({ element, axis }) {
   if (!depth.shown.has(element)) depth.shown.set(element, new Map());
   const byAxis = depth.shown.get(element);

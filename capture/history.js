@@ -56,6 +56,7 @@ const mayBeNext = () => Boolean(following) && placeOf(location.href) !== placeOf
 
 // Before each measurement. What a fragment means shows only once the page has been drawn.
 function identify() {
+  view.article ??= firstOfSeveral(view.isTouched ? view.headings : null);
   if (view.looks >= EARLY_LOOKS || view.wikiTitle) return;
   const heading = location.href === view.href ? wikiHeading(location.hash, null, isWiki) : null;
   const address = addressOf(view.href);

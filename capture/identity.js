@@ -60,6 +60,17 @@ function articlesInRow() {
   return headlines.length > 1 ? headlines.map((each) => ancestorsOf(each).findLast(holdsOne)).filter((each) => each && isTall(each)) : [];
 }
 
+// The article that the title names, if the next one has come before the person gets there. A manual has several
+// headlines too, but not in `article` elements, and not only once it is scrolled. `before` are the headings so far.
+function firstOfSeveral(before) {
+  if (document.getElementsByTagName("h1").length < 2) return null;
+  const row = articlesInRow().slice(0, 2);
+  const [first, next] = row.map((each) => own(each).querySelector("h1"));
+  const isInTitle = (headline) => lettersOf(document.title).includes(lettersOf(headline.textContent));
+  if (!first?.textContent.trim() || !next || !isInTitle(first) || isInTitle(next)) return null;
+  return own(row[1]).matches(ARTICLE) || (before?.includes(first) && !before.includes(next)) ? row[0] : null;
+}
+
 function shareOfWindow(element) {
   const box = own(element).getBoundingClientRect();
   return Math.max(0, Math.min(box.bottom, innerHeight) - Math.max(box.top, 0)) / innerHeight;

@@ -187,8 +187,14 @@ if (document.contentType === "application/pdf") {
     measureIfUnable: () => hasTimers || measureNow(),
     takeAnswer: hearAnswer,
     sendContent,
+    restartDepth,
   };
 } else {
   listen("DOMContentLoaded", () => report("frame"));
-  globalThis.ifusion = { measureFrame, takeAnswer: hearAnswer, sendContent: (frame) => frame === frameId && sendContent() };
+  globalThis.ifusion = {
+    measureFrame,
+    takeAnswer: hearAnswer,
+    sendContent: (frame) => frame === frameId && sendContent(),
+    restartDepth,
+  };
 }

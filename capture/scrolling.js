@@ -50,6 +50,10 @@ function canBeMovedByThePerson(element) {
   if (element === document.scrollingElement) {
     return isTop || aimedAt.length > 0 || document.documentElement.matches(":hover");
   }
+  // A page of sections has its script scroll a locked box, which a slide show also does with no input.
+  const isRestless = performance.now() - movedItselfAt.get(element) < WATCH_FOR.moving;
+  const isLocked = !letsScroll(element, DOWN) && !letsScroll(element, ACROSS);
+  if (isLocked && !isRestless && canSlide() && isLarge(element) && inTheMiddle().includes(element)) return true;
   if (!aimedAt.includes(element) && !own(element).matches(":hover") && !clickedIn.includes(element)) return false;
   const style = getComputedStyle(element);
   return SCROLLABLE.test(style.overflowX + style.overflowY) || Boolean(latestWheel?.defaultPrevented);

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ifusion.recording.privacy import PrivacyFilter
-from ifusion.signals.addresses import clean, host_of
+from ifusion.signals.addresses import Address, clean, host_of
 from ifusion.store.store import Store
 
 
 class StoredLibrary:
-    def __init__(self, store: Store, privacy: PrivacyFilter) -> None:
-        self._store, self._privacy = store, privacy
+    def __init__(
+        self, store: Store, privacy: PrivacyFilter, article_at: Callable[[str], str | None] = lambda url: None
+    ) -> None:
+        """`article_at` gives the address of the wiki's article that a tab shows at an address, if it shows one."""
+        self._store, self._privacy, self._article_at = store, privacy, article_at
         self._unsaved: dict[str, bool] = {}  # by address: changes that wait for a full disk or a locked database
 
     def suggestions(self, text: str, limit: int) -> list[tuple[str, str]]:
@@ -27,7 +30,7 @@ class StoredLibrary:
         return False
 
     def add_bookmark(self, url: str, title: str) -> None:
-        address, near = self._privacy.without_typed(clean(url))
+        address, near = self._privacy.without_typed(self._cleaned(url))
         host = host_of(url)
         title = host if self._privacy.is_confidential(host) else self._privacy.text(title, address.removed, near)
         self._save(url, True, lambda: self._store.pages.add_bookmark(address.url, title))
@@ -43,4 +46,8 @@ class StoredLibrary:
         self._unsaved[url] = is_bookmarked
 
     def _stored_url(self, url: str) -> str:
-        return self._privacy.without_typed(clean(url))[0].url
+        return self._privacy.without_typed(self._cleaned(url))[0].url
+
+    def _cleaned(self, url: str) -> Address:
+        article = self._article_at(url)
+        return clean(article or url, titled=bool(article))

@@ -52,6 +52,18 @@ def test_pause_a_private_window_and_an_excluded_site_leave_nothing(open_reader, 
     assert [files_holding(tmp_path, text) for text in ("while-paused", "in-private", "once-excluded")] == [[], [], []]
 
 
+def test_an_excluded_site_in_a_frame_is_in_no_thumbnail(open_reader, desktop):
+    reader = open_reader()
+    diary = reader.page("<h1>Diary</h1>").replace("127.0.0.1", "localhost")
+    reader.open(diary)
+    desktop.key("ctrl+shift+x")
+    shown = reader.read(f"<h1>Portal</h1><iframe src={diary}></iframe>")
+    reader.read_on(2)
+    unseen = reader.read(f"<h1>Portal</h1><iframe src={diary} width=1 height=1></iframe>")
+    wait_for(lambda: has_thumbnail(reader, unseen), "the thumbnail")
+    assert not has_thumbnail(reader, shown)
+
+
 def test_a_page_with_a_password_or_payment_field_has_no_thumbnail(open_reader):
     reader = open_reader()
     card = reader.page("<input autocomplete=cc-number>").replace("127.0.0.1", "localhost")

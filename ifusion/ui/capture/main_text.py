@@ -87,6 +87,10 @@ class MainText:
     def ask_for_content(self, source: TextSource) -> None:
         self._call("sendContent", source.frame, in_frames=source.frame is not None)
 
+    def restart_depth(self) -> None:
+        for in_frames in (False, True):
+            self._call("restartDepth", in_frames=in_frames)
+
     def _call(self, name: str, *arguments: object, in_frames: bool) -> None:
         if not isValid(self._page):
             return
@@ -94,7 +98,12 @@ class MainText:
         if not in_frames:
             self._page.runJavaScript(script, WORLD)
             return
-        frames: list[QWebEngineFrame] = self._page.mainFrame().children()
-        for frame in frames:
+        for frame in frames_in(self._page):
             frame.runJavaScript(script, WORLD)
-            frames += frame.children()[: max(0, _MOST_FRAMES - len(frames))]
+
+
+def frames_in(page: QWebEnginePage) -> list[QWebEngineFrame]:
+    frames: list[QWebEngineFrame] = page.mainFrame().children()
+    for frame in frames:
+        frames += frame.children()[: max(0, _MOST_FRAMES - len(frames))]
+    return frames

@@ -66,7 +66,8 @@ class RecordedBrowser(QObject):
         self._trackers: dict[Tab, TabTracker] = {}
         self._being_read: Document | None = None
         self._failure: Notice | None = None
-        self.browser = browser = Browser(self._profile, options, StoredLibrary(store, recorder.privacy))
+        library = StoredLibrary(store, recorder.privacy, self._article_at)
+        self.browser = browser = Browser(self._profile, options, library)
         shell.addWidget(browser)
         self._focus = FocusTracker(browser, recorder)
         self._focus.changed.connect(self.refresh)
@@ -156,8 +157,18 @@ class RecordedBrowser(QObject):
         )
         tracker.changed.connect(self.refresh)
         tracker.changed.connect(self.tabs_changed)
+        tracker.changed.connect(lambda: self._show_star(tab))
         tracker.became_confidential.connect(self.tabs_changed)
         tracker.became_confidential.connect(lambda host: self._offer_keeping(tab, host))
+
+    def _article_at(self, url: str) -> str | None:
+        articles = (tracker.article for tab, tracker in self._trackers.items() if tab.address == url)
+        return next(filter(None, articles), None)
+
+    def _show_star(self, tab: Tab) -> None:
+        """Which article a fragment names is known only after the address has changed."""
+        if tab is self.browser.current_tab and "#" in tab.address:
+            self.browser.toolbar.show_star(self.browser.library.is_bookmarked(tab.address))
 
     def _note(self, tab: Tab, kind: Kind) -> None:
         if tab in self._trackers:

@@ -23,6 +23,7 @@ class Shown:
     text: TextSource = field(default_factory=TextSource)
     depth: float = 0.0
     depth_before: float = 0.0  # a reload starts the script's count again, while the view goes on
+    missed_depth: bool = False  # it changed while recording was off
     has_moved: bool = False  # it was reloaded at another address, whose title and content are not its page's
     has_secret_field: bool = False
     has_secret_frame: bool = False

@@ -73,6 +73,11 @@ class TabTracker(QObject):
     def document(self) -> Document | None:
         return self._shown.document if self._shown and not self._tab.shows_placeholder else None
 
+    @property
+    def article(self) -> str | None:
+        """The address of the wiki's article that is shown."""
+        return self._shown.url if self._shown and self._shown.is_titled and self.document else None
+
     def note(self, kind: Kind, **details: Any) -> None:
         if self.document:
             self._recorder.note(self.document, kind, **details)
@@ -80,6 +85,9 @@ class TabTracker(QObject):
     def catch_up(self) -> None:
         """Take what was passed over while the tab was hidden, paused or confidential."""
         shown = self._shown
+        if shown and shown.missed_depth:
+            shown.missed_depth, shown.depth_before = False, shown.depth
+            self._main_text.restart_depth()
         if shown and shown.measured and shown.document.page and self._recorder.may_keep(shown.document):
             if shown.pictured < 0:
                 self._recorder.page_content.page(shown.document.page, shown.document.title)
@@ -127,10 +135,7 @@ class TabTracker(QObject):
             if (details := EVENT_TYPES[kind].details_in(message)) is not None:
                 recorder.note(document, kind, **details)
         elif kind == "depth" and shown.text.gives_depth(message):
-            shown.depth = max(message["share"] or 0.0, shown.depth_before)
-            recorder.note(document, Kind.DEPTH, share=shown.depth or message["share"])
-            if message["further"] and not self._content_timer.isActive():
-                self._content_timer.start()
+            self._note_depth(shown, message)
         elif kind == "media":
             shown.playing_frames[message["frame"]] = message["playing"]
             recorder.note(document, Kind.MEDIA, playing=any(shown.playing_frames.values()))
@@ -173,6 +178,15 @@ class TabTracker(QObject):
         page = self._views.open(message, opener._views if opener else None).document.page
         self._sign_ins.opened(page.host if page else "")
         self.changed.emit()
+
+    def _note_depth(self, shown: Shown, message: dict[str, Any]) -> None:
+        page = shown.document.page
+        shown.missed_depth |= not (page and self._recorder.privacy.is_open_to(page))
+        if not shown.missed_depth:
+            shown.depth = max(message["share"] or 0.0, shown.depth_before)
+            self._recorder.note(shown.document, Kind.DEPTH, share=shown.depth or message["share"])
+            if message["further"] and not self._content_timer.isActive():
+                self._content_timer.start()
 
     def _watch_pdf(self, shown: Shown, is_whole_page: bool) -> None:
         if not self._pdf_parts:

@@ -1,5 +1,6 @@
 """Runs the process that finds pages' main text, for all tabs, and only while there is work for it."""
 
+import time
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 MOST_SECONDS = 30.0  # for one page
 MOST_WAITING = 50  # pages
 IDLE_SECONDS = 4.0  # the process takes a tenth as much memory as the browser, and a fifth of a second to start
+BROWSING_SECONDS = 30.0  # it waits this long instead while pages keep coming within that time
 
 Then = Callable[["Answer | None"], object]
 
@@ -25,6 +27,8 @@ class TextFinder(QObject):
         self._waiting: dict[Hashable, tuple[Question, Then]] = {}
         self._then: Then | None = None  # of the question that is being worked on
         self._most_ms, self._idle_ms = round(1000 * most_seconds), round(1000 * idle_seconds)
+        self._answered_at = float("-inf")
+        self._is_browsing = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._end_process)
 
@@ -57,16 +61,18 @@ class TextFinder(QObject):
 
         question, self._then = self._waiting.pop(next(iter(self._waiting)))
         if not self._watcher:
+            self._is_browsing = time.monotonic() - self._answered_at < BROWSING_SECONDS
             self._watcher = WorkerWatcher(self, WorkerProcess(serve), self._answered, lambda _: self._end_process())
         self._watcher.worker.send(question)
         self._timer.start(self._most_ms)
 
     def _answered(self, answer: "Answer | None") -> None:
         then, self._then = self._then, None
+        self._answered_at = time.monotonic()
         if self._waiting:
             self._ask_next()
         else:
-            self._timer.start(self._idle_ms)
+            self._timer.start(round(1000 * BROWSING_SECONDS) if self._is_browsing else self._idle_ms)
         if then:
             then(answer)
         if not self.is_busy:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QBuffer, Qt, QTimer
+from PySide6.QtCore import QBuffer, Qt, QTimer, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +12,7 @@ from ifusion.recording.recorder import Recorder
 from ifusion.ui.browser.tab import Tab
 from ifusion.ui.capture.bridge import WORLD
 from ifusion.ui.capture.forms import Forms
+from ifusion.ui.capture.main_text import frames_in
 from ifusion.ui.capture.shown import Shown
 
 _WIDTH = 720
@@ -20,6 +21,7 @@ _ASK_AGAIN_MS = 100
 _MOST_ASKED = 300
 _MOST_BLANK = 12  # each is tried again a little later than the last
 _MOST_GRABS = 30  # of one view, since each takes the window some milliseconds
+_LEAST_FRAME = 30  # pixels each way, below which a frame is a tracker or a button
 _CELLS = 96  # across and down, in which a picture is looked at
 _EDGE = 0.03  # of each side, where a scrollbar shows although the page does not
 _FLAT = 12  # grey levels
@@ -95,13 +97,25 @@ class Thumbnails:
             return
         near = shown.document.page.near | privacy.private(self._forms.pending)
         only_kept_fields = all(is_search and privacy.keep_searches for is_search in drawn.fields)
-        if only_kept_fields and not privacy.typed.is_in(drawn.text, near):
+        if only_kept_fields and not privacy.typed.is_in(drawn.text, near) and not self._frames_private_site(shown):
             shown.grabs += 1
             if not (encode := grab_thumbnail(self._tab, drawn.band)):
                 self._painting.was_blank()
                 return
             self._recorder.page_content.thumbnail(shown.document.page, encode)
         shown.pictured, shown.was_covered = shown.words, drawn.is_covered
+
+    def _frames_private_site(self, shown: Shown) -> bool:
+        """An excluded site in any frame with room to show it, or a signed-in one in a frame that fills the page."""
+        privacy, page = self._recorder.privacy, shown.document.page
+        # A page that is confidential itself has its picture withheld, and may get it back.
+        is_shell = any(shown.text.fillings.values()) and page and not privacy.is_confidential(page.host)
+        hosts = {
+            frame.url().host(QUrl.ComponentFormattingOption.FullyEncoded)
+            for frame in frames_in(self._tab.web_page)
+            if min(frame.size().width(), frame.size().height()) >= _LEAST_FRAME
+        }
+        return any(privacy.is_excluded(host) or (is_shell and privacy.is_confidential(host)) for host in hosts)
 
 
 def is_flat(image: QImage) -> bool:

@@ -69,3 +69,13 @@ def test_depth_goes_on_from_where_a_reload_puts_the_page_back(reader):
 def test_depth_is_of_the_article_and_not_of_what_follows_it(reader):
     reader.read(f"<body style='margin:0'><main>{screens(4)}</main><footer style='height:600vh'>Imprint</footer>")
     assert reader.only_view(scroll_depth=0.1).scroll_depth == 0.25
+
+
+def test_what_is_scrolled_through_during_a_pause_is_left_out(reader):
+    reader.read(TEN + "<script>onscrollend = () => document.title = scrollY ? 'Down' : 'Up'</script>")
+    reader.toggle_pause()
+    reader.press("End", until_title="Down")
+    reader.press("Home", until_title="Up")
+    reader.toggle_pause()
+    reader.scroll("Next")
+    assert reader.only_view(scroll_depth=0.15).scroll_depth == pytest.approx(0.19, abs=0.01)

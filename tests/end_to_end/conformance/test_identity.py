@@ -77,6 +77,41 @@ def test_a_next_article_is_a_view_with_its_own_words_and_title(reader, tag, head
     assert views[0].scroll_depth == 1 and views[1].scroll_depth < 0.5
 
 
+@pytest.mark.parametrize(("tag", "when"), [("article", "onload"), ("section", "onscroll")])
+def test_a_next_article_that_was_never_reached_adds_no_words(reader, tag, when):
+    reader.read(
+        f"""<title>Glaciers</title><main id=m><{tag}><h1>Glaciers</h1>{story("glacier", 600)}</{tag}></main><script>
+        {when} = () => {{ {when} = null; m.insertAdjacentHTML('beforeend',
+        '<{tag}><h1>Sourdough</h1>{story("sourdough", 1200)}</{tag}>') }}</script>"""
+    )
+    reader.scroll("Next")
+    reader.read_on(2)
+    view = reader.only_view()
+    assert view.words == pytest.approx(600, abs=1) and view.scroll_depth > 0.4
+
+
+def test_a_manual_with_several_headlines_is_one_text(reader):
+    parts = "".join(f"<section><h1>{name}</h1>{story(name, 400)}</section>" for name in ("Setup", "Use"))
+    reader.read(f"<title>Setup</title><main>{parts}</main>")
+    reader.scroll("Next")
+    assert reader.only_view().words == 802
+
+
+def test_a_bookmark_keeps_a_wiki_s_article_and_no_anchor(reader):
+    def bookmarks():
+        with reader.store() as store:
+            return {url for url, _ in store.pages.bookmarks()}
+
+    wiki, plain = (reader.page(f"<title>Notes</title><h2 {more}>Rivers</h2>") for more in ("", "id=Rivers"))
+    reader.open(f"{wiki}#Rivers")
+    reader.desktop.key("ctrl+d")
+    reader.go(f"{plain}#Rivers")
+    reader.wait_until_measured(plain)
+    reader.desktop.key("ctrl+d")
+    wait_for(lambda: len(bookmarks()) == 2, "both bookmarks")
+    assert bookmarks() == {f"{wiki}#Rivers", plain}
+
+
 @pytest.mark.parametrize("home", ["", "#/start"])
 def test_a_router_s_first_route_is_one_page_on_arrival_and_on_coming_back(reader, home):
     url = reader.page(f"""<main id=m style='height: 500px'></main><script>

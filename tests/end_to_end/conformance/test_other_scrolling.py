@@ -33,8 +33,9 @@ def drag(reader, x, *heights):
             "section {position:absolute} section:first-child {z-index:1}",
             "[...main.children].forEach((each, number) => each.style.zIndex = number === at ? 2 : 0)",
         ),
+        ("main {height:100%; overflow:hidden}", "main.scrollTo({top: at * innerHeight, behavior: 'smooth'})"),
     ],
-    ids=["down", "sideways", "by position", "in a pile"],
+    ids=["down", "sideways", "by position", "in a pile", "by scrolling a locked box"],
 )
 def test_sliding_sections(reader, style, step):
     reader.read(f"<style>{style}</style>{FIXED}<main id=main>{SECTIONS}</main><script>{STEP.format(step)}</script>")

@@ -52,6 +52,15 @@ def test_the_process_ends_when_idle_and_comes_back_when_needed(start, qtbot):
     assert ask(finder, qtbot, ("a", outline("one two"))) == [2]
 
 
+def test_a_process_that_was_soon_needed_again_stays_for_the_next_page(start, qtbot):
+    finder = start(idle_seconds=0.01)
+    ask(finder, qtbot, ("a", outline("one")))
+    qtbot.waitUntil(lambda: finder.pid is None, timeout=20_000)
+    ask(finder, qtbot, ("b", outline("one")))
+    qtbot.wait(200)
+    assert finder.pid is not None
+
+
 def test_a_page_that_ends_the_process_costs_no_other_its_answer(start, qtbot):
     assert ask(start(), qtbot, ("a", "no outline"), ("b", outline("one two"))) == [None, 2]
 
