@@ -52,13 +52,14 @@ def test_pause_a_private_window_and_an_excluded_site_leave_nothing(open_reader, 
     assert [files_holding(tmp_path, text) for text in ("while-paused", "in-private", "once-excluded")] == [[], [], []]
 
 
-def test_an_excluded_site_in_a_frame_is_in_no_thumbnail(open_reader, desktop):
+def test_an_excluded_site_in_a_frame_is_neither_pictured_nor_measured(open_reader, desktop):
     reader = open_reader()
-    diary = reader.page("<h1>Diary</h1>").replace("127.0.0.1", "localhost")
+    diary = reader.page("<h1>Dear diary of mine</h1>").replace("127.0.0.1", "localhost")
     reader.open(diary)
     desktop.key("ctrl+shift+x")
-    shown = reader.read(f"<h1>Portal</h1><iframe src={diary}></iframe>")
+    shown = reader.read(f"<h1>Portal</h1><iframe src={diary} width=1200 height=600></iframe>")
     reader.read_on(2)
+    assert reader.latest("words") == 1
     unseen = reader.read(f"<h1>Portal</h1><iframe src={diary} width=1 height=1></iframe>")
     wait_for(lambda: has_thumbnail(reader, unseen), "the thumbnail")
     assert not has_thumbnail(reader, shown)

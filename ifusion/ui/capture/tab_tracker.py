@@ -10,6 +10,7 @@ from shiboken6 import isValid
 from ifusion.recording.document import Document
 from ifusion.recording.recorder import Recorder
 from ifusion.recording.searches import Searches
+from ifusion.signals.addresses import host_of
 from ifusion.signals.declarations import EVENT_TYPES
 from ifusion.signals.events import Kind
 from ifusion.signals.query_match import query_match
@@ -205,6 +206,9 @@ class TabTracker(QObject):
         self._counted(shown, words)
 
     def _find_text(self, shown: Shown, message: dict[str, Any]) -> None:
+        if not message["isTop"] and self._recorder.privacy.is_excluded(host_of(message["url"])):
+            shown.text.take_outline(message)
+            return
         query, matched = self._searches.matching(shown.document)
 
         def found(answer: "Answer") -> None:
