@@ -59,7 +59,7 @@ def table_of(language, pages=30):
 
 def test_a_topic_is_not_named_or_described_by_the_words_of_one_of_its_pages(store):
     titles = ["Mourinho agrees deal at Tottenham", "Friday deal on AirPods", "Kayak paddles", "A kayak on the Rhine"]
-    titles += ["Mourinho faces Chelsea", "Kayak rental in Oslo"]
+    titles += ["Mourinho faces Chelsea", "Kayak rental in Oslo", "News of the plague", "News from Berlin"]
     add_session(store, datetime.now(UTC), [(f"https://a.example/{n}", title, 9) for n, title in enumerate(titles)])
     summary = Preferences().summary(store)
     topics = summary["topics"] + summary["other_topics"]

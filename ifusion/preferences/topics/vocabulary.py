@@ -34,15 +34,15 @@ _AROUND_CONTENT = """
     copyright advertisement advertising sponsored share shared comment comments reply replies read reading
     edit edited retrieved archived isbn doi posted post posts updated published article articles author photo image
     images getty follow facebook twitter instagram email print download skip content loading cart basket checkout
-    account password search view views previous min contact rights citation breaking
+    account password search view views previous min contact rights citation breaking news opinion editorial
     january february april june july august september october november december monday tuesday wednesday thursday
     friday saturday sunday
     photos photograph photographer caption credit credits courtesy reuters afp ap epa shutterstock istock istockphoto
     alamy unsplash flickr wikimedia foto fotos bild dpa imago keystone crédit crédito efe фото 图片 写真 사진
-    anmelden abonnieren datenschutz impressum anzeige werbung kommentare teilen artikel bearbeiten quelltext
-    connexion abonner abonnez publicité partager commentaires modifier lire suscríbete publicidad compartir
-    comentarios editar leer accedi abbonati pubblicità condividi commenti modifica assine publicidade compartilhar
-    войти реклама подписаться комментарии править 登录 注册 广告 评论 分享 编辑
+    anmelden abonnieren datenschutz impressum anzeige werbung kommentare teilen artikel bearbeiten quelltext nachrichten
+    connexion abonner abonnez publicité partager commentaires modifier lire suscríbete publicidad compartir actualités
+    noticias comentarios editar leer accedi abbonati pubblicità condividi commenti modifica assine publicidade
+    compartilhar войти реклама подписаться комментарии править новости 登录 注册 广告 评论 分享 编辑
     ログイン 広告 コメント 編集 로그인 광고 댓글"""
 _WEAK, _USELESS = frozenset(_UNITS.split()), frozenset(_AROUND_CONTENT.split())
 
