@@ -84,13 +84,18 @@ def validation_mistakes(error: ValidationError, under: Key, known: Sequence[Key]
             hint = did_you_mean(problem["input"], re.findall('"(.*?)"', choices))
             yield Mistake(key, f"must be {choices}{hint}")
         elif kind == "list_type" and isinstance(problem["input"], dict):
-            yield Mistake(key, f"needs double brackets: [[{key_name(key)}]]")
+            yield Mistake(key, f"needs double brackets: [[{key_name(_table_of(key))}]]")
         else:
             yield Mistake(key, _CAUSES[kind].format(**context) if kind in _CAUSES else problem["msg"])
 
 
+def _table_of(key: Key) -> Key:
+    """As a header spells it."""
+    return tuple(part for part in key if isinstance(part, str))
+
+
 def _unknown_key(key: Key, known: Sequence[Key]) -> Mistake:
-    table = tuple(part for part in key[:-1] if isinstance(part, str))
+    table = _table_of(key[:-1])
     if home := next((each for each in known if each[-1] == key[-1]), None):
         place = f"under [{key_name(home[:-1])}]" if home[:-1] else "at the top of the file, before the first [table]"
         return Mistake(key, f"belongs {place}")

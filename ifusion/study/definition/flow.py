@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
+from ifusion.study.definition.blanks import blank_mistakes
 from ifusion.study.definition.errors import did_you_mean, keys_of, validation_mistakes
 from ifusion.study.schedule import Period
 from ifusion.study.settings import (
@@ -187,6 +188,7 @@ class FlowReader:
             members = self._entries(settings.steps, (*key, "steps"), cases)
             self._repeating = around
             return Group(members, settings.order, settings.within)
+        self._counts.update(_types_in([table]))  # or a later step would be said to lack the one that it follows
         return None
 
     def _step(self, kind: type[Step[Any]], table: Mapping[str, Any], key: Key, cases: list[Case]) -> ListedStep | None:
@@ -194,6 +196,7 @@ class FlowReader:
             self._note((*key, "type"), f'a "{kind.type_name}" step needs a "{kind.follows}" step before it')
         self._counts[kind.type_name] += 1
         number = f"-{self._counts[kind.type_name]}" if self._totals[kind.type_name] > 1 else ""
+        self.mistakes += blank_mistakes(table, key)
         own = {"id": kind.type_name + number, **table}
         placing = {name: own.pop(name) for name in StepEntrySettings.model_fields if name in own}
         if (name := str(own["id"])).lower() in self._ids:
@@ -235,7 +238,9 @@ class FlowReader:
 
 def _known_keys(model: type[ConfigModel], key: Key) -> list[Key]:
     table = tuple(part for part in key if isinstance(part, str))
-    return [*keys_of(model, table), *keys_of(StepEntrySettings, table), *keys_of(FlowSettings)]
+    members = STEP_TYPES.values() if model is GroupSettings else ()
+    inner = [each for kind in members for each in keys_of(kind, (*table, "steps"))]
+    return [*keys_of(model, table), *keys_of(StepEntrySettings, table), *keys_of(FlowSettings), *inner]
 
 
 def _types_in(tables: object, depth: int = 0) -> Iterator[str]:

@@ -16,6 +16,7 @@ from ifusion.errors import InputError
 from ifusion.i18n.catalogs import languages
 from ifusion.resources import PACKED_SUFFIX
 from ifusion.study.definition import format1
+from ifusion.study.definition.blanks import blank_mistakes
 from ifusion.study.definition.errors import StudyError, did_you_mean, keys_of, validation_mistakes
 from ifusion.study.definition.flow import FlowReader, FlowSettings, Group
 from ifusion.study.definition.keys import recipient
@@ -32,6 +33,7 @@ from ifusion.study.steps.catalog.experiment import Experiment
 MAX_SOURCE_BYTES = 512 * 2**10
 
 # Python's parser takes quadratic time over the parts of one dotted key.
+_LAST_SCREEN = ("how_to_return", "completion_code", "completion_link", "debriefing")
 _LONG_KEY = re.compile(r"""(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){50}""", re.M)
 
 
@@ -131,6 +133,7 @@ def _read_steps(content: dict[str, Any], mistakes: list[Mistake]) -> tuple[Study
         mistakes += FlowReader(Conditions(**content.get("conditions", {})), content["steps"]).mistakes
         return None
     reader = FlowReader(settings.conditions, settings.steps)
+    mistakes += blank_mistakes({name: content.get(name) for name in _LAST_SCREEN}, ())
     mistakes += [*reader.mistakes, *period_mistakes(settings.periods)]
     if total := sum(period.repeat for period in settings.periods):
         if settings.sessions not in (1, total):
@@ -192,6 +195,9 @@ def advice(study: Study) -> list[str]:
         "introduction is empty, so the consent screen will not say who runs the study": not settings.introduction,
         "debriefing calls the books fictional, but the catalog is your own": (
             is_real and "books are fictional" in settings.debriefing
+        ),
+        'keep_searches keeps no search terms with address = "site"': (
+            settings.privacy.keep_searches and settings.privacy.address == "site"
         ),
         (past := past_periods(study.periods)): bool(past),
     }

@@ -111,6 +111,7 @@ def recorded(study: Study) -> list[str]:
         *dict.fromkeys(sentence for step in steps for sentence in step.recorded(study)),
         *(_signal_sentences(study, camera=True) if study.settings.camera != "off" else ()),
         study.tr("study.records_periods") if study.periods else "",
+        study.tr("study.records_conditions") if study.conditions.between or study.conditions.within else "",
         study.tr("study.records_device"),
         " ".join(never),
     )

@@ -299,3 +299,30 @@ def test_a_study_of_the_first_format_still_opens():
     study = load_study(ROOT / "tests" / "formats" / "study-1.ifstudy")
     assert (study.settings.title, task_of(study).minutes) == ("Reading on the web", 30)
     assert [each.id for each in study.steps[0].questions] == ["age", "gender"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('demo/search.html"', 'demo/search.html?id={pid}"', "{pid} is not filled in"),
+        ('titles"\nsearch', 'titles&c={{condition}}"\nsearch', "{{condition}} is not filled in"),
+        ("you find out?", "you find out, {Participant}?", "{Participant} is not filled in"),
+        ('completion_code = ""', 'completion_code = "{participant_id}"', "{participant_id} is not filled in"),
+        ('order = "latin-square"', 'order = "latin square"', 'did you mean "latin-square"?'),
+        ('[[steps.steps.areas]]\nname = "result"', '[[steps.areas]]\nname = "result"', "belongs under [steps.steps]"),
+        ("[[steps.steps.judgments]]", "[steps.steps.judgments]", "double brackets: [[steps.steps.judgments]]"),
+    ],
+)
+def test_a_slip_in_a_study_of_steps_is_named_and_nothing_else_is_blamed(tmp_path, old, new, cause):
+    path = new_study(tmp_path / "study", "search")
+    path.write_text(path.read_text("utf-8") + '[[steps]]\ntype = "rate"\n', "utf-8")
+    rewrite(path, old, new)
+    (line,) = complaint(path).splitlines()
+    assert cause in line
+
+
+def test_other_braces_are_text_and_consent_names_the_condition(tmp_path):
+    path = new_study(tmp_path / "study", "search")
+    rewrite(path, "What did you find out?", "What is {x} in f'{name}', {participant}?")
+    assert "Which version of the study" in str(consent_form(load_study(path)))
+    assert "Which version of the study" not in str(consent_form(make_study(tmp_path / "plain", "diary")))
