@@ -11,6 +11,7 @@ import pandas as pd
 from ifusion.atomic import Output, atomic_folder, check_folder
 from ifusion.errors import InputError
 from ifusion.fusion.api import Views, errors_naming_file
+from ifusion.fusion.arrays import is_rated
 from ifusion.fusion.evaluation.analysis import FEWEST_RATINGS, analyse
 from ifusion.fusion.evaluation.plan import Plan
 from ifusion.fusion.indicators import Signals, signal_names
@@ -20,6 +21,7 @@ from ifusion.reports.dataset import DataSet
 from ifusion.reports.evaluation_page import evaluation_page
 from ifusion.reports.page import ReportPage, Section, is_our_page, write_page
 from ifusion.reports.participants import flow_frame, flow_parts, rating_flow, recruitment
+from ifusion.reports.unrated import unrated_page, unrated_tables, why_no_models
 from ifusion.study.reports.experiment_data import read_experiments
 from ifusion.study.reports.experiments import experiment_report
 from ifusion.tables.export.writer import write_table
@@ -114,17 +116,21 @@ def evaluate(
         table = numbered_views(views, encoding, plan.signals, judgment, scale)
         plan, question = replace(plan, points=points_of(table)), table.attrs.get("question", "")
         notes, table = table.attrs["notes"], dataset.with_conditions(table)
-        with errors_naming_file(views):
-            analysis = analyse(table, plan, progress)
-        tables = analysis.tables
-        tables["flow"] = flow_frame(rating_flow(analysis, dataset))
-        further = []
-        if experiment:  # a study may have both rated browsing and an experiment
-            tables |= {f"experiment-{stem}": rows for stem, rows in experiment.tables.items()}
-            further = [replace(section, title=f"Experiment: {section.title}") for section in experiment.sections]
-        # A report is passed on, so it names the table but not where it was kept.
-        shown = [note.replace(str(inputs[0]), name) for note in notes] if inputs else notes
-        page = partial(evaluation_page, analysis, name, question, warnings, shown, further)
+        if source and source.is_dir() and dataset.has("participants") and is_rated(table).sum() < FEWEST_RATINGS:
+            tables, notes = unrated_tables(table, dataset), [*notes, why_no_models(table)]
+            page = partial(unrated_page, tables, name, question, [*warnings, notes[-1]])
+        else:
+            with errors_naming_file(views):
+                analysis = analyse(table, plan, progress)
+            tables = analysis.tables
+            tables["flow"] = flow_frame(rating_flow(analysis, dataset))
+            further = []
+            if experiment:  # a study may have both rated browsing and an experiment
+                tables |= {f"experiment-{stem}": rows for stem, rows in experiment.tables.items()}
+                further = [replace(section, title=f"Experiment: {section.title}") for section in experiment.sections]
+            # A report is passed on, so it names the table but not where it was kept.
+            shown = [note.replace(str(inputs[0]), name) for note in notes] if inputs else notes
+            page = partial(evaluation_page, analysis, name, question, warnings, shown, further)
 
     if out is not None:
         with atomic_folder(Path(out), REPORT, inputs) as folder:

@@ -168,14 +168,14 @@ def assemble(sessions: Sequence[SessionRows]) -> tuple[dict[str, pd.DataFrame], 
         "UserId": pd.Categorical(pd.array([each.session.user for each in sessions], "str")),
         "SessionId": pd.Categorical(pd.array([each.session.id for each in sessions], "str")),
     }
-    frames = {}
+    frames, is_study = {}, any("participants" in each.rows for each in sessions)
     for name, table in TABLES.items():
         if name == "pages":
             frames[name] = _frame(name, [_array(name, _page_rows(sessions))])
             continue
         parts = [each.rows.get(name, _no_rows(name)) for each in sessions]
         owner = np.repeat(np.arange(len(parts)), np.array([len(part) for part in parts], int))
-        if table.always or len(owner):
+        if table.always or len(owner) or (name == "rated_pages" and is_study):
             frame = _frame(name, parts).assign(**{column: ids[owner] for column, ids in owners.items()})
             design = [column.name for column in DESIGN if "Step" in frame and column.name in frame]
             unused = [column for column in (*design, IMPORTED.name) if column in frame and frame[column].isna().all()]
