@@ -4,10 +4,10 @@ They are drawn when the day is over. Only then can each of its pages have the sa
 many there will be: a draw during the day would use up the limit on the morning of whoever browses much.
 """
 
+from collections.abc import Collection
 from random import Random
 from typing import Any
 
-from ifusion.signals.events import Kind
 from ifusion.study.steps.run import Day, StepRun
 
 DAILY = "day"  # the `Prompt` of such an answer
@@ -36,12 +36,12 @@ def drawn_earlier(task: StepRun[Any]) -> list[str]:
     return [page for day in task.session.days for page in day.drawn]
 
 
-def pages_of_latest_day(task: StepRun[Any], results_pages: bool) -> list[str]:
+def pages_of_latest_day(task: StepRun[Any], unwanted: Collection[str] = ()) -> list[str]:
     """Those that have not been drawn yet, in a random order that is the same after a crash."""
     if not task.session.days:
         return []
     day = task.session.days[-1]
-    left_out = {*drawn_earlier(task), *(() if results_pages else task.pages(having=Kind.RESULTS))}
+    left_out = {*drawn_earlier(task), *unwanted}
     pages = [page for page in dict.fromkeys(task.pages(since=day.first_document)) if page not in left_out]
     Random(f"{task.session.session} {day.first_document}").shuffle(pages)
     return pages

@@ -56,6 +56,8 @@ class Rate(Step[RateState]):
     With `daily`, the most of each day."""
     results_pages: bool = True
     """Whether lists of search results are asked about too."""
+    start_pages: bool = True
+    """Whether the page on which a task began is asked about too. In a search task, it is an empty search box."""
     judgments: list[Judgment] = Field(default=[], max_length=MOST_JUDGMENTS)
     """One table for each question about a page. With none, it asks how interesting the page was, from 1 to 5."""
 
@@ -100,7 +102,8 @@ class Rate(Step[RateState]):
             yield Mistake(("ask",), '"daily" needs periods that share no day')
 
     def outline(self, study: StudyContext) -> str:
-        tr, is_sampled = study.tr, self.share < 1 or self.sample is not None
+        tr = study.tr
+        is_sampled = self.share < 1 or self.sample is not None or not (self.results_pages and self.start_pages)
         if study.settings.format == 1:  # there, browsing's outline says it
             return ""
         if not (self._is_reworded(study) or is_sampled or self.ask == "after-each-page"):
@@ -122,12 +125,17 @@ class Rate(Step[RateState]):
         since = takewhile(lambda each: self.tasks == "all" or each.type_name != self.type_name, reversed(run.earlier()))
         return [each for each in since if each.type_name == _BROWSE][::-1]
 
+    def _left_out(self, task: StepRun[Any]) -> set[str]:
+        """The start page is known by being first, since its address may redirect."""
+        lists = () if self.results_pages else task.pages(having=Kind.RESULTS)
+        return {*lists, *(() if self.start_pages else task.pages()[:1])}
+
     def _eligible(self, tasks: Sequence[StepRun[JudgedState]]) -> list[tuple[StepRun[JudgedState], str]]:
         """Each task with each of its pages, in the order first seen."""
         found = []
         for task in tasks:
-            lists = set() if self.results_pages else set(task.pages(having=Kind.RESULTS))
-            found += [(task, page) for page in dict.fromkeys(task.pages()) if page not in lists]
+            left_out = self._left_out(task)
+            found += [(task, page) for page in dict.fromkeys(task.pages()) if page not in left_out]
         return found
 
     def _room(self, tasks: Sequence[StepRun[JudgedState]]) -> int | None:
@@ -151,7 +159,7 @@ class Rate(Step[RateState]):
         return shuffled[: math.ceil(round(self.share * len(shuffled), 9))][: self.sample]
 
     def of_latest_day(self, task: StepRun[Any]) -> list[str]:
-        return self._sampled(pages_of_latest_day(task, self.results_pages))
+        return self._sampled(pages_of_latest_day(task, self._left_out(task)))
 
     def _left_of_days(self, task: StepRun[JudgedState]) -> list[str]:
         """The last day's pages, and those of earlier days that were put off."""
@@ -162,6 +170,7 @@ class Rate(Step[RateState]):
         """Whether to ask about a page that has just been left, in a browse step that is under way."""
         return (
             (self.results_pages or not is_results_page)
+            and (self.start_pages or task.pages()[:1] not in ([], [page]))  # it may not have been written yet
             and _lot(task, page) < self.share
             and all(rating.page != page for rating in task.state.ratings or ())
             and self._room([*self._rated_steps(task), task]) != 0

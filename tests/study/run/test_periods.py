@@ -291,7 +291,7 @@ def test_every_page_of_a_day_has_the_same_chance(join):
     for number in range(2000):
         day = run.session.days[0].model_copy(update={"first_document": -number})  # which seeds the draw
         other = replace(run, session=run.session.model_copy(update={"days": [day]}))
-        drawn.update(pages.index(page) for page in pages_of_latest_day(other, True)[:3])
+        drawn.update(pages.index(page) for page in pages_of_latest_day(other)[:3])
     assert len(drawn) == 30 and min(drawn.values()) > 150 and max(drawn.values()) < 250  # 200 each, with an SD of 13
 
 

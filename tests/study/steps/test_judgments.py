@@ -161,6 +161,17 @@ def test_answers_outlast_a_crash_and_go_with_their_page(tmp_path):
         assert pages[1].id not in repr(person.session.steps)
 
 
+@pytest.mark.parametrize("ask", ["", EACH_PAGE])
+def test_each_task_s_start_page_can_be_left_out(tmp_path, ask):
+    study = study_with(tmp_path / "s", BROWSE + BROWSE + RATE + ask + "start_pages = false\n", camera="off")
+    with enrol(study, tmp_path / "data") as person:
+        first = person.run
+        browse(person, "sasb")
+        browse(person, "tc")
+        assert asked(person) == ["a", "b", "c"]
+        assert [person.step.asks_on_leaving(first, page, False) for page in first.pages()] == [False, True] * 2
+
+
 def test_a_judged_page_that_proves_to_be_a_redirect_spoils_nothing(tmp_path):
     study = study_with(tmp_path / "s", BROWSE + RATE + EACH_PAGE, camera="off")
     with enrol(study, tmp_path / "data") as person:
