@@ -54,7 +54,7 @@ class Enrolment:
             for source, target in ((file, spare), (spare, file)):
                 if not target.exists():
                     _write_through(target, source.read_bytes())
-        kept = {"session", "receipt", "period", "missed"}
+        kept = {"session", "receipt", "period", "missed", "unused"}
         if sessions := [SessionProgress(**each.model_dump(include=kept)) for each in self.progress.sealed]:
             receipts = self.progress.model_copy(update={"phase": Phase.FINISHED, "sessions": sessions})
             path, text = self.folder.path / RECEIPTS, receipts.model_dump_json().encode()

@@ -158,6 +158,7 @@ class Participation(Sessions):
         self.store.sessions.end(session.session)
         if self.progress.windows:
             late = self.clock() - self.progress.windows[self.session_number - 1].closes
+            session.unused = session.over and not self._position()[0]
             session.days_late = round(max(0, late / DAY), 2)
             # What was private last week still is, and is easily overlooked among a week's pages.
             earlier = {page for each in self.sealed for page in each.removed}

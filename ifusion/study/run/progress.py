@@ -57,6 +57,10 @@ class Progress(_Versioned):
         return self.phase is Phase.FINISHED and is_last
 
     @property
+    def missed_every_period(self) -> bool:
+        return all(each.unused for each in self.sessions)
+
+    @property
     def keeps_only_results(self) -> bool:
         """Whether the browsing is to go, so that the next person at this computer cannot read it."""
         return self.complete and not self.own_computer

@@ -79,6 +79,7 @@ class SessionProgress(BaseModel):
     period: int | None = None  # in a field study, from 1. The rest is for those too
     over: bool = False  # the person has gone on after its window closed
     missed: bool = False  # it was begun only then, to close the study
+    unused: bool = False  # it ran out with nothing recorded, as one that is begun by agreeing can
     days: list[Day] = []
     days_late: float = 0.0  # from the window's close to the end of the steps
 

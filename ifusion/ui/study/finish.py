@@ -46,7 +46,8 @@ class FinishScreen(Screen):
         self._results, self._settings, self._next_period = results, settings, next_period
         self._saved = {each for each in results if each.was("saved")}
         finished = progress.complete and not progress.stopped_early
-        self._has_completion = finished and bool(settings.completion_code or settings.completion_link)
+        is_due = finished and bool(settings.completion_code or settings.completion_link)
+        self._has_completion = is_due and not progress.missed_every_period
         self.sending = SendCard(settings.send, results) if settings.send.is_on else None
         self.column.addWidget(self.sending or label(tr("study.not_sent"), "warning"))
         self.by_hand = self._by_hand(study)
@@ -58,6 +59,8 @@ class FinishScreen(Screen):
         self.completion = _completion(settings)
         columns.addWidget(self.completion)
         codes.column.addLayout(columns)
+        if is_due and not self._has_completion:
+            codes.column.addWidget(label(tr("study.missed_no_code")))
         codes.column.addWidget(selectable(f"{tr('study.receipt_help')} {contact_line(study)}", "quiet"))
         self.column.addWidget(codes)
 

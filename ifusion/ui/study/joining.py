@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from ifusion.i18n import tr
@@ -12,6 +12,10 @@ from ifusion.study.definition.study import Study
 from ifusion.study.run.consent import consent_form, contact_line
 from ifusion.ui.study.frame import StepScreen, show_folder
 from ifusion.ui.widgets import Alert, Card, Option, Screen, button, field, label, row, selectable
+
+_CONSENT_WIDTH = 1180
+_BLANK_END = 30  # pixels of margin below the last line
+_SIDE, _GAP = 28, 8
 
 
 class ReturningScreen(Screen):
@@ -51,6 +55,29 @@ class ReturningScreen(Screen):
         self.returned.emit(self.id.text())
 
 
+class _PinnedCard(Card):
+    """Lies below the part of a screen that scrolls."""
+
+    def __init__(self, screen: Screen) -> None:
+        super().__init__()
+        self.setParent(screen)
+        self.column.setSpacing(4)
+        self.column.setContentsMargins(14, _GAP, 14, _GAP)
+        self._screen = screen
+        screen.installEventFilter(self)
+        screen.viewport().installEventFilter(self)  # which narrows when the scroll bar appears
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            screen, above = self._screen, self._screen.viewport().geometry()
+            width = min(_CONSENT_WIDTH, above.width() - 2 * _SIDE)
+            height = self.heightForWidth(width)
+            self.setGeometry(above.x() + (above.width() - width) // 2, screen.height() - height - _GAP, width, height)
+            if screen.viewportMargins().bottom() != height + 2 * _GAP:
+                screen.setViewportMargins(0, 0, 0, height + 2 * _GAP)
+        return False
+
+
 class ConsentScreen(Screen):
     """The screen itself has the keyboard at first, so that the arrow keys scroll its text."""
 
@@ -59,7 +86,7 @@ class ConsentScreen(Screen):
 
     def __init__(self, study: Study) -> None:
         form = consent_form(study)
-        super().__init__(form.title, 1180)
+        super().__init__(form.title, _CONSENT_WIDTH)
         if form.introduction:
             self.column.addWidget(selectable(form.introduction))
         grid = QGridLayout()
@@ -73,6 +100,8 @@ class ConsentScreen(Screen):
         grid.setColumnStretch(0, 7)
         grid.setColumnStretch(1, 3)
         self.column.setSpacing(6)
+        self.column.addStretch(1)
+        self._choices = _PinnedCard(self)
         self.take_part, self.camera, self.publish = (
             self._add_choice(text) for text in (form.agree, form.camera, form.publish)
         )
@@ -82,12 +111,21 @@ class ConsentScreen(Screen):
         footer = row(self.agree, button(tr("study.consent_refused"), self.declined.emit))
         footer.addWidget(self.alert, 1)  # above the buttons, it would push them off a small screen
         footer.addStretch()
-        self.column.addLayout(footer)
-        self.column.addStretch(1)
+        self.more = label(tr("study.consent_more"), "strong")
+        self.more.setWordWrap(False)
+        footer.addWidget(self.more)
+        self._choices.column.addLayout(footer)
+        self.verticalScrollBar().rangeChanged.connect(self._show_whether_more)
+        self.verticalScrollBar().valueChanged.connect(self._show_whether_more)
+        self._show_whether_more()
+
+    def _show_whether_more(self) -> None:
+        bar = self.verticalScrollBar()
+        self.more.setVisible(bar.maximum() - bar.value() > _BLANK_END)
 
     def _add_choice(self, text: str) -> QCheckBox:
         option = Option(QCheckBox(), text)
-        self.column.addWidget(option)
+        self._choices.column.addWidget(option)
         option.setHidden(not text)
         return option.box
 

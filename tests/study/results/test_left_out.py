@@ -120,7 +120,7 @@ def test_exclusions_are_counted_by_condition(tmp_path):
 @pytest.mark.parametrize("counted", [True, False])
 def test_removed_pages_are_counted_only_where_the_consent_says_so(tmp_path, counted):
     study = make_study(tmp_path / "study", surfing__minutes=4, count_removed=counted or None)
-    assert ("How many pages you remove" in str(consent_form(study))) == counted
+    assert ("how many pages you remove" in str(consent_form(study))) == counted
     with closing(enrol(study, tmp_path)) as person:
         person.set_removed([page.id for page in take_steps(person).recording.pages[:2]])
         file = person.seal()

@@ -83,6 +83,24 @@ def test_the_start_screen_leads_to_a_period_that_is_due(user, study, clock):
         clock.now += schedule.DAY
 
 
+@pytest.mark.parametrize(("day", "browses"), [(1, True), (1, False), (2, False)])
+def test_the_code_is_for_those_who_took_part_in_some_period(user, clock, day, browses):
+    study = study_with(user.folder, periods(f"day = {day}; repeat = 2") + ALL_PERIOD, camera="off", completion_code="C")
+    diarist = Diarist(study, user.data)
+    if browses:
+        diarist.browse("a")
+    diarist.come_back(30)
+    if day == 1:
+        diarist.part.end_period()
+        diarist.finish()
+    diarist.part.next_session()
+    diarist.finish()
+    diarist.part.close()
+    user.open(study, "P1")
+    assert user.screen.completion.isVisible() is browses
+    assert ("none of the periods" in user.sees()) is not browses
+
+
 def test_nobody_joins_a_study_that_is_over(user, study, clock):
     user.open(study("date = 2031-03-01; days = 2"))
     assert "Its last day was Sunday" in user.sees() and not user.data.exists()

@@ -6,7 +6,7 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
@@ -372,10 +372,23 @@ def test_a_missing_tick_does_not_move_the_consent_buttons(person):
     person.shell.resize(1280, 690)
     person.open(make_study(person.folder))
     person.qtbot.wait(50)
-    top = person.screen.agree.y()
+    top = person.screen.agree.mapTo(person.shell, QPoint()).y()
     person.press("Agree and continue")
     person.qtbot.wait(50)
-    assert person.screen.alert.isVisible() and person.screen.agree.y() < top + 10
+    assert person.screen.alert.isVisible() and person.screen.agree.mapTo(person.shell, QPoint()).y() < top + 10
+
+
+@pytest.mark.parametrize(("template", "language"), [("search", "en"), ("diary", "de")])
+def test_a_long_consent_keeps_its_choices_in_sight_and_says_that_there_is_more(person, template, language):
+    person.shell.resize(1280, 600)
+    person.open(make_study(person.folder, template, language=language))
+    screen = person.screen
+    person.qtbot.waitUntil(screen.more.isVisible, timeout=PATIENCE)
+    for each in (screen.take_part, screen.publish, screen.agree):
+        assert screen.viewport().height() < each.mapTo(screen, QPoint()).y() < 600 - each.height()
+    for _ in range(3):
+        person.qtbot.keyClick(screen, Qt.Key.Key_PageDown)
+    assert not screen.more.isVisible()
 
 
 @pytest.mark.parametrize(("template", "rates"), [("surfing", True), ("basket", False)])
