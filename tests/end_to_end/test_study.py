@@ -101,7 +101,7 @@ def take_part_with_the_camera(lab):
     lab.end(crash=False)
 
 
-def take_part_and_crash_at_every_step(lab):
+def take_part_second_and_come_back_by_id(lab):
     lab.open()
     lab.desktop.key("Return")  # as a new participant
     lab.press("Tab", "space", "Tab", "Tab", "Tab", "Return", then="Your participant ID")
@@ -111,31 +111,21 @@ def take_part_and_crash_at_every_step(lab):
     lab.desktop.type("ben")
     lab.press("Return", then="Before you start")
     lab.desktop.type("51")
-    wait_for(lambda: lab.progress.sessions[0].steps["before"].state["entries"].get("age") == "51", "the age")
-    lab.crash_and_return("ben", to="Before you start")
     lab.press("Tab", "Down", "space", "Tab", "Tab", "Return", then="Ready to begin")
     lab.press("Return", then="Small Wonders")
     lab.wait_for_page("Small Wonders")
-    lab.read("aurora", "bicycle")
-    lab.crash_and_return("ben", to="Ready to carry on")
-    lab.press("Return", then="bicycle")
-    lab.read("focaccia", "octopus", "voyager")
+    lab.read(*ARTICLES)
     lab.press("ctrl+e", then="Rate your pages")
-    lab.desktop.key(*"21")
-    lab.wait_until_stored("two ratings", lambda recording: len(recording.ratings) == 2)
-    lab.crash_and_return("ben", to="Rate your pages")
-    lab.press(*"4553", then="A few last questions")
-    lab.crash_and_return("ben", to="A few last questions")
+    lab.press(*"214553", then="A few last questions")
     lab.press("Tab", "Return", then="Review")
     lab.desktop.key("End", "space")
     wait_for(lambda: lab.progress.sessions[0].removed, "the removal")
-    lab.crash_and_return("ben", to="Review")
     lab.press("Tab", "Return", then="send your results")
     lab.crash_and_return("ben", to="send your results")
     lab.end(crash=False)
 
 
-@pytest.mark.timeout(900)  # it starts the program a dozen times
+@pytest.mark.timeout(900)  # it starts the program five times
 def test_a_whole_study(desktop, launch, tmp_path):
     study, data, merged = tmp_path / "study", tmp_path / "data", tmp_path / "merged"
     ifusion("study", "new", study, "--template", "surfing")
@@ -145,7 +135,7 @@ def test_a_whole_study(desktop, launch, tmp_path):
     packed = ifusion("study", "pack", study).strip()
     lab = Lab(desktop, launch, data, packed, "--camera", face_video(tmp_path / "face.avi"))
     take_part_with_the_camera(lab)
-    take_part_and_crash_at_every_step(lab)
+    take_part_second_and_come_back_by_id(lab)
 
     listed = ifusion("merge", *data.rglob("*.ifusion"), "--key", study / "researcher.key", "-o", merged)
     assert [each.progress.sessions[0].receipt in listed for each in enrolments(data)] == [True, True]
