@@ -100,12 +100,22 @@ def _wait_for_writers(folder: Path) -> None:
     """Workaround: Chromium 140's threads carry on writing for a moment, and Qt 6.12.1 has no signal for their end."""
     deadline, before = time.monotonic() + _LONGEST_CLOSE, None
     while time.monotonic() < deadline:
-        with suppress(OSError):  # a file went away, so they are not
+        with suppress(OSError):  # a file went away or is still held, so they have not ended
+            for lock in (*folder.glob("File System/Origins/LOCK"), *folder.glob("File System/*/*/Paths/LOCK")):
+                lock.rename(lock)  # which Windows refuses while it is open, as it would deleting it
             sizes = {file.name: file.stat().st_size for file in (*folder.glob("*"), *folder.glob("WebStorage/*"))}
             if sizes == before and not any(_is_half_written(*file) for file in sizes.items()):
                 return
             before = sizes
-        time.sleep(_QUIET)
+        _run_engine_tasks(_QUIET)
+
+
+def _run_engine_tasks(seconds: float) -> None:
+    """Closing sites' own files takes turns on this thread. Qt 6.12.1 posts those as timer events, unlike ours."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.Timer)
+        time.sleep(0.005)
 
 
 def _is_half_written(name: str, size: int) -> bool:
