@@ -1,5 +1,6 @@
 """Studies of several steps at the real program, by keyboard, killed and resumed inside each type of step."""
 
+import time
 from itertools import count
 
 import pytest
@@ -13,6 +14,7 @@ from tests.studies import make_study, study_with
 TASKS = {"longitude": ("clock at sea", "carpenter"), "voyager": ("voyager power", "Voyagers")}
 TO_FIRST_RESULT = ["Tab"] * 8
 ANSWER = "An answer"
+DRAWING_SECONDS = 1  # nothing stored shows that the basket is drawn, and a Tab before then can leave the page
 
 
 class Participant(Lab):
@@ -174,7 +176,9 @@ def test_instructions_basket_and_pairs_carry_on_after_a_kill(desktop, launch, tm
     (chosen,) = person.state["basket"]
     desktop.key("Return")
     turn_pages(person, "n", "n")
-    press_until_changed(person, ["Tab", "space"], "seed", patience=80)  # on the next screen, they would withdraw
+    desktop.wait_for_title("Your basket")
+    time.sleep(DRAWING_SECONDS)
+    press_until_changed(person, ["Tab", "space"], "seed", patience=80)
     desktop.wait_for_title("Ready to")
     desktop.key("Return")
     turn_pages(person, "Return", "n", "n", "Return", "1")
