@@ -34,10 +34,12 @@ class Contrast:
 
 def person_means(pages: pd.DataFrame, outcomes: list[str]) -> dict[str, pd.DataFrame]:
     """For each factor that has groups to compare: a row for each group and person, and a column for each outcome."""
-    found = {}
+    found, splits = {}, set()
     for factor in FACTORS:
         names = pages[factor].astype("str").replace("", None) if factor in pages else pd.Series()
-        if 1 < names.nunique() <= MOST_GROUPS:
+        split = pd.factorize(names)[0].tobytes()  # with one step in each condition, both give the same comparison
+        if 1 < names.nunique() <= MOST_GROUPS and split not in splits:
+            splits.add(split)
             grouped = pages.groupby([names.rename("Group"), "UserId"])
             means = grouped[outcomes].mean()
             if "PageID" in pages:
