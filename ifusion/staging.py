@@ -83,6 +83,8 @@ def replace_file(source: Path, target: Path) -> None:
     try:
         source.replace(target)
     except PermissionError as error:
+        if target.is_dir():  # Windows gives the same error for a folder as for an open file
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR)) from error
         raise FileInUseError(error.errno, error.strerror, str(target)) from error
 
 

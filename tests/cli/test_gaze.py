@@ -21,6 +21,11 @@ def rows(*arguments):
     return list(csv.DictReader(io.StringIO(result.stdout)))
 
 
+def picture_in(path):
+    """On Windows, cv2.imread cannot open a path with letters outside the code page."""
+    return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+
+
 def photograph(path, frame):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(cv2.imencode(path.suffix, frame)[1])
@@ -79,9 +84,7 @@ def test_annotating_draws_on_copies(tmp_path):
     rows(*files, sliver, "--annotate", tmp_path / "face")
     names = {path.name for path in (tmp_path / "face").iterdir()}
     assert names == {"me.png", "me-gaze.png", "me-2-gaze.png", "sliver-gaze.png"}
-    original, drawn, nobody = (
-        cv2.imread(str(tmp_path / "face" / n)) for n in ("me.png", "me-gaze.png", "me-2-gaze.png")
-    )
+    original, drawn, nobody = (picture_in(tmp_path / "face" / n) for n in ("me.png", "me-gaze.png", "me-2-gaze.png"))
     assert np.array_equal(original, faces.scene("face"))
     assert not np.array_equal(drawn[: faces.HEIGHT], original)
     assert np.array_equal(nobody[: faces.HEIGHT], faces.scene("empty"))
@@ -92,7 +95,7 @@ def test_drawings_replace_earlier_drawings_and_no_photograph(tmp_path):
     assert [gaze(me, "--annotate", tmp_path, "-o", tmp_path / "out.csv").exit_code for _ in range(2)] == [0, 0]
     own = photograph(tmp_path / "me-gaze.png", faces.scene("empty"))
     assert "me-gaze.png: already exists" in gaze(me, "--annotate", tmp_path).stderr
-    assert np.array_equal(cv2.imread(str(own)), faces.scene("empty"))
+    assert np.array_equal(picture_in(own), faces.scene("empty"))
 
 
 @pytest.mark.parametrize(
