@@ -63,4 +63,4 @@ def test_a_huge_page_takes_no_longer_than_a_long_one():
 @given(st.text(), st.text(), st.text())
 def test_any_text_gives_a_share_or_nothing(query, title, text):
     assert 0 <= (query_match(query, title, text) or 0) <= 1
-    assert query_match(query, query, query) in (1, None)
+    assert query_match(query, query, "") in (1, None)
