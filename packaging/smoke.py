@@ -60,6 +60,7 @@ def _try_command(command: list[str | Path], variables: dict[str, str], sandboxed
         views = next((home / "demo").rglob("page_views.csv"))
         _expect(len(_column(views, "ER")) >= 3, "rated page views from the demo")
         _expect(any(float(cd) > 0.5 for cd in _column(views, "CD")), "the face in the video to be seen")
+        _expect(any(int(words) > 100 for words in _column(views, "Words")), "the articles' text to be found")
         _expect(any((home / "demo").rglob("*.png")), "screenshots from the demo")
 
         # The researcher's round, which needs the libraries that browsing does without.
@@ -74,6 +75,8 @@ def _try_command(command: list[str | Path], variables: dict[str, str], sandboxed
         _expect(_column(home / "predicted.csv", "PR"), "predicted ratings")
         run("evaluate merged -o report")
         _expect((home / "report" / "report.html").is_file(), "a report")
+        run("study new search --template search")
+        run("study pilot search --participants 2 -o searches")
     print("The smoke test passed.")
 
 
