@@ -86,7 +86,7 @@ def test_rating_can_be_put_off_and_carried_on_from_the_start_screen(open_reader,
     reader.quit()
     program = launch()
     wait_for(lambda: desktop.title() == "iFusion", "the start screen")
-    desktop.key("shift+Tab", "shift+Tab", "Return")  # past the language chooser
+    desktop.key(*["shift+Tab"] * 3, "Return")  # past the language chooser and Settings
     desktop.wait_for_title("Rate your pages")
     desktop.key("2")
     desktop.wait_for_title("My preferences")
