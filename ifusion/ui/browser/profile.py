@@ -83,7 +83,7 @@ def _page_script() -> QWebEngineScript:
     script.setName("ifusion-browser")
     script.setSourceCode(_PAGE_SCRIPT)
     script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-    script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
+    script.setWorldId(QWebEngineScript.ScriptWorldId.ApplicationWorld)  # a frame with no script then needs no other
     script.setRunsOnSubFrames(True)
     return script
 

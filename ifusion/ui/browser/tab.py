@@ -28,8 +28,8 @@ __all__ = ["Tab", "WebPage"]
 _Status = QWebEngineLoadingInfo.LoadStatus
 _BUTTON_EVENTS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease, QEvent.Type.MouseButtonDblClick)
 _HISTORY_BUTTONS = (Qt.MouseButton.BackButton, Qt.MouseButton.ForwardButton)
-_REDRAW_MS = 30
-_OUR_WORLD = QWebEngineScript.ScriptWorldId.UserWorld
+_REDRAW_MS = 100  # drawing the window takes time from a page that is loading
+_OUR_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld  # another would cost each page a context
 _WHAT_IS_SHOWN = "location.protocol === 'chrome-error:' ? 'error' : document.contentType"
 _ZOOM_STEPS = (0.3, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0)
 
