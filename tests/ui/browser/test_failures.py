@@ -17,6 +17,7 @@ def test_a_failed_address_stays_and_f5_tries_it_again(person, web):
     assert "127.0.0.1" in tab.placeholder.text
     assert person.address == url
     assert has_keyboard(tab.placeholder)
+    assert person.script("getComputedStyle(document.body).display") == "none"  # Chromium's own error page
     web.page("/flaky", "<title>back</title>")
     person.press("F5")
     person.shows("back")
