@@ -98,9 +98,16 @@ def framed(reader, kind):
 def test_a_frame_that_fills_the_page_is_its_text(reader, kind):
     reader.read(f"<body style='margin:0'>{framed(reader, kind)}")
     reader.wait_for("words", 1000)
-    reader.scroll(4)
+
+    def scrolls():
+        """Chromium drops the wheel until a frame in another process is drawn, which can be after it is measured."""
+        reader.gesture(4)
+        reader.read_on(2)
+        return reader.latest("scrolls")
+
+    wait_for(scrolls, "the frame to scroll")
     view = assert_text(reader, 1000, "otter")
-    assert view.scroll_depth == pytest.approx((reader.page_size()[1] + 4 * 60) / 2800, abs=0.1)
+    assert view.scroll_depth == pytest.approx((reader.page_size()[1] + 4 * 60) / 2800, abs=0.06)
 
 
 def test_a_frameset_is_its_largest_frame_whichever_chapter_that_shows(reader):
