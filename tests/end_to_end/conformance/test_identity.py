@@ -166,6 +166,7 @@ def test_tiddlywiki_has_a_page_for_each_article(reader):
     with serve("tiddlywiki") as site:
         rivers, forests = site.address("Rivers"), site.address("Forests")
         reader.open(rivers)
+        reader.wait_for("words", 1000)  # it can be measured once before its script has drawn the article
         follow_link(reader, "Forests")
         wait_for_views(reader, rivers, forests)
         reader.desktop.key("alt+Left")

@@ -15,6 +15,7 @@ def colours(reader):
     return {max(("red", "green", "blue"), key=lambda name, pixel=pixel: getattr(pixel, name)()) for pixel in pixels}
 
 
+@pytest.mark.flaky(reruns=1, reason="once, on an overloaded machine, the first picture stayed; the cause is not known")
 @pytest.mark.parametrize(
     "closing",
     ["d.remove()", "d.style.opacity = 0", "sessionStorage[location] = 1; location.reload()"],
