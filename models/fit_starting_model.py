@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ifusion.fusion.files import model_text
-from ifusion.fusion.indicators import INDICATORS
+from ifusion.fusion.indicators import INDICATORS, SEARCH_SIGNALS
 from ifusion.fusion.model import ModelSettings
 from ifusion.fusion.ordinal.features import features_for
 from ifusion.fusion.ordinal.model import Effects, OrdinalModel
@@ -19,7 +19,6 @@ from ifusion.tables.read.views import read_views
 
 CUTS = len(RATING_POINTS) - 1
 READING = ("RT", "ScrollDepth")
-SEARCHING = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 
 # No public data set has these as iFusion measures them. Weights are log-odds; the card gives the reasons.
 ASSUMED_WEIGHTS = {
@@ -44,7 +43,7 @@ ASSUMED_MOMENTS = {
 }
 ASSUMED_SLOPE_VARIANCES = {"SC": 0.04, "PS": 0.25, "CD": 0.04}
 # In place of the fitted ones, where their table is left out.
-ROUGH_MOMENTS = {name: Moments(1.0, 1.0) for name in SEARCHING} | {
+ROUGH_MOMENTS = {name: Moments(1.0, 1.0) for name in SEARCH_SIGNALS} | {
     "RT": Moments(3.0, 1.0),
     "ScrollDepth": Moments(0.5, 0.25),
     "QueryMatch": Moments(0.5, 0.25),
@@ -97,9 +96,9 @@ def fit(news: pd.DataFrame | None, search: pd.DataFrame | None) -> OrdinalModel:
         reading = straight_lines(news.assign(SessionId=None), READING)
     if search is not None:  # its sessions are searches, each of which went well or badly for one person
         searching = straight_lines(
-            search.assign(SessionId=search["UserId"] + " " + search["SessionId"]), ("RT", *SEARCHING)
+            search.assign(SessionId=search["UserId"] + " " + search["SessionId"]), ("RT", *SEARCH_SIGNALS)
         )
-    for fitted, signals in ((reading, READING), (searching, SEARCHING)):
+    for fitted, signals in ((reading, READING), (searching, SEARCH_SIGNALS)):
         for name in signals:
             weights[f"{name} relative"] = fitted.weights[f"{name} relative"]
             variances[name] = fitted.user_variances[fitted.signals.index(name)]

@@ -9,6 +9,7 @@ from ifusion.signals.columns import PAGE_VIEWS
 
 REGISTERED = {column.name: column for column in PAGE_VIEWS}
 INDICATORS = tuple(column.name for column in PAGE_VIEWS if column.indicator)
+SEARCH_SIGNALS = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 MOST_SIGNALS = 32
 LARGEST_VALUE = 1e15  # beyond any measurement; larger values count as this, so that sums and squares stay finite
 

@@ -7,6 +7,7 @@ from ifusion.fusion.evaluation.analysis import Evaluation
 from ifusion.fusion.evaluation.curves import MOST_VIEWS
 from ifusion.fusion.evaluation.measures import FEWEST_RANKED
 from ifusion.fusion.evaluation.statistics import ALPHA, FEWEST_PEOPLE
+from ifusion.fusion.indicators import SEARCH_SIGNALS
 from ifusion.fusion.naive_bayes import Independent
 from ifusion.fusion.ordinal.fit import ENOUGH_TO_DROP
 from ifusion.fusion.ordinal.model import OrdinalModel, starting_model
@@ -15,7 +16,6 @@ from ifusion.reports.wording import model_name, number
 from ifusion.tables.read.rating_scale import span
 
 _FITTED_ON_NEWS = ("RT", "ScrollDepth")
-_FITTED_ON_SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 
 
 def methods_section(analysis: Evaluation, files: Sequence[str], notes: Sequence[str]) -> Section:
@@ -68,7 +68,7 @@ def _prior(analysis: Evaluation) -> str:
 
 
 def _sources(signals: tuple[str, ...]) -> str:
-    searching = [name for name in signals if name in _FITTED_ON_SEARCH]
+    searching = [name for name in signals if name in SEARCH_SIGNALS]
     assumed = [name for name in signals if name not in (*_FITTED_ON_NEWS, *searching)]
     news = ", ".join(name for name in signals if name in _FITTED_ON_NEWS)
     sentences = [

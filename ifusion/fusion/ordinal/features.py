@@ -6,13 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from ifusion.fusion.arrays import Floats, Singles, totals
-from ifusion.fusion.indicators import REGISTERED
+from ifusion.fusion.indicators import REGISTERED, SEARCH_SIGNALS
 from ifusion.fusion.ordinal.pooling import PooledViews
 from ifusion.fusion.ordinal.scaling import Moments
 
 CONTEXT = "Context"  # owns the features that belong to no signal
 _MAIN = ("RT", "SC", "CD", "ScrollDepth")
-_SEARCH = ("Rank", "QueryNo", "QueryClicks", "QueryMatch")
 _KNOTS = (-1.5, -0.5, 0.5, 1.5)  # in standard deviations
 _NEIGHBOURS = 5  # on each side
 _FURTHEST = 4.0  # standard deviations: a page left open overnight is a long read and no more
@@ -34,7 +33,7 @@ PACE = Feature("pace", ("RT",))
 
 def is_continuous(signal: str) -> bool:
     """Whether a signal varies on most views, and so is standardised and may bend. The others are mostly 0."""
-    return signal in _MAIN or signal in _SEARCH or signal not in REGISTERED
+    return signal in _MAIN or signal in SEARCH_SIGNALS or signal not in REGISTERED
 
 
 def features_for(signals: tuple[str, ...]) -> list[Feature]:

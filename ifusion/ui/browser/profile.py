@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QLocale, QObject
-from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineScript, QWebEngineSettings
+from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
 
 from ifusion.errors import IFusionError
 from ifusion.resources import resource_path
 from ifusion.ui.browser.scheme import folder_handler, serve
+from ifusion.ui.browser.scripts import frame_script
 from ifusion.ui.browser.unplayable import unplayable_script
 
 _Attribute = QWebEngineSettings.WebAttribute
@@ -60,7 +61,7 @@ def open_profile(folder: Path | None) -> QWebEngineProfile:
     for attribute, value in _SETTINGS.items():
         settings.setAttribute(attribute, value)
     settings.setDefaultTextEncoding("utf-8")
-    profile.scripts().insert(_page_script())
+    profile.scripts().insert(frame_script("ifusion-browser", _PAGE_SCRIPT))
     profile.scripts().insert(unplayable_script())
     serve(profile, "demo", folder_handler(resource_path("data", "demo")))
     return profile
@@ -76,16 +77,6 @@ def _withhold_history(folder: Path) -> None:
             leftover.unlink()
     except OSError as error:
         raise IFusionError(f"The browser profile in {folder} cannot be written: {error.strerror}.") from error
-
-
-def _page_script() -> QWebEngineScript:
-    script = QWebEngineScript()
-    script.setName("ifusion-browser")
-    script.setSourceCode(_PAGE_SCRIPT)
-    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-    script.setWorldId(QWebEngineScript.ScriptWorldId.ApplicationWorld)  # a frame with no script then needs no other
-    script.setRunsOnSubFrames(True)
-    return script
 
 
 def close_profile(profile: QWebEngineProfile) -> None:

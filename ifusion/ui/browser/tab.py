@@ -9,7 +9,6 @@ from PySide6.QtWebEngineCore import (
     QWebEngineLoadingInfo,
     QWebEnginePage,
     QWebEngineProfile,
-    QWebEngineScript,
     QWebEngineSettings,
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -21,6 +20,7 @@ from ifusion.ui.browser.address_bar import searched_words
 from ifusion.ui.browser.options import BrowserOptions
 from ifusion.ui.browser.page import WebPage, address_of, readable
 from ifusion.ui.browser.placeholder_pages import PlaceholderPage, failure_text, site_name
+from ifusion.ui.browser.scripts import OUR_WORLD
 from ifusion.ui.widgets import Action, has_keyboard, is_browser_shortcut, label, shorten
 
 __all__ = ["Tab", "WebPage"]
@@ -29,7 +29,6 @@ _Status = QWebEngineLoadingInfo.LoadStatus
 _BUTTON_EVENTS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease, QEvent.Type.MouseButtonDblClick)
 _HISTORY_BUTTONS = (Qt.MouseButton.BackButton, Qt.MouseButton.ForwardButton)
 _REDRAW_MS = 100  # drawing the window takes time from a page that is loading
-_OUR_WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld  # another would cost each page a context
 _WHAT_IS_SHOWN = "location.protocol === 'chrome-error:' ? 'error' : document.contentType"
 _ZOOM_STEPS = (0.3, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0)
 
@@ -189,7 +188,7 @@ class Tab(QWebEngineView):
         elif load.status() == _Status.LoadStoppedStatus and self._last_placeholder is not None and not self.has_page:
             self.set_placeholder(self._last_placeholder)
         else:
-            self.web_page.runJavaScript(_WHAT_IS_SHOWN, _OUR_WORLD, self._note_document)
+            self.web_page.runJavaScript(_WHAT_IS_SHOWN, OUR_WORLD, self._note_document)
         self._change_soon()
 
     def _note_document(self, kind: object) -> None:
@@ -234,7 +233,7 @@ class Tab(QWebEngineView):
         strayed, self._strayed = self._strayed, not self.web_page.may_show(url)
         if self._strayed and not strayed:
             # `back()` would pass over entries that the page made without a click.
-            back = tr("browser.go_back"), lambda: self.web_page.runJavaScript("history.back()", _OUR_WORLD)
+            back = tr("browser.go_back"), lambda: self.web_page.runJavaScript("history.back()", OUR_WORLD)
             self.set_placeholder(PlaceholderPage(tr("browser.blocked_title"), tr(self.options.blocked_text), back))
         elif strayed and not self._strayed:
             self.set_placeholder(None)

@@ -7,19 +7,14 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWebEngineCore import QWebEngineScript
 
 from ifusion.resources import resource_path
+from ifusion.ui.browser.scripts import frame_script
 
 SIGN = secrets.token_hex(16)  # a page cannot guess it, and so cannot raise the notice at will
 
 
 def unplayable_script() -> QWebEngineScript:
     source = resource_path("capture", "unplayable.js").read_text("utf-8")
-    script = QWebEngineScript()
-    script.setName("ifusion-unplayable")
-    script.setSourceCode(f'(function (SIGN) {{ "use strict";\n{source}\n}})("{SIGN}");')
-    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-    script.setWorldId(QWebEngineScript.ScriptWorldId.ApplicationWorld)  # another world would cost each frame a context
-    script.setRunsOnSubFrames(True)
-    return script
+    return frame_script("ifusion-unplayable", f'(function (SIGN) {{ "use strict";\n{source}\n}})("{SIGN}");')
 
 
 def is_on_the_web(url: QUrl) -> bool:

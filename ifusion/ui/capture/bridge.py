@@ -5,12 +5,13 @@ import secrets
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineScript
+from PySide6.QtWebEngineCore import QWebEngineProfile
 
 from ifusion.resources import resource_path
 from ifusion.ui.browser.page import WebPage
+from ifusion.ui.browser.scripts import OUR_WORLD, frame_script
 
-WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
+WORLD = OUR_WORLD.value
 _FILES = (
     "report",
     "dom",
@@ -40,15 +41,10 @@ class Bridge:
     def __init__(self, profile: QWebEngineProfile, areas: Sequence[tuple[str, str]] = ()) -> None:
         self._secret = secrets.token_hex(16)
         source = "\n".join(resource_path("capture", f"{name}.js").read_text("utf-8") for name in _FILES)
-        script = QWebEngineScript()
-        script.setName("ifusion-capture")
         arguments = json.dumps([self._secret, areas])
-        script.setSourceCode(f'(function (SECRET, AREAS) {{ "use strict";\n{source}\n}})(...{arguments});')
-        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-        script.setWorldId(WORLD)
-        script.setRunsOnSubFrames(True)
+        source = f'(function (SECRET, AREAS) {{ "use strict";\n{source}\n}})(...{arguments});'
         # Workaround: among a page's own scripts, a third of documents miss it (Qt 6.12.1).
-        profile.scripts().insert(script)
+        profile.scripts().insert(frame_script("ifusion-capture", source))
 
     def listen(self, page: WebPage, hear: Callable[[dict[str, Any]], None]) -> None:
         secret = self._secret
